@@ -1,0 +1,1 @@
+"""Scripts of everyday activities from a crowd, and simpler sentences."""

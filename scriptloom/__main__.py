@@ -1,0 +1,3 @@
+from scriptloom.cli.main import main
+
+main()

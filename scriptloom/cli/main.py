@@ -1,0 +1,22 @@
+"""The entry point. Commands import their heavy libraries when they run, so that `--help` is quick."""
+
+import sys
+
+import typer
+
+from scriptloom.engine.errors import ScriptloomError
+
+app = typer.Typer(
+    help="Scripts of everyday activities from a crowd, and simpler sentences.",
+    no_args_is_help=True,
+    add_completion=False,
+    pretty_exceptions_enable=False,
+)
+
+
+def main() -> None:
+    try:
+        app(prog_name="scriptloom")
+    except ScriptloomError as error:
+        print(f"Error: {error}", file=sys.stderr)
+        sys.exit(1)

@@ -1,0 +1,1 @@
+"""The library that the site and the command both call. It knows no Django."""

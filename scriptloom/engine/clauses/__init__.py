@@ -1,0 +1,1 @@
+"""From a relative clause to a sentence of its own."""

@@ -1,0 +1,1 @@
+"""Reading tables and text as people really save them."""

@@ -1,0 +1,1 @@
+"""From ESDs and answers to events and their order."""

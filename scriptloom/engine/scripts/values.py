@@ -1,0 +1,129 @@
+"""The plain values that go into the script engine and come out of it."""
+
+from dataclasses import dataclass
+from typing import Literal, NamedTuple
+
+
+class StepKey(NamedTuple):
+    """Names a step within its scenario."""
+
+    esd: str
+    step: int
+
+
+@dataclass(frozen=True, slots=True)
+class Step:
+    """One line of an ESD. Numbers rise through the ESD and may have gaps."""
+
+    number: int
+    text: str
+
+
+@dataclass(frozen=True, slots=True)
+class Esd:
+    """An event sequence description: one person's steps, in order."""
+
+    id: str
+    steps: tuple[Step, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Scenario:
+    """An everyday activity and its ESDs."""
+
+    name: str
+    esds: tuple[Esd, ...]
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Question:
+    """Which step of the target ESD is the same event as the source step?"""
+
+    scenario: str
+    source_esd: str
+    source_step: int
+    target_esd: str
+
+
+@dataclass(frozen=True, slots=True)
+class Answer:
+    """One worker's reply. `choice` is a step number, `between_3_4`, `before_1`, `after_9` or `none`."""
+
+    question: Question
+    worker: str
+    choice: str
+
+
+@dataclass(frozen=True, slots=True)
+class ChosenQuestion:
+    """A question worth paying for. `reason` is a sentence for the researcher."""
+
+    question: Question
+    reason: str
+
+
+@dataclass(frozen=True, slots=True)
+class GoldStep:
+    """The event in which an expert placed a step; `None` for a step outside the script."""
+
+    scenario: str
+    esd: str
+    step: int
+    event: str | None
+
+
+@dataclass(frozen=True, slots=True)
+class LabelledPair:
+    """Whether a relation holds between two steps."""
+
+    scenario: str
+    first: StepKey
+    second: StepKey
+    relation: Literal["paraphrase", "precedes"]
+    holds: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Corrections:
+    """A researcher's hard constraints on one scenario. They name steps, since every run makes new events."""
+
+    together: tuple[tuple[StepKey, StepKey], ...] = ()
+    apart: tuple[tuple[StepKey, StepKey], ...] = ()
+    outside: tuple[StepKey, ...] = ()
+    labels: tuple[tuple[StepKey, str], ...] = ()
+    precedes: tuple[tuple[StepKey, StepKey], ...] = ()
+    # Adjudicated questions: each choice counts as accepted, whatever the votes.
+    verdicts: tuple[tuple[Question, str], ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
+class Description:
+    """A step as a member of an event, with the chance that it belongs there."""
+
+    esd: str
+    step: int
+    text: str
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """Steps that paraphrase each other. `share` is the share of ESDs that mention the event."""
+
+    id: int
+    label: str
+    descriptions: tuple[Description, ...]
+    share: float
+    confidence: float
+    rare: bool
+
+
+@dataclass(frozen=True, slots=True)
+class Script:
+    """The events of a scenario and their order. `precedes` is transitive and has no cycle."""
+
+    scenario: str
+    events: tuple[Event, ...]
+    precedes: tuple[tuple[int, int], ...]
+    any_order: tuple[tuple[int, ...], ...]
+    warnings: tuple[str, ...] = ()
