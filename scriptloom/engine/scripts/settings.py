@@ -1,0 +1,58 @@
+"""How a script is induced and its questions are chosen. Light enough for web processes to import."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Literal, get_args
+
+from scriptloom.engine.errors import InputError
+
+Method = Literal["adaptive", "paper"]
+Votes = Literal["agreed", "all"]
+Clustering = Literal["affinity", "spectral"]
+
+MAX_SEED = 2**32 - 1
+
+
+@dataclass(frozen=True, slots=True, kw_only=True)
+class Settings:
+    """The options of `induce` and `ask`.
+
+    method: `adaptive`, or `paper` for Wanzare, Zarcone, Thater and Pinkal (2017).
+    seed: the same input and seed give the same output.
+    votes: `agreed` uses only what three of four workers agree on; `all` uses unsettled votes too.
+    outlier_share: the share of a round that asks about outliers; `None` for the method's own
+        (a half for `adaptive`, two thirds for `paper`).
+    clustering: `affinity` propagation or, for `paper` only, `spectral`.
+    weights: a file written by `scriptloom fit`, in place of the shipped weights.
+    vectors: for `paper`, a word2vec file in place of spaCy's word vectors.
+    centroid_vectors: for `paper`, a second word2vec file, for the centroid feature alone.
+    """
+
+    method: Method = "adaptive"
+    seed: int = 0
+    votes: Votes = "agreed"
+    outlier_share: float | None = None
+    clustering: Clustering = "affinity"
+    weights: Path | None = None
+    vectors: Path | None = None
+    centroid_vectors: Path | None = None
+
+    def __post_init__(self) -> None:
+        for name, kind in (("method", Method), ("votes", Votes), ("clustering", Clustering)):
+            if getattr(self, name) not in get_args(kind):
+                raise InputError(f"{name} must be {' or '.join(get_args(kind))}, not {getattr(self, name)!r}")
+        if not _is_between(self.seed, 0, MAX_SEED) or not isinstance(self.seed, int):
+            raise InputError(f"seed must be a whole number from 0 to {MAX_SEED}, not {self.seed!r}")
+        if self.outlier_share is not None and not _is_between(self.outlier_share, 0, 1):
+            raise InputError(f"the outlier share must be a number from 0 to 1, not {self.outlier_share!r}")
+        if self.method != "paper" and self.clustering == "spectral":
+            raise InputError("spectral clustering belongs to the paper method; choose that method too")
+        if self.method != "paper" and (self.vectors or self.centroid_vectors):
+            raise InputError("word vectors belong to the paper method; choose that method too")
+        for name in ("weights", "vectors", "centroid_vectors"):
+            if getattr(self, name) is not None:
+                object.__setattr__(self, name, Path(getattr(self, name)))
+
+
+def _is_between(value: object, lowest: float, highest: float) -> bool:
+    return isinstance(value, int | float) and not isinstance(value, bool) and lowest <= value <= highest
