@@ -1,0 +1,59 @@
+"""Progress bars on standard error. Where that is no terminal, only a download leaves a line."""
+
+import sys
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import contextmanager
+from functools import cache
+from typing import TypeVar
+
+from rich.console import Console
+from rich.progress import (
+    BarColumn,
+    DownloadColumn,
+    MofNCompleteColumn,
+    Progress,
+    ProgressColumn,
+    TextColumn,
+    TimeRemainingColumn,
+)
+
+Item = TypeVar("Item")
+
+
+@contextmanager
+def download_progress(title: str, size: int | None) -> Iterator[Callable[[int], None]]:
+    """Give a function to call with the number of bytes that have just arrived."""
+    if not _console().is_terminal:
+        print(title, file=sys.stderr, flush=True)
+    with _bar(title, size, DownloadColumn()) as advance:
+        yield advance
+
+
+@contextmanager
+def tracking(items: Sequence[Item], title: str) -> Iterator[Iterator[Item]]:
+    """Give the items one by one under a bar, which is cleared away even if the work fails."""
+    with _bar(title, len(items), MofNCompleteColumn()) as advance:
+
+        def counted() -> Iterator[Item]:
+            for item in items:
+                yield item
+                advance(1)
+
+        yield counted()
+
+
+@cache
+def _console() -> Console:
+    # One console lets a download's bar show beneath the bar of the work that needs it.
+    return Console(stderr=True)
+
+
+@contextmanager
+def _bar(title: str, total: int | None, count: ProgressColumn) -> Iterator[Callable[[int], None]]:
+    if not _console().is_terminal:
+        yield lambda _: None
+        return
+    columns = TextColumn("{task.description}", markup=False), BarColumn(), count, TimeRemainingColumn()
+    with Progress(*columns, console=_console(), transient=True, redirect_stdout=False) as progress:
+        task = progress.add_task(title, total=total)
+        yield lambda amount: progress.advance(task, amount)
