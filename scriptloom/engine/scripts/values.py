@@ -85,7 +85,16 @@ class LabelledPair:
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
-    """A researcher's hard constraints on one scenario. They name steps, since every run makes new events."""
+    """A researcher's hard constraints on one scenario. They name steps, since every run makes new events.
+
+    together: the events of the two steps are one.
+    apart: the steps are in different events; where they share one, the first leaves.
+    outside: each step stands alone, as a rare event with no place in the order.
+    labels: the step's event has this name. Of several for one event, the last counts.
+    precedes: the first step's event comes before the second's.
+    moves: the first step alone leaves its event for that of the second, or starts an event if it is named
+        twice. Of several for one step, the last counts.
+    """
 
     together: tuple[tuple[StepKey, StepKey], ...] = ()
     apart: tuple[tuple[StepKey, StepKey], ...] = ()
@@ -94,6 +103,7 @@ class Corrections:
     precedes: tuple[tuple[StepKey, StepKey], ...] = ()
     # Adjudicated questions: each choice counts as accepted, whatever the votes.
     verdicts: tuple[tuple[Question, str], ...] = ()
+    moves: tuple[tuple[StepKey, StepKey], ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -105,10 +115,17 @@ class Description:
     text: str
     confidence: float
 
+    @property
+    def key(self) -> StepKey:
+        return StepKey(self.esd, self.step)
+
 
 @dataclass(frozen=True, slots=True)
 class Event:
-    """Steps that paraphrase each other. `share` is the share of ESDs that mention the event."""
+    """Steps that paraphrase each other. `share` is the share of ESDs that mention the event.
+
+    A `rare` event stays out of the main picture. An `outside` one is a step that a researcher has excluded.
+    """
 
     id: int
     label: str
@@ -116,6 +133,7 @@ class Event:
     share: float
     confidence: float
     rare: bool
+    outside: bool = False
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,0 +1,90 @@
+"""Short, distinct labels for events, each taken from one of the event's own steps."""
+
+import re
+import textwrap
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+
+from scriptloom.engine.scripts.values import Description
+
+MAX_LENGTH = 48
+COMFORTABLE_WORDS = 4
+COST_PER_EXTRA_WORD = 0.04
+# A bare verb ("remove") overlaps with every paraphrase, but says too little where others name its object.
+BARE_WORD_COST = 0.15
+# The same wording from several people is unlikely to hold a typing error.
+REPEAT_BONUS = 0.08
+# Below this share of the best score, a wording misleads more than a numbered label does.
+FALLBACK_FLOOR = 0.5
+
+WORD = re.compile(r"\w+(?:['’]\w+)?")
+OPENING = re.compile(
+    r"^(?:(?:and|then|first|firstly|next|now|finally|lastly|also|just|after that),? "
+    r"|(?:i|you|we) (?:(?:will|would|should|must|can|need to|have to) )?(?!am |are |do not ))+(?=\w)"
+)
+ASIDE = re.compile(r" ?\([^()]*\)")
+FILLERS = frozenset({"a", "an", "the", "your", "my", "some", "it", "them", "of", "to", "and", "for", "with"})
+ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|e|s)$")
+
+
+def choose_labels(events: Sequence[Sequence[Description]], given: dict[int, str]) -> list[str]:
+    """A label for each event. Those in `given`, by index, keep theirs; then larger events choose first."""
+    labels = dict(given)
+    taken = {_gist(label) for label in given.values()}
+    repeats: Counter[str] = Counter()
+    for index in sorted(range(len(events)), key=lambda index: -len(events[index])):
+        if index not in labels:
+            labels[index] = _first_free(_ranked_wordings(events[index]), taken, repeats)
+            taken.add(_gist(labels[index]))
+    return [labels[index] for index in range(len(events))]
+
+
+def _first_free(wordings: list[str], taken: set[frozenset[str]], repeats: Counter[str]) -> str:
+    for wording in wordings:
+        if _gist(wording) not in taken:
+            return wording
+    best = wordings[0]
+    while True:
+        repeats[best] += 1
+        numbered = f"{best} ({repeats[best] + 1})"
+        if _gist(numbered) not in taken:
+            return numbered
+
+
+def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
+    """The event's wordings that could stand for it, best first: typical of the rest, and short."""
+    counts = Counter(_tidy(description.text) for description in descriptions)
+    total = counts.total()
+    gists = {wording: _gist(wording) for wording in counts}
+    word_shares: dict[str, float] = defaultdict(float)
+    for wording, count in sorted(counts.items()):
+        for word in gists[wording]:
+            word_shares[word] += count / total
+    usual_size = sum(len(gists[wording]) * count for wording, count in counts.items()) / total
+
+    def score(wording: str) -> float:
+        gist = gists[wording]
+        overlap = 2 * sum(word_shares[word] for word in sorted(gist)) / (len(gist) + usual_size)
+        extra_words = max(0, len(wording.split()) - COMFORTABLE_WORDS)
+        bare = len(gist) == 1 and counts[wording] < total / 3
+        repeated = 1 - 1 / counts[wording]
+        return overlap + REPEAT_BONUS * repeated - COST_PER_EXTRA_WORD * extra_words - BARE_WORD_COST * bare
+
+    scores = {wording: score(wording) for wording in counts}
+    best, *others = sorted(counts, key=lambda wording: (-scores[wording], len(wording), wording))
+    return [best, *(wording for wording in others if scores[wording] >= FALLBACK_FLOOR * scores[best])]
+
+
+def _tidy(text: str) -> str:
+    """The step as a lower-case instruction of at most `MAX_LENGTH` characters."""
+    plain = " ".join(text.lower().split())
+    wording = OPENING.sub("", ASIDE.sub("", plain).strip(" .,;:!")) or plain or "(empty)"
+    if len(wording) <= MAX_LENGTH:
+        return wording
+    return textwrap.wrap(wording, MAX_LENGTH - 1)[0].rstrip(" .,;:") + "…"
+
+
+def _gist(wording: str) -> frozenset[str]:
+    """Crude stems of the words that matter, so that "get the pans" and "get a pan" count as one label."""
+    words = (word for word in WORD.findall(wording.lower()) if word not in FILLERS)
+    return frozenset(ENDING.sub("", word) for word in words) or frozenset({wording.lower()})
