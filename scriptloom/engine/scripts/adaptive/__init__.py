@@ -1,0 +1,1 @@
+"""The default method: sentence vectors and context, with answers as evidence."""
