@@ -1,0 +1,74 @@
+import re
+import subprocess
+import sys
+from xml.etree import ElementTree
+
+import pytest
+
+from scriptloom.engine.scripts.drawing import to_dot, to_png, to_svg
+from scriptloom.engine.scripts.values import Event, Script
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def script(labels, *, rare=(), precedes=(), any_order=(), name="tea"):
+    events = (Event(number, label, (), 0.8, 1, number in rare) for number, label in enumerate(labels, 1))
+    return Script(name, tuple(events), tuple(precedes), tuple(any_order))
+
+
+def chain(length, **options):
+    pairs = [(a, b) for a in range(1, length + 1) for b in range(a + 1, length + 1)]
+    return script([f"do thing {number}" for number in range(length)], precedes=pairs, **options)
+
+
+def texts(svg):
+    """The lines of text of each element that has an id."""
+    groups = (element for element in ElementTree.fromstring(svg).iter() if element.get("id"))
+    return {group.get("id"): [text.text for text in group.iter(f"{SVG}text")] for group in groups}
+
+
+def arrows(dot):
+    return [(int(a), int(b)) for a, b in re.findall(r"(\d+) -> (\d+)", dot)]
+
+
+def test_rare_events_and_implied_orders_are_left_out():
+    drawn = chain(4, rare={2})
+    assert list(texts(to_svg(drawn))) == ["event-1", "event-3", "event-4"]
+    assert arrows(to_dot(drawn)) == [(1, 3), (3, 4)]
+
+
+def test_overlapping_any_order_groups_put_no_event_in_two_boxes():
+    svg = to_svg(script("abcd", precedes=[(1, 4)], any_order=[(1, 2, 3), (3, 4)]))
+    assert (svg.count("any order"), len(texts(svg))) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ['"]; x [a="', "<script>x</script>", "<b>", "\\N \\G \\n \\\\ end\\", "&amp; &#65; &", "é 日本 '--"],
+)
+def test_users_text_stays_text(label):
+    svg = to_svg(script([label], name=label))
+    assert texts(svg) == {"event-1": [label, "80%"]}
+    assert ElementTree.fromstring(svg).get("aria-label") == f"The script of {label}"
+
+
+def test_characters_that_xml_forbids_become_spaces():
+    assert texts(to_svg(script(["a\0b\x1b\nc\ud800d\uffff"])))["event-1"][0] == "a b c d"
+
+
+def test_the_svg_can_stand_in_a_page_that_forbids_inline_styles():
+    svg = to_svg(script("abc", precedes=[(1, 2), (1, 3)], any_order=[(2, 3)]))
+    assert svg.startswith("<svg ")
+    assert not re.search("style|<script|<!|href", svg)
+
+
+@pytest.mark.parametrize("labels", [[], [""], ["boil water"]])
+def test_even_an_empty_script_makes_a_png(labels):
+    assert to_png(script(labels)).startswith(b"\x89PNG")
+
+
+def test_what_web_processes_use_loads_no_language_library():
+    modules = ["comparison", "corrections", "drawing", "editing", "evaluation", "simulation"]
+    code = f"import sys; from scriptloom.engine.scripts import {', '.join(modules)}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"sklearn", "spacy", "onnxruntime", "gensim", "django"}.isdisjoint(loaded.split())
