@@ -1,0 +1,119 @@
+"""Questions and answers, in and out."""
+
+import json
+import re
+from collections.abc import Iterable, Mapping, Sequence
+
+from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.records import Record, quoted, whole_number
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.tables import read_table
+from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.formats import descript
+from scriptloom.engine.scripts.formats.reading import Reading, counted
+from scriptloom.engine.scripts.values import Answer, Question, Scenario
+
+QUESTION_COLUMNS = ("scenario", "source_esd", "source_step", "target_esd")
+COLUMNS = (*QUESTION_COLUMNS, "worker", "answer")
+LAYOUTS = (COLUMNS, descript.MAIN_COLUMNS, descript.PILOT_COLUMNS)
+
+_GAP = re.compile(r"(before|after)[_ ]([0-9]{1,6})|(between)[_ ]([0-9]{1,6})(?:_| and | )([0-9]{1,6})")
+
+
+def read_answers(files: Iterable[SourceFile]) -> Reading[list[Answer]]:
+    """Every row of the files, in order, so that a worker's last answer to a question can count."""
+    answers = []
+    for file in files:
+        table = read_table(file, *LAYOUTS)
+        answers += [_answer(record, table.layout) for record in table.records]
+    return Reading(answers)
+
+
+def read_choice(record: Record, column: str) -> str:
+    """An answer in its one spelling: `3`, `between_3_4`, `before_1`, `after_9` or `none`."""
+    text = record.text(column)
+    if (number := whole_number(text)) is not None:
+        return str(number)
+    if text.lower() in (NONE, "nolinkingpossible"):
+        return NONE
+    if gap := _GAP.fullmatch(text.lower()):
+        kind, *numbers = filter(None, gap.groups())
+        return "_".join([kind, *(str(int(number)) for number in numbers)])
+    raise record.error(
+        f"{column} must be a step number, between_3_4, before_1, after_9 or none, not {quoted(text)}"
+    )
+
+
+def known_answers(answers: Iterable[Answer], scenarios: Iterable[Scenario]) -> Reading[list[Answer]]:
+    """Leave out the answers that name an unknown scenario, ESD or step, with warnings that count them."""
+    steps = {s.name: {esd.id: {step.number for step in esd.steps} for esd in s.esds} for s in scenarios}
+    known = []
+    left_out: dict[str, list[str]] = {}
+    for answer in answers:
+        if fault := _fault(answer, steps):
+            left_out.setdefault(fault[0], []).append(fault[1])
+        else:
+            known.append(answer)
+    warnings = (
+        f"left out {counted(len(examples), 'answer')} {reason}, such as {examples[0]}"
+        for reason, examples in left_out.items()
+    )
+    return Reading(known, tuple(warnings))
+
+
+def questions_to_csv(questions: Iterable[Question]) -> str:
+    return write_csv(QUESTION_COLUMNS, map(_question_cells, questions))
+
+
+def answers_to_csv(answers: Iterable[Answer]) -> str:
+    return write_csv(COLUMNS, ((*_question_cells(a.question), a.worker, a.choice) for a in answers))
+
+
+def answers_to_crowd_kit(answers: Iterable[Answer]) -> str:
+    """`task,worker,label`, with each worker's last answer. A task is its question's four cells as JSON."""
+    labels = {(answer.question, answer.worker): answer.choice for answer in answers}
+    rows = (
+        (json.dumps(_question_cells(question), ensure_ascii=False), worker, label)
+        for (question, worker), label in labels.items()
+    )
+    return write_csv(("task", "worker", "label"), rows)
+
+
+def _question_cells(question: Question) -> tuple[str, str, int, str]:
+    return question.scenario, question.source_esd, question.source_step, question.target_esd
+
+
+def _answer(record: Record, layout: Sequence[str]) -> Answer:
+    if layout == COLUMNS:
+        question = Question(
+            record.name("scenario"),
+            record.name("source_esd"),
+            record.number("source_step"),
+            record.name("target_esd"),
+        )
+        return Answer(question, record.name("worker"), read_choice(record, "answer"))
+    pilot = layout == descript.PILOT_COLUMNS
+    choice = descript.pilot_choice(record) if pilot else read_choice(record, "result")
+    return Answer(descript.question(record, pilot=pilot), record.name("workerId"), choice)
+
+
+def _fault(answer: Answer, steps: Mapping[str, Mapping[str, set[int]]]) -> tuple[str, str] | None:
+    """Why the answer cannot be used, and what in it is at fault."""
+    question = answer.question
+    esds = steps.get(question.scenario)
+    if esds is None:
+        return "for a scenario that has no ESDs here", quoted(question.scenario)
+    unknown = "with an unknown ESD or step"
+    chosen = [int(part) for part in answer.choice.split("_") if part.isdecimal()]
+    for esd, numbers in ((question.source_esd, [question.source_step]), (question.target_esd, chosen)):
+        if esd not in esds:
+            return unknown, f"ESD {quoted(esd)} of {quoted(question.scenario)}"
+        for number in numbers:
+            if number not in esds[esd]:
+                return unknown, f"step {number} of ESD {quoted(esd)} of {quoted(question.scenario)}"
+    if question.source_esd == question.target_esd:
+        return (
+            "whose source and target are one ESD",
+            f"{quoted(question.source_esd)} of {quoted(question.scenario)}",
+        )
+    return None

@@ -1,0 +1,86 @@
+"""A researcher's corrections as JSON. A step is `[esd, step]`."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import astuple, fields
+from typing import Any
+
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.json_reading import read_json
+from scriptloom.engine.files.records import Record, quoted
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.scripts.formats.answers import read_choice
+from scriptloom.engine.scripts.formats.shapes import checked, field, items
+from scriptloom.engine.scripts.values import Corrections, Question, StepKey
+
+_PAIRS = ("together", "apart", "precedes", "moves")
+
+
+def corrections_to_dict(corrections: Corrections) -> dict[str, Any]:
+    return {
+        **{kind: [[list(a), list(b)] for a, b in getattr(corrections, kind)] for kind in _PAIRS},
+        "outside": [list(step) for step in corrections.outside],
+        "labels": [[list(step), label] for step, label in corrections.labels],
+        "verdicts": [[list(astuple(question)), choice] for question, choice in corrections.verdicts],
+    }
+
+
+def corrections_from_dict(data: object) -> Corrections:
+    """The inverse of `corrections_to_dict`. Any kind may be missing."""
+    kinds = [kind.name for kind in fields(Corrections)]
+    for key in checked(data, dict, "a scenario's corrections"):
+        if key not in kinds:
+            raise InputError(f"{quoted(key)} is no kind of correction; the kinds are {', '.join(kinds)}")
+
+    def pairs(kind: str) -> list[list[Any]]:
+        return [items(pair, 2, f"each entry of {kind!r}") for pair in field(data, kind, list, [])]
+
+    def step_pairs(kind: str) -> tuple[tuple[StepKey, StepKey], ...]:
+        return tuple((_step(first), _step(second)) for first, second in pairs(kind))
+
+    return Corrections(
+        together=step_pairs("together"),
+        apart=step_pairs("apart"),
+        precedes=step_pairs("precedes"),
+        moves=step_pairs("moves"),
+        outside=tuple(map(_step, field(data, "outside", list, []))),
+        labels=tuple((_step(step), _text(label, "label").text("label")) for step, label in pairs("labels")),
+        verdicts=tuple(
+            (_question(question), read_choice(_text(choice, "verdict"), "verdict"))
+            for question, choice in pairs("verdicts")
+        ),
+    )
+
+
+def corrections_to_json(corrections: Mapping[str, Corrections]) -> str:
+    """Corrections by the name of their scenario."""
+    data = {scenario: corrections_to_dict(value) for scenario, value in corrections.items()}
+    return json.dumps({"corrections": data}, ensure_ascii=False) + "\n"
+
+
+def read_corrections(file: SourceFile) -> dict[str, Corrections]:
+    data = read_json(file)
+    try:
+        return {
+            name: corrections_from_dict(value) for name, value in field(data, "corrections", dict).items()
+        }
+    except InputError as error:
+        raise file.error(f"this is not a file of corrections: {error.cause}") from None
+
+
+def _text(value: object, what: str) -> Record:
+    return Record("", None, {what: checked(value, str, f"a {what}")})
+
+
+def _step(value: object) -> StepKey:
+    esd, step = items(value, 2, "a step, [esd, step],")
+    return StepKey(checked(esd, str, "an ESD's id"), checked(step, int, "a step's number"))
+
+
+def _question(value: object) -> Question:
+    scenario, esd, step, target = items(
+        value, 4, "a question, [scenario, source_esd, source_step, target_esd],"
+    )
+    return Question(
+        checked(scenario, str, "a scenario"), *_step([esd, step]), checked(target, str, "an ESD's id")
+    )

@@ -1,0 +1,155 @@
+"""Scripts as JSON, CSV and text."""
+
+import json
+from collections.abc import Iterable, Iterator
+from typing import Any
+
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.json_reading import read_json
+from scriptloom.engine.files.records import clean_name, quoted
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.shapes import checked, field, items, share
+from scriptloom.engine.scripts.values import Description, Event, Script
+
+COLUMNS = ("scenario", "event", "label", "esd", "step", "text", "confidence", "rare")
+
+_EXAMPLES = 3
+
+
+def script_to_dict(script: Script) -> dict[str, Any]:
+    return {
+        "scenario": script.scenario,
+        "events": [_event_to_dict(event) for event in script.events],
+        "precedes": [list(pair) for pair in script.precedes],
+        "any_order": [list(group) for group in script.any_order],
+        "warnings": list(script.warnings),
+    }
+
+
+def script_from_dict(data: object) -> Script:
+    """The inverse of `script_to_dict`. Another program's script may lack labels, shares and confidences."""
+    return Script(
+        scenario=field(data, "scenario", str),
+        events=tuple(map(_event_from_dict, field(data, "events", list))),
+        precedes=tuple(map(_ordered_pair, field(data, "precedes", list, []))),
+        any_order=tuple(map(_event_ids, field(data, "any_order", list, []))),
+        warnings=tuple(checked(text, str, "a warning") for text in field(data, "warnings", list, [])),
+    )
+
+
+def read_scripts(file: SourceFile) -> list[Script]:
+    """The scripts in the JSON that `induce` writes."""
+    data = read_json(file)
+    try:
+        scripts = [script_from_dict(item) for item in field(data, "scripts", list)]
+        for script in scripts:
+            _check_references(script)
+    except InputError as error:
+        raise file.error(f"this is not the JSON of `scriptloom induce`: {error.cause}") from None
+    return scripts
+
+
+def scripts_to_json(scripts: Iterable[Script]) -> str:
+    return json.dumps({"scripts": list(map(script_to_dict, scripts))}, ensure_ascii=False, indent=1) + "\n"
+
+
+def scripts_to_csv(scripts: Iterable[Script]) -> str:
+    """A row for each step. The order of events is not in it."""
+    rows = (
+        (s.scenario, e.id, e.label, d.esd, d.step, d.text, round(d.confidence, 3), "yes" if e.rare else "no")
+        for s in scripts
+        for e in s.events
+        for d in e.descriptions
+    )
+    return write_csv(COLUMNS, rows)
+
+
+def scripts_to_text(scripts: Iterable[Script]) -> str:
+    """For reading: each event with its share of the ESDs and a few of its wordings."""
+    return "\n".join("".join(f"{line}\n" for line in _text_lines(script)) for script in scripts)
+
+
+def _text_lines(script: Script) -> Iterator[str]:
+    steps = [step for event in script.events for step in event.descriptions]
+    main = [event for event in script.events if not event.rare]
+    rare = [event for event in script.events if event.rare]
+    sizes = counted(len({step.esd for step in steps}), "ESD"), counted(len(steps), "step")
+    yield f"{clean_name(script.scenario)}: {counted(len(main), 'event')} from {' and '.join(sizes)}"
+    yield ""
+    for event in main:
+        yield f"{event.id:3}. {clean_name(event.label)}  ({event.share:.0%} of ESDs)"
+        if wordings := _other_wordings(event):
+            yield f"       {' | '.join(wordings)}"
+    shown = {event.id for event in main}
+    groups = [ids for group in script.any_order if len(ids := [str(i) for i in group if i in shown]) > 1]
+    if groups:
+        yield ""
+        yield f"  In any order: {'; '.join(', '.join(group) for group in groups)}"
+    if rare:
+        yield ""
+        yield f"  Rare: {' | '.join(clean_name(event.label) for event in rare)}"
+
+
+def _other_wordings(event: Event) -> list[str]:
+    wordings = {clean_name(event.label).casefold().strip(" ."): ""}
+    for step in sorted(event.descriptions, key=lambda step: -step.confidence):
+        text = clean_name(step.text)
+        wordings.setdefault(text.casefold().strip(" ."), text)
+    return list(wordings.values())[1 : _EXAMPLES + 1]
+
+
+def _event_to_dict(event: Event) -> dict[str, Any]:
+    return {
+        "id": event.id,
+        "label": event.label,
+        "share": event.share,
+        "confidence": event.confidence,
+        "rare": event.rare,
+        "outside": event.outside,
+        "descriptions": [
+            {"esd": step.esd, "step": step.step, "text": step.text, "confidence": step.confidence}
+            for step in event.descriptions
+        ],
+    }
+
+
+def _event_from_dict(data: Any) -> Event:
+    return Event(
+        id=field(data, "id", int),
+        label=field(data, "label", str, ""),
+        descriptions=tuple(
+            Description(
+                field(d, "esd", str), field(d, "step", int), field(d, "text", str, ""), share(d, "confidence")
+            )
+            for d in field(data, "descriptions", list)
+        ),
+        share=share(data, "share"),
+        confidence=share(data, "confidence"),
+        rare=field(data, "rare", bool, False),
+        outside=field(data, "outside", bool, False),
+    )
+
+
+def _event_ids(value: object) -> tuple[int, ...]:
+    return tuple(checked(item, int, "an event's id") for item in checked(value, list, "a group of events"))
+
+
+def _ordered_pair(value: object) -> tuple[int, int]:
+    earlier, later = _event_ids(items(value, 2, "each pair of 'precedes'"))
+    return earlier, later
+
+
+def _check_references(script: Script) -> None:
+    name = quoted(script.scenario)
+    ids = {event.id for event in script.events}
+    if len(ids) < len(script.events):
+        raise InputError(f"two events of {name} have the same id")
+    if unknown := {event for group in (*script.precedes, *script.any_order) for event in group} - ids:
+        raise InputError(f"the order of {name} names event {min(unknown)}, which does not exist")
+    seen = set()
+    for step in (step for event in script.events for step in event.descriptions):
+        if step.key in seen:
+            raise InputError(f"step {step.step} of ESD {quoted(step.esd)} is listed twice in {name}")
+        seen.add(step.key)
