@@ -15,7 +15,7 @@ from scriptloom.engine.scripts.values import Corrections, Description, Event, Sc
 OrderHint = tuple[StepKey, StepKey, float]
 
 NO_CORRECTIONS = Corrections()
-RARE_BELOW_SHARE = 0.15
+RARE_BELOW_SHARE = 0.2
 # Among fewer ESDs, a step that one person wrote is no more stray than any other.
 ESDS_TO_JUDGE_RARITY = 4
 # Where people agree on little, this many of the most mentioned events still make a picture.
@@ -91,7 +91,7 @@ def _rare_events(mentions: Sequence[int], esd_count: int) -> set[int]:
     if esd_count < ESDS_TO_JUDGE_RARITY or max(mentions, default=0) < 2:
         return set()
     always_shown = min(sorted(mentions)[-FEWEST_MAIN_EVENTS:])
-    needed = max(2, min(RARE_BELOW_SHARE * esd_count, always_shown))
+    needed = max(2, min(round(RARE_BELOW_SHARE * esd_count, DECIMALS), always_shown))
     return {index for index, count in enumerate(mentions) if count < needed}
 
 

@@ -7,7 +7,7 @@ import unicodedata
 from collections.abc import Iterator
 from xml.etree import ElementTree
 
-from scriptloom.engine.scripts.order import transitive_reduction
+from scriptloom.engine.scripts.outline import backbone, outline_script, split_into_columns
 from scriptloom.engine.scripts.values import Event, Script
 
 INK = "#1f2933"
@@ -16,24 +16,29 @@ LINE = "#d5dbe1"
 ACCENT = "#0f6b6b"
 WASH = "#e6f3f2"
 FONT = "Helvetica,Arial,sans-serif"
-LINE_LENGTH = 26
+LINE_LENGTH = 24
+TITLE_LINE_LENGTH = 60
 PNG_DPI = 192
-# An event that at least this share of the ESDs mention is drawn as part of the backbone.
+# An event that at least this share of the ESDs mention is shaded.
 CORE_SHARE = 0.5
+BOX_LOOK = f'labeljust=r; fontsize=10; margin=6; style="rounded,dashed"; color="{MUTED}"'
 SVG = "{http://www.w3.org/2000/svg}"
 
 # Graphviz keeps global state.
 _lock = threading.Lock()
 
 
-def to_dot(script: Script) -> str:
-    """The main events, an arrow for each order that no others imply, and boxes round any-order groups."""
-    return "\n".join(["digraph script {", *(f"  {line}" for line in _statements(script)), "}", ""])
+def to_dot(script: Script, *, slide: bool = False) -> str:
+    """The main events, an arrow for each order that no others imply, and boxes round any-order groups.
+
+    The plain picture runs down a page. One for a `slide` has a title and a key, and wraps into columns.
+    """
+    return "\n".join(["digraph script {", *(f"  {line}" for line in _statements(script, slide)), "}", ""])
 
 
-def to_svg(script: Script) -> str:
+def to_svg(script: Script, *, slide: bool = False) -> str:
     """One `<svg>` element with no style or script in it, fit to be a file or part of a page."""
-    root = ElementTree.fromstring(_render(to_dot(script), "svg"))
+    root = ElementTree.fromstring(_render(to_dot(script, slide=slide), "svg"))
     labels = {f"event-{event.id}": _printable(event.label) for event in script.events}
     for element in root.iter():
         element.tag = element.tag.removeprefix(SVG)
@@ -47,8 +52,8 @@ def to_svg(script: Script) -> str:
     return ElementTree.tostring(root, encoding="unicode") + "\n"
 
 
-def to_png(script: Script) -> bytes:
-    return _render(to_dot(script), "png", dpi=PNG_DPI)
+def to_png(script: Script, *, slide: bool = True) -> bytes:
+    return _render(to_dot(script, slide=slide), "png", dpi=PNG_DPI)
 
 
 def _render(dot: str, file_format: str, *, dpi: int = 72) -> bytes:
@@ -60,30 +65,67 @@ def _render(dot: str, file_format: str, *, dpi: int = 72) -> bytes:
     return drawn
 
 
-def _statements(script: Script) -> Iterator[str]:
-    shown = {event.id: event for event in script.events if not event.rare}
-    yield f'graph [fontname="{FONT}", fontcolor="{INK}", pad=0.2, nodesep=0.25, ranksep=0.25];'
-    yield f'node [shape=box, style="rounded,filled", fontname="{FONT}", fontsize=13, fontcolor="{INK}"];'
+def _statements(script: Script, slide: bool) -> Iterator[str]:
+    outline = outline_script(script)
+    columns = split_into_columns(outline) if slide else [[event.id for event in outline.events]]
+    yield f'graph [fontname="{FONT}", fontcolor="{INK}", pad=0.25, nodesep=0.3, ranksep=.35, compound=true];'
+    yield f'node [fontname="{FONT}", fontcolor="{INK}", fontsize=13, shape=box, style="rounded,filled"];'
+    yield 'node [width=1.9, margin="0.12,0.04"];'
     yield f'edge [color="{MUTED}", arrowsize=0.6];'
-    for event in shown.values():
-        yield _node(event)
-    grouped: set[int] = set()
-    for group in script.any_order:
-        members = [member for member in group if member in shown and member not in grouped]
-        if len(members) > 1:
-            grouped.update(members)
-            look = f'label="any order"; fontsize=10; style="rounded,dashed"; color="{MUTED}"'
-            yield f"subgraph cluster_{members[0]} {{ {look}; {'; '.join(map(str, members))} }}"
-    for earlier, later in transitive_reduction(pair for pair in script.precedes if shown.keys() >= set(pair)):
-        yield f"{earlier} -> {later};"
+    if slide:
+        yield f"graph [labelloc=t, labeljust=l, label={_heading(script)}];"
+
+    # Graphviz keeps the nodes of one `group` in a straight line.
+    groups = {event: number for number, column in enumerate(columns) for event in backbone(outline, column)}
+    for event in outline.events:
+        yield _node(event, groups.get(event.id))
+    for box in outline.boxes:
+        look = f'label="any order"; {BOX_LOOK}'
+        yield f"subgraph cluster_{box[0]} {{ {look}; {'; '.join(map(str, box))} }}"
+
+    column_of = {event: number for number, column in enumerate(columns) for event in column}
+    for tail, head in outline.arrows:
+        first, last = (next((event for event in end if event in groups), end[0]) for end in (tail, head))
+        options = [f"ltail=cluster_{tail[0]}"] if len(tail) > 1 else []
+        options += [f"lhead=cluster_{head[0]}"] if len(head) > 1 else []
+        options += ["constraint=false, tailport=e, headport=w"] if column_of[first] != column_of[last] else []
+        yield f"{first} -> {last} [{', '.join(options)}];" if options else f"{first} -> {last};"
 
 
-def _node(event: Event) -> str:
-    lines = "<br/>".join(map(_escaped, textwrap.wrap(_printable(event.label), LINE_LENGTH))) or " "
-    share = f'<font point-size="10" color="{MUTED}">{event.share:.0%}</font>'
+def _heading(script: Script) -> str:
+    esds = {member.esd for event in script.events for member in event.descriptions}
+    key = f"Share of {len(esds):,} ESD{'s' * (len(esds) != 1)} that mention each event"
+    if rare := sum(event.rare for event in script.events):
+        key += f"; {rare:,} rare event{'s' * (rare != 1)} left out"
+    return _label(
+        f'<font point-size="20">{_lines(script.scenario, TITLE_LINE_LENGTH)}</font>',
+        f"{key}<br/> ",
+        align="left",
+    )
+
+
+def _node(event: Event, group: int | None) -> str:
+    label = _label(_lines(event.label, LINE_LENGTH), f"{event.share:.0%}", align="center")
     fill, border = (WASH, ACCENT) if event.share >= CORE_SHARE else ("white", LINE)
-    look = f'fillcolor="{fill}", color="{border}"'
-    return f'{event.id} [id="event-{event.id}", label=<{lines}<br/>{share}>, {look}];'
+    look = f'fillcolor="{fill}", color="{border}", penwidth=1.3' + (
+        "" if group is None else f", group={group}"
+    )
+    return f'{event.id} [id="event-{event.id}", label={label}, {look}];'
+
+
+def _label(markup: str, note: str, *, align: str) -> str:
+    small = f'<font point-size="10" color="{MUTED}">{note}</font>'
+    rows = "".join(f'<tr><td align="{align}" balign="{align}">{cell}</td></tr>' for cell in (markup, small))
+    return f'<<table border="0" cellspacing="0" cellpadding="1">{rows}</table>>'
+
+
+def _lines(text: str, length: int) -> str:
+    """Users' text as markup, in lines of about equal length."""
+    text = _printable(text)
+    count = len(textwrap.wrap(text, length))
+    longest_word = min(length, max(map(len, text.split()), default=1))
+    wrappings = (textwrap.wrap(text, width) for width in range(longest_word, length + 1))
+    return "<br/>".join(map(_escaped, next(lines for lines in wrappings if len(lines) <= count))) or " "
 
 
 def _printable(text: str) -> str:

@@ -14,6 +14,9 @@ COST_PER_EXTRA_WORD = 0.04
 BARE_WORD_COST = 0.15
 # The same wording from several people is unlikely to hold a typing error.
 REPEAT_BONUS = 0.08
+# People start with the verb, so the usual first word tells "go to the stop" from "the bus stops".
+OPENING_BONUS = 0.25
+CUT_COST = 0.2
 # Below this share of the best score, a wording misleads more than a numbered label does.
 FALLBACK_FLOOR = 0.5
 
@@ -23,6 +26,8 @@ OPENING = re.compile(
     r"|(?:i|you|we) (?:(?:will|would|should|must|can|need to|have to) )?(?!am |are |do not ))+(?=\w)"
 )
 ASIDE = re.compile(r" ?\([^()]*\)")
+# At least two words, up to where a long step goes on to a second action or a reason.
+FIRST_CLAUSE = re.compile(r"(\S+ .+?)(?:[,;.] | (?:and then|then|so|until|while|because|if|when|by) )")
 FILLERS = frozenset({"a", "an", "the", "your", "my", "some", "it", "them", "of", "to", "and", "for", "with"})
 ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|e|s)$")
 
@@ -60,6 +65,7 @@ def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
     for wording, count in sorted(counts.items()):
         for word in gists[wording]:
             word_shares[word] += count / total
+    openings = Counter(_first_stem(wording) for wording in counts.elements())
     usual_size = sum(len(gists[wording]) * count for wording, count in counts.items()) / total
 
     def score(wording: str) -> float:
@@ -68,7 +74,9 @@ def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
         extra_words = max(0, len(wording.split()) - COMFORTABLE_WORDS)
         bare = len(gist) == 1 and counts[wording] < total / 3
         repeated = 1 - 1 / counts[wording]
-        return overlap + REPEAT_BONUS * repeated - COST_PER_EXTRA_WORD * extra_words - BARE_WORD_COST * bare
+        merit = overlap + REPEAT_BONUS * repeated + OPENING_BONUS * openings[_first_stem(wording)] / total
+        flaws = COST_PER_EXTRA_WORD * extra_words + BARE_WORD_COST * bare + CUT_COST * wording.endswith("…")
+        return merit - flaws
 
     scores = {wording: score(wording) for wording in counts}
     best, *others = sorted(counts, key=lambda wording: (-scores[wording], len(wording), wording))
@@ -79,9 +87,16 @@ def _tidy(text: str) -> str:
     """The step as a lower-case instruction of at most `MAX_LENGTH` characters."""
     plain = " ".join(text.lower().split())
     wording = OPENING.sub("", ASIDE.sub("", plain).strip(" .,;:!")) or plain or "(empty)"
+    wording = re.sub(r"(?<!\S)i(?![^\s'’])", "I", wording)
+    if len(wording) > MAX_LENGTH and (clause := FIRST_CLAUSE.match(wording)):
+        wording = clause[1]
     if len(wording) <= MAX_LENGTH:
         return wording
     return textwrap.wrap(wording, MAX_LENGTH - 1)[0].rstrip(" .,;:") + "…"
+
+
+def _first_stem(wording: str) -> str:
+    return ENDING.sub("", wording.split()[0])
 
 
 def _gist(wording: str) -> frozenset[str]:

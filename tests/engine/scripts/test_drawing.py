@@ -1,11 +1,16 @@
 import re
 import subprocess
 import sys
+from itertools import product
 from xml.etree import ElementTree
 
 import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
 
 from scriptloom.engine.scripts.drawing import to_dot, to_png, to_svg
+from scriptloom.engine.scripts.order import derive_order
+from scriptloom.engine.scripts.outline import outline_script
 from scriptloom.engine.scripts.values import Event, Script
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -72,3 +77,35 @@ def test_what_web_processes_use_loads_no_language_library():
     code = f"import sys; from scriptloom.engine.scripts import {', '.join(modules)}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"sklearn", "spacy", "onnxruntime", "gensim", "django"}.isdisjoint(loaded.split())
+
+
+def test_one_arrow_stands_for_a_whole_box():
+    dot = to_dot(script("abcd", precedes=[(1, 2), (1, 3), (1, 4), (2, 4), (3, 4)], any_order=[(2, 3)]))
+    assert re.findall(r"-> \d (.*);", dot) == ["[lhead=cluster_2]", "[ltail=cluster_2]"]
+
+
+def test_an_arrow_that_holds_for_one_event_of_a_box_goes_to_that_event():
+    assert "1 -> 3;" in to_dot(script("abc", precedes=[(1, 3)], any_order=[(2, 3)]))
+
+
+def test_a_slide_has_a_title_and_wraps_a_long_script_into_columns():
+    drawn = chain(19, rare={19}, name="tea & <cake>")
+    page, slide = (ElementTree.fromstring(to_svg(drawn, slide=slide)) for slide in (False, True))
+    (page_width, page_height), (width, height) = (
+        map(float, svg.get("viewBox").split()[2:]) for svg in (page, slide)
+    )
+    assert page_width < page_height / 4
+    assert 1 < width / height < 2
+    assert "tea & <cake>" in slide.itertext()
+    assert "1 rare event left out" in "".join(slide.itertext())
+    assert arrows(to_dot(drawn, slide=True)) == arrows(to_dot(drawn))
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(st.lists(st.integers(1, 14), min_size=4), min_size=1, max_size=4))
+def test_the_arrows_imply_the_order_and_nothing_else(sequences):
+    order = derive_order(sequences)
+    drawn = script("abcdefghijklmn", precedes=order.precedes, any_order=order.any_order)
+    pairs = [pair for ends in outline_script(drawn).arrows for pair in product(*ends)]
+    assert derive_order(pairs).precedes == order.precedes
+    assert len(texts(to_svg(drawn, slide=True))) == 14
