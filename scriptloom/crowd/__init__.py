@@ -1,0 +1,1 @@
+"""Tasks and leases, workers, consent, batches, assignments and payments. It knows nothing of ESDs."""

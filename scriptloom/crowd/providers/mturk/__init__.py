@@ -1,0 +1,1 @@
+"""Amazon Mechanical Turk, and endpoints that speak its API."""

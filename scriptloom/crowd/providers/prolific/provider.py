@@ -1,0 +1,230 @@
+"""Prolific behind the provider interface. A part is one of its studies, and a batch has just one."""
+
+import math
+import os
+import re
+from collections.abc import Mapping
+from html import escape
+from typing import Any
+from urllib.parse import urlencode
+
+from scriptloom.crowd.providers.amounts import to_major
+from scriptloom.crowd.providers.base import (
+    EntryRefused,
+    Profile,
+    ProviderError,
+    origin_of,
+    require_https,
+    require_settings,
+)
+from scriptloom.crowd.providers.prolific.client import Client, Refusal
+from scriptloom.crowd.providers.values import (
+    Balance,
+    BonusOrder,
+    Entry,
+    HandOff,
+    PartSpec,
+    PartState,
+    Recruiting,
+    Report,
+    Status,
+)
+
+# Prolific fills these in, and would not recognise them URL-encoded.
+_ENTRY_QUERY = "PROLIFIC_PID={{%PROLIFIC_PID%}}&STUDY_ID={{%STUDY_ID%}}&SESSION_ID={{%SESSION_ID%}}"
+_WORKER_SITES = {"https://api.prolific.com": "https://app.prolific.com"}
+_STATUSES = {
+    "RESERVED": Status.WORKING,
+    "ACTIVE": Status.WORKING,
+    "AWAITING REVIEW": Status.SUBMITTED,
+    "APPROVED": Status.APPROVED,
+    "REJECTED": Status.REJECTED,
+    "RETURNED": Status.RETURNED,
+    "TIMED-OUT": Status.TIMED_OUT,
+}
+_STARTING = ("PUBLISHING", "SCHEDULED")
+_RECRUITING = dict.fromkeys(("ACTIVE", *_STARTING), Recruiting.OPEN) | {"PAUSED": Recruiting.PAUSED}
+
+
+class Prolific:
+    profile = Profile(
+        name="prolific",
+        label="Prolific",
+        notice="The route that we recommend. It has not been run against the live service: start small.",
+        pays=True,
+        refills_rejected=True,
+        shares_code=True,
+        shortest_rejection=100,
+        minimum_hourly_pay={"GBP": 600, "USD": 800},
+        requirements=frozenset({"desktop_only", "filters"}),
+    )
+
+    def __init__(self) -> None:
+        url, token, self._workspace, self._project = require_settings(
+            self.profile.label,
+            "SCRIPTLOOM_PROLIFIC_ENDPOINT",
+            "SCRIPTLOOM_PROLIFIC_TOKEN",
+            "SCRIPTLOOM_PROLIFIC_WORKSPACE",
+            "SCRIPTLOOM_PROLIFIC_PROJECT",
+        )
+        self._client = Client(require_https(url, "SCRIPTLOOM_PROLIFIC_ENDPOINT"), token)
+        name = "SCRIPTLOOM_PROLIFIC_WORKER_SITE"
+        site = os.environ.get(name, "").strip() or _WORKER_SITES.get(origin_of(url))
+        site = site or require_settings(self.profile.label, name)[0]
+        self.origins: tuple[str, ...] = (origin_of(require_https(site, name)),)
+
+    def balance(self) -> Balance:
+        reply = self._client.call("GET", f"workspaces/{self._workspace}/balance/")
+        return Balance(int(reply["available_balance"]), reply["currency_code"])
+
+    def fee(self, amount: int) -> int:
+        """The account's own rate, with VAT. Asked for a hundred places, so that we can round it up."""
+        body = {"reward": amount, "total_available_places": 100}
+        total = self._client.call("POST", "study-cost-calculator/", body)["total_cost"]
+        return int(math.ceil(total / 100) - amount)
+
+    def create(self, spec: PartSpec) -> str:
+        # Prolific has no request tokens: only looking first keeps a repeat from making a second study.
+        return self.find(spec.key) or str(self._client.call("POST", "studies/", self._study(spec))["id"])
+
+    def _study(self, spec: PartSpec) -> dict[str, Any]:
+        filters = {name: list(values) for name, values in spec.requirements.filters.items()}
+        filters.setdefault("participant_group_blocklist", []).append(spec.exclusion_list)
+        shortest = math.ceil(2 + 2 * spec.minutes + 2 * math.sqrt(spec.minutes))
+        return {
+            "name": spec.title,
+            "internal_name": spec.key,
+            "description": "".join(
+                f"<p>{escape(line)}</p>" for line in spec.description.splitlines() if line
+            ),
+            "external_study_url": f"{require_https(spec.url, 'The address of this site')}?{_ENTRY_QUERY}",
+            "prolific_id_option": "url_parameters",
+            "total_available_places": spec.places,
+            "estimated_completion_time": spec.minutes,
+            "maximum_allowed_time": max(spec.minutes_allowed, shortest),
+            "reward": spec.reward,
+            "completion_codes": [
+                {"code": spec.code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]}
+            ],
+            "project": self._project,
+            "device_compatibility": ["desktop"] if spec.requirements.desktop_only else [],
+            "filters": [{"filter_id": name, "selected_values": values} for name, values in filters.items()],
+        }
+
+    def find(self, key: str) -> str | None:
+        studies = self._client.pages(f"projects/{self._project}/studies/", ordering="-date_created")
+        return next((study["id"] for study in studies if study.get("internal_name") == key), None)
+
+    def state(self, part: str) -> PartState:
+        study = self._client.call("GET", f"studies/{part}/")
+        return PartState(_RECRUITING.get(study["status"], Recruiting.CLOSED), study["total_available_places"])
+
+    def raise_places(self, part: str, total: int) -> None:
+        if self.state(part).places < total:
+            self._client.call("PATCH", f"studies/{part}/", {"total_available_places": total})
+
+    def open(self, part: str) -> None:
+        self._move(part, {"UNPUBLISHED": "PUBLISH", "PAUSED": "START", "AWAITING REVIEW": "START"})
+
+    def pause(self, part: str) -> None:
+        self._move(part, dict.fromkeys(("ACTIVE", *_STARTING), "PAUSE"))
+
+    def stop(self, part: str) -> None:
+        self._move(part, dict.fromkeys(("ACTIVE", "PAUSED", *_STARTING), "STOP"))
+
+    def _move(self, part: str, actions: Mapping[str, str]) -> None:
+        """Take the action that goes with the study's status. In any other status there is nothing to do."""
+        status = self._client.call("GET", f"studies/{part}/")["status"]
+        if status not in actions:
+            return
+        if status == "PUBLISHING":
+            raise ProviderError("Prolific is still publishing the study.", retryable=True)
+        try:
+            self._client.call("POST", f"studies/{part}/transition/", {"action": actions[status]})
+        except Refusal:
+            # A study that is full cannot start, and one that filled up meanwhile needs no stopping.
+            if self._client.call("GET", f"studies/{part}/")["status"] not in ("AWAITING REVIEW", "COMPLETED"):
+                raise
+
+    def read_entry(self, query: Mapping[str, str]) -> Entry | None:
+        worker, submission, part = (
+            query.get(name, "") for name in ("PROLIFIC_PID", "SESSION_ID", "STUDY_ID")
+        )
+        # The submission's id becomes part of an address that carries our token.
+        if not all(re.fullmatch(r"[A-Za-z0-9_-]{1,64}", value) for value in (worker, submission, part)):
+            raise EntryRefused("This address is incomplete. Please open the study from Prolific.")
+        try:
+            report = self._report(submission)
+        except Refusal as refusal:
+            if refusal.status != 404:
+                raise
+            report = None
+        if report is None or (report.worker, report.part) != (worker, part):
+            raise EntryRefused("Prolific does not know this visit. Please open the study from Prolific.")
+        return Entry(worker, submission, part, may_start=report.status == Status.WORKING)
+
+    def hand_off(self, submission: str, code: str) -> HandOff:
+        return HandOff(code, f"{self.origins[0]}/submissions/complete?{urlencode({'cc': code})}")
+
+    def reports(self, part: str) -> list[Report]:
+        items = self._client.pages("submissions/", study=part, ordering="started_at")
+        return [_report(item, part, item["participant_id"], item.get("study_code")) for item in items]
+
+    def _report(self, submission: str) -> Report:
+        item = self._client.call("GET", f"submissions/{submission}/")
+        return _report(item, item["study_id"], item["participant"], item.get("entered_code"))
+
+    def approve(self, submission: str) -> Report:
+        return self._review(submission, {"action": "APPROVE"})
+
+    def reject(self, submission: str, reason: str) -> Report:
+        return self._review(
+            submission, {"action": "REJECT", "rejection_category": "OTHER", "message": reason}
+        )
+
+    def _review(self, submission: str, body: Mapping[str, str]) -> Report:
+        try:
+            self._client.call("POST", f"submissions/{submission}/transition/", body)
+        except Refusal:
+            if (report := self._report(submission)).status == Status.SUBMITTED:
+                raise
+            return report
+        return self._report(submission)
+
+    def send_bonus(self, order: BonusOrder) -> None:
+        body = {"study_id": order.part, "csv_bonuses": f"{order.submission},{to_major(order.amount)}"}
+        try:
+            bill = self._client.call("POST", "submissions/bonus-payments/", body)
+        except ProviderError as error:
+            # This first call only draws up a bill, so whatever became of it, nothing was paid.
+            raise ProviderError(str(error), retryable=error.retryable) from None
+        # We write major units and Prolific answers in cents. A slip there would pay a hundredfold.
+        exact = bill.get("amount", order.amount) == order.amount
+        if not (exact and order.amount <= bill["total_amount"] <= 2 * order.amount + 2):
+            raise ProviderError(
+                f"Prolific would charge {to_major(round(bill['total_amount']))} for a bonus of "
+                f"{to_major(order.amount)}, so it was not paid."
+            )
+        self._client.call("POST", f"bulk-bonus-payments/{bill['id']}/pay/")
+
+    def bonus_total(self, submission: str) -> int:
+        return round(sum(self._client.call("GET", f"submissions/{submission}/").get("bonus_payments") or []))
+
+    def exclusion_list(self, name: str) -> str:
+        """A participant group. A study's filters freeze at publishing, but a group's members do not."""
+        for group in self._client.pages("participant-groups/", by_offset=True, workspace_id=self._workspace):
+            if group["name"] == name:
+                return str(group["id"])
+        body = {"workspace_id": self._workspace, "name": name, "participant_ids": []}
+        return str(self._client.call("POST", "participant-groups/", body)["id"])
+
+    def set_excluded(self, exclusion_list: str, worker: str, *, excluded: bool) -> None:
+        path = f"participant-groups/{exclusion_list}/participants/"
+        self._client.call(
+            "POST" if excluded else "DELETE", path, {"participant_ids": [worker]}, worker=worker
+        )
+
+
+def _report(item: Mapping[str, Any], part: str, worker: str, code: str | None) -> Report:
+    status = item["status"]
+    return Report(item["id"], part, worker, _STATUSES.get(status, Status.OTHER), status, code or "")

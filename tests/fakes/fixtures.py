@@ -1,0 +1,37 @@
+"""Fixtures that point the real clients at the fakes. Each server starts once and is reset for each test."""
+
+import pytest
+
+from tests.fakes.mturk import FakeMTurk
+from tests.fakes.prolific import FakeProlific
+
+
+@pytest.fixture(scope="session")
+def fake_servers():
+    servers = {"mturk": FakeMTurk(), "prolific": FakeProlific()}
+    yield servers
+    for server in servers.values():
+        server.close()
+
+
+def _connect(fake, monkeypatch):
+    fake.reset()
+    for name, value in (fake.environment | {"no_proxy": "127.0.0.1,localhost"}).items():
+        monkeypatch.setenv(name, value)
+    return fake
+
+
+@pytest.fixture
+def mturk(fake_servers, monkeypatch):
+    return _connect(fake_servers["mturk"], monkeypatch)
+
+
+@pytest.fixture
+def prolific(fake_servers, monkeypatch):
+    return _connect(fake_servers["prolific"], monkeypatch)
+
+
+@pytest.fixture(params=["mturk", "prolific"])
+def fake(request):
+    """Each paying provider in turn."""
+    return request.getfixturevalue(request.param)
