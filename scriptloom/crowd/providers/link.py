@@ -1,6 +1,7 @@
 """The open link: anyone who has the address can work, and no money moves through us."""
 
 from collections.abc import Mapping
+from typing import ClassVar
 
 from scriptloom.crowd.providers.base import EntryRefused, Profile, ProviderError
 from scriptloom.crowd.providers.values import (
@@ -21,7 +22,7 @@ NO_MONEY = "An open link pays nobody. Pay its workers by their completion codes,
 class OpenLink:
     """There is no other side, so our own records are the whole state and most calls have nothing to do."""
 
-    profile = Profile(
+    profile: ClassVar[Profile] = Profile(
         name="link",
         label="Open link",
         notice="Share the link yourself. Workers get a completion code; no money moves through Scriptloom.",

@@ -5,7 +5,7 @@ import re
 import secrets
 from collections.abc import Mapping
 from datetime import UTC, datetime, timedelta
-from typing import Any
+from typing import Any, ClassVar
 
 from scriptloom.crowd.providers.amounts import to_cents, to_major
 from scriptloom.crowd.providers.base import (
@@ -42,7 +42,7 @@ _WORKER_SITES = {
 
 
 class MTurk:
-    profile = Profile(
+    profile: ClassVar[Profile] = Profile(
         name="mturk",
         label="Mechanical Turk",
         notice=(

@@ -5,7 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from html import escape
-from typing import Any
+from typing import Any, ClassVar
 from urllib.parse import urlencode
 
 from scriptloom.crowd.providers.amounts import to_major
@@ -47,7 +47,7 @@ _RECRUITING = dict.fromkeys(("ACTIVE", *_STARTING), Recruiting.OPEN) | {"PAUSED"
 
 
 class Prolific:
-    profile = Profile(
+    profile: ClassVar[Profile] = Profile(
         name="prolific",
         label="Prolific",
         notice="The route that we recommend. It has not been run against the live service: start small.",
