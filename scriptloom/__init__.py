@@ -1,1 +1,68 @@
-"""Scripts of everyday activities from a crowd, and simpler sentences."""
+"""Scripts of everyday activities from a crowd, and simpler sentences.
+
+The names in `__all__` are the Python API. They load on first use, so importing the package costs nothing.
+"""
+
+from importlib import import_module
+from typing import TYPE_CHECKING
+
+__all__ = [
+    "Answer",
+    "ChosenQuestion",
+    "Corrections",
+    "Description",
+    "Esd",
+    "Evaluation",
+    "Event",
+    "GoldStep",
+    "InputError",
+    "InputWarning",
+    "LabelledPair",
+    "ModelMissingError",
+    "Question",
+    "Scenario",
+    "Score",
+    "Script",
+    "ScriptloomError",
+    "Settings",
+    "Step",
+    "StepKey",
+    "ask",
+    "evaluate",
+    "induce",
+    "to_svg",
+]
+
+_MODULES = ("scripts.values", "scripts.settings", "scripts.evaluation", "scripts.drawing", "errors", "api")
+
+if TYPE_CHECKING:
+    from scriptloom.engine.api import Evaluation, ask, evaluate, induce
+    from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
+    from scriptloom.engine.scripts.drawing import to_svg
+    from scriptloom.engine.scripts.evaluation import Score
+    from scriptloom.engine.scripts.settings import Settings
+    from scriptloom.engine.scripts.values import (
+        Answer,
+        ChosenQuestion,
+        Corrections,
+        Description,
+        Esd,
+        Event,
+        GoldStep,
+        LabelledPair,
+        Question,
+        Scenario,
+        Script,
+        Step,
+        StepKey,
+    )
+else:
+    # Hidden from type checkers, which would otherwise accept any name.
+    def __getattr__(name: str) -> object:
+        if name not in __all__:
+            raise AttributeError(f"module 'scriptloom' has no attribute {name!r}")
+        modules = (import_module(f"scriptloom.engine.{module}") for module in _MODULES)
+        return next(getattr(module, name) for module in modules if hasattr(module, name))
+
+    def __dir__() -> list[str]:
+        return sorted({*globals(), *__all__})

@@ -4,6 +4,9 @@ import sys
 
 import typer
 
+from scriptloom.cli.evaluate import evaluate
+from scriptloom.cli.match import match
+from scriptloom.cli.scripts import ask, induce
 from scriptloom.engine.errors import ScriptloomError
 
 app = typer.Typer(
@@ -12,6 +15,10 @@ app = typer.Typer(
     add_completion=False,
     pretty_exceptions_enable=False,
 )
+app.command()(induce)
+app.command()(ask)
+app.command()(evaluate)
+app.command()(match)
 
 
 def main() -> None:

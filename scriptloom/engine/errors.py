@@ -18,3 +18,7 @@ class InputError(ScriptloomError, ValueError):
 
 class ModelMissingError(ScriptloomError):
     """A pretrained model is neither in the cache nor to be fetched."""
+
+
+class InputWarning(UserWarning):
+    """Some of the input was left out or changed. The message says what and why."""

@@ -4,7 +4,7 @@ import html
 import textwrap
 import threading
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from xml.etree import ElementTree
 
 from scriptloom.engine.scripts.outline import backbone, outline_script, split_into_columns
@@ -52,8 +52,26 @@ def to_svg(script: Script, *, slide: bool = False) -> str:
     return ElementTree.tostring(root, encoding="unicode") + "\n"
 
 
-def to_png(script: Script, *, slide: bool = True) -> bytes:
-    return _render(to_dot(script, slide=slide), "png", dpi=PNG_DPI)
+def to_svg_sheet(scripts: Iterable[Script]) -> str:
+    """One SVG file with the scripts' slides one below the other."""
+    pictures = [ElementTree.fromstring(to_svg(script, slide=True)) for script in scripts]
+    sheet = ElementTree.Element("svg", xmlns=SVG.strip("{}"))
+    width = height = 0.0
+    for picture in pictures:
+        for element in picture.iter():
+            element.tag = element.tag.removeprefix(SVG)
+            element.attrib.pop("id", None)  # Every script has an event 1.
+        own_width, own_height = picture.attrib["viewBox"].split()[2:]
+        picture.attrib.update(y=str(height), width=own_width, height=own_height)
+        sheet.append(picture)
+        width, height = max(width, float(own_width)), height + float(own_height)
+    sheet.attrib.update(width=f"{width}pt", height=f"{height}pt", viewBox=f"0 0 {width} {height}")
+    return ElementTree.tostring(sheet, encoding="unicode") + "\n"
+
+
+def to_png(script: Script) -> bytes:
+    """The picture for a slide."""
+    return _render(to_dot(script, slide=True), "png", dpi=PNG_DPI)
 
 
 def _render(dot: str, file_format: str, *, dpi: int = 72) -> bytes:

@@ -1,0 +1,31 @@
+"""`scriptloom match`."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Argument, Option
+
+from scriptloom.cli.scripts import Esds
+from scriptloom.cli.streams import plain_warnings, write_result
+
+
+@plain_warnings()
+def match(
+    stories: Annotated[Path, Argument(metavar="STORIES", help="One story a line; - for standard input.")],
+    esds: Esds,
+    top: Annotated[int, Option(min=1, metavar="N", help="How many scenarios for each story.")] = 10,
+) -> None:
+    """Rank the scenarios closest to each story, as CSV."""
+    from scriptloom.engine.files.csv_writing import write_csv
+    from scriptloom.engine.files.source import read_path
+    from scriptloom.engine.files.stories import read_stories
+    from scriptloom.engine.scripts.inputs import load_scenarios
+    from scriptloom.engine.scripts.matching import match_stories
+
+    matches = match_stories(read_stories(read_path(stories)), load_scenarios(esds), top=top)
+    rows = (
+        (story, rank, found.scenario, found.score)
+        for story, closest in enumerate(matches, start=1)
+        for rank, found in enumerate(closest, start=1)
+    )
+    write_result(write_csv(("story", "rank", "scenario", "score"), rows))

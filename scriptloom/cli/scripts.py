@@ -1,0 +1,147 @@
+"""`scriptloom induce` and `scriptloom ask`, which share their options."""
+
+import sys
+from dataclasses import astuple, fields
+from difflib import get_close_matches
+from pathlib import Path
+from typing import Annotated, Any, Literal
+
+from typer import Argument, Option
+
+import scriptloom
+from scriptloom.cli.streams import plain_warnings, write_result, write_warning
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.settings import Clustering, Method, Settings, Votes
+from scriptloom.engine.scripts.values import Scenario, Script
+
+Format = Literal["text", "json", "csv", "dot", "svg", "png"]
+DEFAULTS = Settings()
+METHOD = "Method"
+
+Esds = Annotated[list[Path], Argument(metavar="ESDS", help="CSV, xlsx, JSON Lines, XML or plain text.")]
+Answers = Annotated[list[Path] | None, Option(metavar="FILE", help="Workers' answers. Can be repeated.")]
+CorrectionsFile = Annotated[Path | None, Option(metavar="FILE", help="Corrections to obey, as JSON.")]
+ScenarioName = Annotated[str | None, Option(metavar="NAME", help="Only this scenario.")]
+MethodName = Annotated[Method, Option(help="paper is Wanzare et al. (2017).", rich_help_panel=METHOD)]
+Seed = Annotated[int, Option(help="The same input and seed give the same output.", rich_help_panel=METHOD)]
+VotesUsed = Annotated[Votes, Option(help="all also uses unsettled votes.", rich_help_panel=METHOD)]
+OutlierShare = Annotated[
+    float | None, Option(help="The share of questions about outliers, from 0 to 1.", rich_help_panel=METHOD)
+]
+ClusteringName = Annotated[Clustering, Option(help="For the paper method.", rich_help_panel=METHOD)]
+Weights = Annotated[
+    Path | None, Option(metavar="FILE", help="Weights from `scriptloom fit`.", rich_help_panel=METHOD)
+]
+Vectors = Annotated[
+    Path | None, Option(metavar="FILE", help="word2vec vectors for the paper method.", rich_help_panel=METHOD)
+]
+CentroidVectors = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Other vectors for its centroid feature.", rich_help_panel=METHOD),
+]
+
+
+@plain_warnings()
+def induce(
+    esds: Esds,
+    answers: Answers = None,
+    corrections: CorrectionsFile = None,
+    scenario: ScenarioName = None,
+    output_format: Annotated[
+        Format, Option("--format", metavar="FORMAT", help="text, json, csv, dot, svg or png.")
+    ] = "text",
+    method: MethodName = DEFAULTS.method,
+    seed: Seed = DEFAULTS.seed,
+    votes: VotesUsed = DEFAULTS.votes,
+    outlier_share: OutlierShare = None,
+    clustering: ClusteringName = DEFAULTS.clustering,
+    weights: Weights = None,
+    vectors: Vectors = None,
+    centroid_vectors: CentroidVectors = None,
+) -> None:
+    """Find each scenario's script: its events and their order."""
+    settings = _settings(locals())
+    scenarios = _scenarios(esds, scenario)
+    if output_format == "png" and len(scenarios) > 1:
+        raise InputError(f"a PNG holds one script, and these are {len(scenarios)}; choose one by --scenario")
+    if output_format == "png" and sys.stdout.isatty():
+        raise InputError("a terminal cannot show a PNG; add `> script.png` to the command")
+    scripts = scriptloom.induce(
+        scenarios, answers=answers or (), corrections=corrections, settings=settings, progress=True
+    )
+    for script in scripts:
+        for message in script.warnings:
+            write_warning(f"{script.scenario!r}: {message}")
+    write_result(_formatted(scripts, output_format))
+
+
+@plain_warnings()
+def ask(
+    esds: Esds,
+    count: Annotated[int, Option(min=0, metavar="N", help="How many questions for each scenario.")],
+    answers: Answers = None,
+    corrections: CorrectionsFile = None,
+    scenario: ScenarioName = None,
+    reasons: Annotated[bool, Option("--reasons", help="Add a column that says why each was chosen.")] = False,
+    method: MethodName = DEFAULTS.method,
+    seed: Seed = DEFAULTS.seed,
+    votes: VotesUsed = DEFAULTS.votes,
+    outlier_share: OutlierShare = None,
+    clustering: ClusteringName = DEFAULTS.clustering,
+    weights: Weights = None,
+    vectors: Vectors = None,
+    centroid_vectors: CentroidVectors = None,
+) -> None:
+    """Choose the next questions for workers, as CSV."""
+    settings = _settings(locals())
+    from scriptloom.engine.files.csv_writing import write_csv
+    from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS, questions_to_csv
+
+    chosen = scriptloom.ask(
+        _scenarios(esds, scenario),
+        count=count,
+        answers=answers or (),
+        corrections=corrections,
+        settings=settings,
+        progress=True,
+    )
+    if reasons:
+        rows = ((*astuple(one.question), one.reason) for one in chosen)
+        write_result(write_csv((*QUESTION_COLUMNS, "reason"), rows))
+    else:
+        write_result(questions_to_csv(one.question for one in chosen))
+
+
+def _settings(options: dict[str, Any]) -> Settings:
+    """Every setting has an option of its name."""
+    return Settings(**{field.name: options[field.name] for field in fields(Settings)})
+
+
+def _scenarios(esds: list[Path], name: str | None) -> list[Scenario]:
+    from scriptloom.engine.scripts.inputs import load_scenarios
+
+    scenarios = {scenario.name: scenario for scenario in load_scenarios(esds)}
+    if name is None:
+        return list(scenarios.values())
+    if name not in scenarios:
+        closest = ", ".join(map(repr, get_close_matches(name, scenarios, cutoff=0)))
+        raise InputError(f"these files have no scenario {name!r}; the closest: {closest}")
+    return [scenarios[name]]
+
+
+def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
+    from scriptloom.engine.scripts import drawing, formats
+
+    match output_format:
+        case "text":
+            return formats.scripts_to_text(scripts)
+        case "json":
+            return formats.scripts_to_json(scripts)
+        case "csv":
+            return formats.scripts_to_csv(scripts)
+        case "dot":
+            return "\n".join(drawing.to_dot(script, slide=True) for script in scripts)
+        case "svg":
+            return drawing.to_svg_sheet(scripts) if scripts[1:] else drawing.to_svg(scripts[0], slide=True)
+        case "png":
+            return drawing.to_png(scripts[0])

@@ -1,0 +1,165 @@
+"""The Python API, which the commands call too. Import these names from `scriptloom`."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Iterator, Mapping, Sequence
+from contextlib import AbstractContextManager, nullcontext
+from dataclasses import dataclass
+
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.records import quoted
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.progress import tracking
+from scriptloom.engine.scripts import formats, inputs
+from scriptloom.engine.scripts.evaluation import Score, b_cubed, event_ids, pair_score
+from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.inputs import FilePath, Input
+from scriptloom.engine.scripts.settings import Settings
+from scriptloom.engine.scripts.steps import check_size
+from scriptloom.engine.scripts.values import (
+    Answer,
+    ChosenQuestion,
+    Corrections,
+    GoldStep,
+    LabelledPair,
+    Scenario,
+    Script,
+)
+
+_DEFAULTS = Settings()
+
+
+@dataclass(frozen=True, slots=True)
+class Evaluation:
+    """The scores of one script. A score is `None` where nothing was given to judge it by."""
+
+    scenario: str
+    b_cubed: Score | None
+    paraphrase: Score | None
+    order: Score | None
+
+
+def induce(
+    esds: Input[Scenario],
+    *,
+    answers: Input[Answer] = (),
+    corrections: FilePath | Mapping[str, Corrections] | None = None,
+    settings: Settings = _DEFAULTS,
+    progress: bool = False,
+) -> list[Script]:
+    """The script of each scenario, by the scenarios' names: its events and their order.
+
+    `esds` and `answers` each take a path, a value, or several of either. `corrections` is a JSON file or
+    maps scenario names to corrections. `progress` shows a bar if standard error is a terminal.
+
+    Raises `InputError` for unusable input, before any model loads, and `ModelMissingError` if a model can
+    be neither found nor fetched. Input that is left out gives an `InputWarning`.
+    """
+    scenarios = _checked_scenarios(esds)
+    votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
+    from scriptloom.engine.scripts.induction import induce_script
+
+    with _tracked(scenarios, "Inducing scripts", progress) as each:
+        return [
+            induce_script(scenario, votes[scenario.name], settings=settings, corrections=edits[scenario.name])
+            for scenario in each
+        ]
+
+
+def ask(
+    esds: Input[Scenario],
+    *,
+    count: int,
+    answers: Input[Answer] = (),
+    corrections: FilePath | Mapping[str, Corrections] | None = None,
+    settings: Settings = _DEFAULTS,
+    progress: bool = False,
+) -> list[ChosenQuestion]:
+    """The next `count` questions for each scenario, or fewer where fewer are left. None has an answer yet.
+
+    The other arguments, the errors and the warnings are those of `induce`.
+    """
+    if isinstance(count, bool) or not isinstance(count, int) or count < 0:
+        raise InputError(f"count must be a whole number from 0 up, not {count!r}")
+    scenarios = _checked_scenarios(esds)
+    votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
+    from scriptloom.engine.scripts.induction import choose_questions
+
+    questions = []
+    with _tracked(scenarios, "Choosing questions", progress) as each:
+        for scenario in each:
+            name = scenario.name
+            chosen = choose_questions(
+                scenario, votes[name], count=count, settings=settings, corrections=edits[name]
+            )
+            if len(chosen) < count:
+                inputs.warn(f"{quoted(name)} has only {counted(len(chosen), 'question')} left to ask")
+            questions += chosen
+    return questions
+
+
+def evaluate(
+    scripts: Input[Script], *, gold: Input[GoldStep] = (), pairs: Input[LabelledPair] = ()
+) -> list[Evaluation]:
+    """Score scripts against gold events (B-Cubed), labelled pairs (paraphrase and order), or both.
+
+    Each argument takes a path, a value, or several of either. A script with nothing to judge it by is left
+    out with an `InputWarning`; if that leaves none, this raises `InputError`. No model is needed.
+    """
+    loaded = inputs.load(scripts, Script, _read_scripts)
+    gold_steps, labelled = defaultdict(list), defaultdict(list)
+    for step in inputs.load(gold, GoldStep, formats.read_gold):
+        gold_steps[step.scenario].append(step)
+    for pair in inputs.load(pairs, LabelledPair, formats.read_pairs):
+        labelled[pair.scenario].append(pair)
+    judged = ", ".join(map(quoted, sorted({*gold_steps, *labelled})[:3]))
+    if not judged:
+        raise InputError("give gold events or labelled pairs to score against")
+
+    evaluations = [
+        _evaluate(script, gold_steps[script.scenario], labelled[script.scenario]) for script in loaded
+    ]
+    scored = [result for result in evaluations if result.b_cubed or result.paraphrase or result.order]
+    if not scored:
+        raise InputError(
+            f"no gold event or labelled pair names a step of these scripts (they are for {judged}); "
+            "check the scenario names and ESD ids"
+        )
+    if skipped := [quoted(result.scenario) for result in evaluations if result not in scored]:
+        inputs.warn(f"left out {counted(len(skipped), 'script')} with nothing to score, such as {skipped[0]}")
+    return scored
+
+
+def _evaluate(script: Script, gold: Sequence[GoldStep], pairs: Sequence[LabelledPair]) -> Evaluation:
+    steps = event_ids(script)
+    missing = [step for step in gold if (step.esd, step.step) not in steps]
+    unknown = [pair for pair in pairs if pair.first not in steps or pair.second not in steps]
+    for left_out, noun in ((missing, "gold event"), (unknown, "labelled pair")):
+        if left_out:
+            inputs.warn(
+                f"left out {counted(len(left_out), noun)} for steps that {quoted(script.scenario)} lacks"
+            )
+    has_gold = any(step.event and (step.esd, step.step) in steps for step in gold)
+    return Evaluation(
+        script.scenario,
+        b_cubed(script, gold) if has_gold else None,
+        pair_score(script, pairs, "paraphrase"),
+        pair_score(script, pairs, "precedes"),
+    )
+
+
+def _read_scripts(files: Iterable[SourceFile]) -> formats.Reading[list[Script]]:
+    return formats.Reading([script for file in files for script in formats.read_scripts(file)])
+
+
+def _checked_scenarios(esds: Input[Scenario]) -> list[Scenario]:
+    # Sorted, so that the order of a file's rows makes no difference.
+    scenarios = sorted(inputs.load_scenarios(esds), key=lambda scenario: scenario.name)
+    for scenario in scenarios:
+        check_size(scenario)
+    return scenarios
+
+
+def _tracked(
+    scenarios: list[Scenario], title: str, shown: bool
+) -> AbstractContextManager[Iterator[Scenario]]:
+    return tracking(scenarios, title) if shown else nullcontext(iter(scenarios))

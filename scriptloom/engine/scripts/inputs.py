@@ -1,0 +1,91 @@
+"""The input of the Python API and the commands: files, values, or both. What is left out is warned of."""
+
+import os
+import warnings
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from itertools import groupby
+from pathlib import Path
+from typing import TypeAlias, TypeVar
+
+from scriptloom.engine.errors import InputError, InputWarning
+from scriptloom.engine.files.records import quoted
+from scriptloom.engine.files.source import SourceFile, read_path
+from scriptloom.engine.scripts import formats
+from scriptloom.engine.scripts.constraints import check_corrections
+from scriptloom.engine.scripts.values import Answer, Corrections, Scenario
+
+Value = TypeVar("Value")
+FilePath = str | os.PathLike[str]
+# A file, a value, or several of either.
+Input: TypeAlias = FilePath | Value | Iterable[FilePath | Value]
+
+
+def warn(message: str) -> None:
+    warnings.warn(message, InputWarning, stacklevel=2)
+
+
+def load(
+    given: Input[Value],
+    kind: type[Value],
+    read: Callable[[Iterable[SourceFile]], formats.Reading[list[Value]]],
+) -> list[Value]:
+    """The given values and those of the given files, in order."""
+    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    values: list[Value] = []
+    for are_values, run in groupby(items, key=lambda item: isinstance(item, kind)):
+        if are_values:
+            values += (item for item in run if isinstance(item, kind))
+        else:
+            values += _warned(read(_open(item, kind) for item in run))
+    return values
+
+
+def load_scenarios(esds: Input[Scenario]) -> list[Scenario]:
+    scenarios = load(esds, Scenario, formats.read_esds)
+    if not scenarios:
+        raise InputError("no ESDs were given")
+    for name, count in Counter(scenario.name for scenario in scenarios).items():
+        if count > 1:
+            raise InputError(f"the scenario {quoted(name)} is given {count} times; give it once")
+    return scenarios
+
+
+def load_answers(answers: Input[Answer], scenarios: Sequence[Scenario]) -> dict[str, list[Answer]]:
+    """The usable answers of each scenario."""
+    by_scenario = defaultdict(list)
+    for answer in _warned(formats.known_answers(load(answers, Answer, formats.read_answers), scenarios)):
+        by_scenario[answer.question.scenario].append(answer)
+    return {scenario.name: by_scenario[scenario.name] for scenario in scenarios}
+
+
+def load_corrections(
+    given: FilePath | Mapping[str, Corrections] | None, scenarios: Sequence[Scenario]
+) -> dict[str, Corrections]:
+    """The checked corrections of each scenario."""
+    if given is None or isinstance(given, Mapping):
+        file, corrections = None, given or {}
+    else:
+        source = _open(given, dict)
+        file, corrections = source.name, formats.read_corrections(source)
+    by_scenario = {scenario.name: corrections.get(scenario.name, Corrections()) for scenario in scenarios}
+    for name in sorted(corrections.keys() - by_scenario.keys()):
+        warn(f"left out the corrections for {quoted(name)}, which has no ESDs here")
+    for scenario in scenarios:
+        try:
+            check_corrections(scenario, by_scenario[scenario.name])
+        except InputError as error:
+            raise InputError(error.cause, file=file) from None
+    return by_scenario
+
+
+def _open(item: object, kind: type) -> SourceFile:
+    if not isinstance(item, str | os.PathLike):
+        raise TypeError(f"expected a path or {kind.__name__}, not {type(item).__name__}")
+    return read_path(Path(item))
+
+
+def _warned(reading: formats.Reading[Value]) -> Value:
+    for message in reading.warnings:
+        warn(message)
+    return reading.value

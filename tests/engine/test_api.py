@@ -1,0 +1,58 @@
+import subprocess
+import sys
+
+import pytest
+
+import scriptloom
+from scriptloom import Answer, Esd, GoldStep, InputError, InputWarning, Question, Scenario, Step
+
+STEPS = (Step(1, "boil water"), Step(2, "drink the tea"))
+TEA = Scenario("tea", tuple(Esd(esd, STEPS) for esd in "abc"))
+
+
+def test_values_go_round_the_whole_loop():
+    (chosen,) = scriptloom.ask(TEA, count=1)
+    answers = (Answer(chosen.question, worker, str(chosen.question.source_step)) for worker in "xyz")
+    scripts = scriptloom.induce(TEA, answers=answers)
+    gold = [GoldStep("tea", esd, step.number, step.text) for esd in "abc" for step in STEPS]
+    assert scriptloom.evaluate(scripts, gold=gold) == [
+        scriptloom.Evaluation("tea", scriptloom.Score(1, 1, 1, 6), None, None)
+    ]
+
+
+def test_files_and_values_mix(tmp_path):
+    (tmp_path / "soup.txt").write_text("open the can\n")
+    assert [script.scenario for script in scriptloom.induce([TEA, tmp_path / "soup.txt"])] == ["soup", "tea"]
+
+
+def test_an_unusable_answer_gives_a_warning():
+    with pytest.warns(InputWarning, match="left out 1 answer"):
+        scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 9, "b"), "x", "1"))
+
+
+@pytest.mark.parametrize(
+    ("call", "error", "message"),
+    [
+        (lambda: scriptloom.induce([]), InputError, "no ESDs"),
+        (lambda: scriptloom.induce([TEA, TEA]), InputError, "'tea' is given 2 times"),
+        (lambda: scriptloom.induce([["boil water"]]), TypeError, "a path or Scenario, not list"),
+        (lambda: scriptloom.ask(TEA, count=1.5), InputError, "whole number"),
+        (lambda: scriptloom.evaluate([]), InputError, "give gold events"),
+        (lambda: scriptloom.evaluate([], gold=GoldStep("soup", "a", 1, "x")), InputError, "for 'soup'"),
+        (lambda: scriptloom.absent, AttributeError, "absent"),
+    ],
+)
+def test_misuse_is_named(call, error, message):
+    with pytest.raises(error, match=message):
+        call()
+
+
+def test_every_public_name_exists_and_is_documented():
+    assert all(getattr(scriptloom, name).__doc__ for name in scriptloom.__all__)
+    assert set(scriptloom.__all__) <= set(dir(scriptloom))
+
+
+def test_the_package_and_the_command_start_without_heavy_libraries():
+    code = "import sys, scriptloom.cli.main; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"django", "gensim", "numpy", "onnxruntime", "sklearn", "spacy"}.isdisjoint(loaded.split())
