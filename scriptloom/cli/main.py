@@ -7,6 +7,7 @@ import typer
 from scriptloom.cli.evaluate import evaluate
 from scriptloom.cli.match import match
 from scriptloom.cli.scripts import ask, induce
+from scriptloom.cli.serve import serve
 from scriptloom.engine.errors import ScriptloomError
 
 app = typer.Typer(
@@ -19,6 +20,7 @@ app.command()(induce)
 app.command()(ask)
 app.command()(evaluate)
 app.command()(match)
+app.command()(serve)
 
 
 def main() -> None:

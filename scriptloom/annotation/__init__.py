@@ -1,0 +1,1 @@
+"""Scenarios, ESD collection, alignment questions and answers, quality checks."""

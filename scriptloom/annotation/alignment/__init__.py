@@ -1,0 +1,1 @@
+"""Asking the crowd about steps: studies, their questions, answers and checks."""

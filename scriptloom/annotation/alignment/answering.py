@@ -1,0 +1,101 @@
+"""Storing a page of answers."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass
+
+from django.db import transaction
+from django.utils import timezone
+
+from scriptloom.annotation.alignment.checks import grade
+from scriptloom.annotation.alignment.pages import lease_next_page
+from scriptloom.annotation.alignment.quality import stop_if_inaccurate
+from scriptloom.annotation.alignment.rounds import close_if_settled, may_reopen
+from scriptloom.annotation.alignment.settling import settle
+from scriptloom.annotation.models import Answer
+from scriptloom.crowd.assignments import count_replies, lock_assignment
+from scriptloom.crowd.leasing import fill, lock_leases, save_slots, void
+from scriptloom.crowd.models import Assignment, Lease
+from scriptloom.engine.scripts.agreement import QUORUM
+from scriptloom.engine.scripts.choices import possible_choices
+from scriptloom.platform.errors import RefusedError
+
+
+@dataclass(frozen=True, slots=True)
+class Receipt:
+    # Changed answers that a run had read already, and that therefore stay as they were.
+    too_late_to_mend: int
+
+
+def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receipt:
+    """Store the choice for each lease's id, and lease the next page.
+
+    Sending the same choices again changes nothing; sending others mends the answers.
+    """
+    with transaction.atomic():
+        lock_assignment(assignment)
+        theirs = Lease.objects.filter(assignment=assignment, pk__in=choices)
+        leases = list(lock_leases(theirs.select_related("task__question__target_esd")))
+        _check_choices(leases, choices)
+        too_late = sum(not _mend(assignment, lease, choices[lease.pk]) for lease in leases if lease.has_reply)
+        new = [lease for lease in leases if not lease.has_reply]
+        for lease in new:
+            _store(assignment, lease, choices[lease.pk], sharing_time=len(new))
+        if new:
+            count_replies(assignment, len(new), checks=sum(lease.is_check for lease in new))
+            if not assignment.leases.filter(state=Lease.State.HELD).exists():
+                lease_next_page(assignment)
+    if any(lease.is_check for lease in leases):
+        stop_if_inaccurate(assignment.worker, assignment.pool.study)
+    closed = [lease.task.question for lease in leases if not (lease.task.open or lease.is_check)]
+    for track_id in {question.track_id for question in closed if question.track_id}:
+        close_if_settled(track_id)
+    return Receipt(too_late)
+
+
+def _check_choices(leases: list[Lease], choices: Mapping[int, str]) -> None:
+    if not choices or len(leases) != len(choices):
+        raise RefusedError("These questions are not part of this visit.")
+    for lease in leases:
+        if choices[lease.pk] not in possible_choices(lease.task.question.target_esd.numbers):
+            raise RefusedError("Choose one of the answers on the page.")
+
+
+def _store(assignment: Assignment, lease: Lease, choice: str, *, sharing_time: int) -> None:
+    question = lease.task.question
+    if assignment.worker.excluded and not lease.is_check:
+        void(lease)
+        state = Answer.State.SET_ASIDE
+    elif fill(lease):
+        state = Answer.State.COUNTED
+    else:
+        state = Answer.State.CHECK if lease.is_check else Answer.State.LATE
+    Answer.objects.create(
+        question=question,
+        worker=assignment.worker,
+        lease=lease,
+        choice=choice,
+        state=state,
+        correct=grade(question, choice) if lease.is_check else None,
+        seconds=(timezone.now() - lease.taken_at).total_seconds() / sharing_time,
+    )
+    if state == Answer.State.COUNTED:
+        settle(question, lease.task, may_ask=True)
+    elif not lease.is_check:
+        save_slots(lease.task)
+
+
+def _mend(assignment: Assignment, lease: Lease, choice: str) -> bool:
+    """Say whether the stored answer is now this choice."""
+    answer = Answer.objects.get(lease=lease)
+    if answer.choice == choice:
+        return True
+    question = lease.task.question
+    correct = grade(question, choice) if lease.is_check else None
+    unread = Answer.objects.filter(pk=answer.pk, read=False)
+    if assignment.worker.excluded or not unread.update(choice=choice, correct=correct):
+        return False
+    if answer.state == Answer.State.COUNTED:
+        # Only a question that closed with all its answers can need another because of this change.
+        closed_short = not lease.task.open and lease.task.filled < QUORUM
+        settle(question, lease.task, may_ask=not closed_short and may_reopen(question.track))
+    return True

@@ -1,0 +1,80 @@
+"""Stopping workers who fail checks, and what an exclusion does to their answers."""
+
+from collections.abc import Iterable
+
+from django.db.models import Count, Q
+
+from scriptloom.annotation.alignment.checks import withdraw_check
+from scriptloom.annotation.alignment.rounds import may_reopen, request_run, resume_track
+from scriptloom.annotation.alignment.settling import counted_choices, settle
+from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
+from scriptloom.crowd.leasing import fill, lock_leases, void
+from scriptloom.crowd.models import Task, Worker
+from scriptloom.crowd.workers import exclude_worker
+from scriptloom.engine.scripts.agreement import answers_needed
+
+
+def stop_if_inaccurate(worker: Worker, study: Study) -> None:
+    grades = worker.answers.aggregate(checks=Count("correct"), right=Count("pk", filter=Q(correct=True)))
+    enough = grades["checks"] >= study.enough_checks
+    if enough and grades["right"] < study.accuracy_bar * grades["checks"] and not worker.trusted:
+        exclude_worker(worker, Worker.Exclusion.CHECKS)
+
+
+def set_answers_aside(worker: Worker, **_: object) -> None:
+    """Their questions reopen, and scripts that rested on them are made again."""
+    leases = {lease.pk: lease for lease in lock_leases(worker.leases.all())}
+    answers = list(worker.answers.filter(state=Answer.State.COUNTED).select_related("question"))
+    worker.answers.filter(state=Answer.State.COUNTED).update(state=Answer.State.SET_ASIDE)
+    tracks = _tracks_that_may_reopen(answers)
+    for answer in answers:
+        question = answer.question
+        lease = leases[answer.lease_id] if answer.lease_id else None
+        if lease:
+            void(lease)
+        if question.check_origin == Question.CheckOrigin.UNANIMOUS:
+            withdraw_check(question)
+        may_ask = question.track_id in tracks and not question.verdict
+        settle(question, lease.task if lease else _locked_task(question), may_ask=may_ask)
+    for track_id in {answer.question.track_id for answer in answers if answer.question.state == "open"}:
+        if track_id in tracks:
+            resume_track(tracks[track_id])
+    _recluster(answer for answer in answers if answer.read)
+
+
+def restore_answers(worker: Worker, **_: object) -> None:
+    """A vote comes back only where its slot is still free; the others are kept as late answers."""
+    leases = {lease.pk: lease for lease in lock_leases(worker.leases.all())}
+    answers = list(worker.answers.filter(state=Answer.State.SET_ASIDE).select_related("question"))
+    for answer in answers:
+        task = leases[answer.lease_id].task if answer.lease_id else _locked_task(answer.question)
+        was_open = task is not None and task.open
+        if task and not was_open and answer.question.state == Question.State.UNSETTLED:
+            _offer_missing_slot(answer.question, task)
+        counts = fill(leases[answer.lease_id]) if answer.lease_id else True
+        answer.state = Answer.State.COUNTED if counts else Answer.State.LATE
+        answer.save(update_fields=["state"])
+        if counts:
+            settle(answer.question, task, may_ask=was_open)
+    _recluster(answer for answer in answers if answer.state == Answer.State.COUNTED)
+
+
+def _offer_missing_slot(question: Question, task: Task) -> None:
+    """A question that closed short was never refilled, so it has room for a vote that comes back."""
+    choices = counted_choices(question)
+    if len(choices) < answers_needed(choices):
+        task.open, task.slots = True, task.taken + 1
+
+
+def _locked_task(question: Question) -> Task | None:
+    return Task.objects.select_for_update(of=["self"], no_key=True).filter(question=question).first()
+
+
+def _tracks_that_may_reopen(answers: Iterable[Answer]) -> dict[int | None, Track]:
+    tracks = Track.objects.filter(pk__in={answer.question.track_id for answer in answers})
+    return {track.pk: track for track in tracks.select_related("study__pool") if may_reopen(track)}
+
+
+def _recluster(answers: Iterable[Answer]) -> None:
+    for scenario in Scenario.objects.filter(pk__in={answer.question.scenario_id for answer in answers}):
+        request_run(scenario)

@@ -1,0 +1,80 @@
+"""Storing the questions that the engine has chosen, and reading them back."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from scriptloom.annotation.models import Question, Scenario, Track
+from scriptloom.crowd.models import Task
+from scriptloom.engine.scripts import values
+from scriptloom.engine.scripts.agreement import QUORUM
+
+SPENDING_STATES = [Question.State.OPEN, Question.State.ACCEPTED, Question.State.UNSETTLED]
+
+
+def budget_spent(track: Track) -> int:
+    return track.questions.filter(state__in=SPENDING_STATES).count()
+
+
+def question_values(scenario: Scenario, questions: QuerySet[Question]) -> list[values.Question]:
+    rows = questions.order_by("pk").values_list("source_esd__name", "source_step", "target_esd__name")
+    return [values.Question(scenario.name, *row) for row in rows]
+
+
+def asked_questions(scenario: Scenario) -> list[values.Question]:
+    return question_values(scenario, scenario.questions.exclude(state=Question.State.UNASKED))
+
+
+def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question | None]:
+    """For each question a row on this track, not yet saved; `None` for one that is taken."""
+    scenario = track.scenario
+    esd_ids = dict(scenario.esds.filter(excluded=False).values_list("name", "pk"))
+    stored = {
+        (row.source_esd_id, row.source_step, row.target_esd_id): row
+        for row in Question.with_staged.filter(scenario=scenario)
+    }
+    rows: list[Question | None] = []
+    for question in wanted:
+        source, target = esd_ids.get(question.source_esd), esd_ids.get(question.target_esd)
+        row = stored.get((source, question.source_step, target)) if source and target else None
+        if row and row.state == Question.State.UNASKED:
+            row.track = track
+            rows.append(row)
+        elif row is None and source and target:
+            place = {"source_esd_id": source, "source_step": question.source_step, "target_esd_id": target}
+            rows.append(Question(scenario=scenario, track=track, **place))
+        else:
+            rows.append(None)
+    return rows
+
+
+def open_questions(track: Track, chosen: Sequence[values.ChosenQuestion]) -> int:
+    """Put these questions on offer in the track's current round, and say how many that was."""
+    rows = []
+    for row, choice in zip(claim_rows(track, [choice.question for choice in chosen]), chosen, strict=True):
+        if row:
+            row.state, row.round, row.reason = Question.State.OPEN, track.round, choice.reason
+            rows.append(row)
+    sharing = Counter(map(_pair_of_esds, rows))
+    tasks = [
+        Task(pool_id=track.study.pool_id, slots=QUORUM, group=pair if sharing[pair] > 1 else "")
+        for pair in map(_pair_of_esds, rows)
+    ]
+    Task.objects.bulk_create(task for row, task in zip(rows, tasks, strict=True) if row.task_id is None)
+    for row, task in zip(rows, tasks, strict=True):
+        if row.task_id is None:
+            row.task = task
+        else:
+            # The old task remembers who has already seen the question.
+            Task.objects.filter(pk=row.task_id).update(
+                pool=task.pool_id, group=task.group, slots=QUORUM, open=True
+            )
+        if row.pk:
+            row.save()
+    Question.objects.bulk_create(row for row in rows if row.pk is None)
+    return len(rows)
+
+
+def _pair_of_esds(question: Question) -> str:
+    return "-".join(map(str, sorted([question.source_esd_id, question.target_esd_id])))

@@ -1,0 +1,93 @@
+"""Closing a track's round, which hands the track to the clustering app."""
+
+from datetime import timedelta
+
+from django.db import transaction
+from django.db.models import Max
+from django.utils import timezone
+
+from scriptloom.annotation.alignment.settling import close_questions
+from scriptloom.annotation.models import Answer, Question, Scenario, Track
+from scriptloom.crowd.models import Lease, Pool
+from scriptloom.engine.scripts.agreement import QUORUM
+from scriptloom.platform.background.queueing import enqueue
+
+# So few of a round's questions are not worth holding up the next round for.
+STRAGGLER_SHARE = 0.1
+
+
+def request_advance(track: Track) -> None:
+    """Have the track reclustered and its next round opened."""
+    scenario = track.scenario
+    title = f"Cluster “{scenario.name}” and choose questions"
+    enqueue("clustering.advance", scenario.project_id, title, track_id=track.pk)
+
+
+def request_run(scenario: Scenario) -> None:
+    """Have the scenario reclustered, outside any round."""
+    enqueue(
+        "clustering.recluster", scenario.project_id, f"Cluster “{scenario.name}”", scenario_id=scenario.pk
+    )
+
+
+@transaction.atomic
+def close_round(track: Track, closing: Track.Closing) -> None:
+    """Do nothing if the round that the caller saw has closed already."""
+    as_seen = Track.objects.filter(pk=track.pk, state=Track.State.ASKING, round=track.round)
+    if not as_seen.update(state=Track.State.CLUSTERING, closing=closing):
+        return
+    # A question that has just reopened under a settled round stays on offer, for the next one.
+    if closing != Track.Closing.SETTLED:
+        close_questions(track.questions.all())
+    request_advance(track)
+
+
+def close_if_settled(track_id: int) -> None:
+    """Call this after the answers have committed, so that of two last answers one sees both."""
+    if not Question.objects.filter(track=track_id, state=Question.State.OPEN).exists():
+        track = Track.objects.select_related("scenario").get(pk=track_id)
+        if not track.questions.filter(state=Question.State.OPEN).exists():
+            close_round(track, Track.Closing.SETTLED)
+
+
+def close_due_rounds() -> None:
+    for track in Track.objects.filter(state=Track.State.ASKING).select_related("study__pool", "scenario"):
+        if closing := _due(track):
+            close_round(track, closing)
+
+
+def _due(track: Track) -> Track.Closing | None:
+    waiting = track.questions.filter(state=Question.State.OPEN)
+    if not waiting.exists():
+        return Track.Closing.SETTLED
+    if track.study.pool.state == Pool.State.PAUSED:
+        return None
+    answers = Answer.objects.filter(question__track=track, question__round=track.round, lease__is_check=False)
+    last_answer = answers.aggregate(last=Max("created_at"))["last"]
+    in_round = track.questions.filter(round=track.round)
+    # Closing a round that nobody has come to would only choose the same questions again.
+    if last_answer is None and in_round.exists():
+        return None
+    idle = timezone.now() - max(last_answer or track.opened_at, track.opened_at)
+    if idle < timedelta(seconds=min(track.study.straggler_seconds, track.study.idle_seconds)):
+        return None
+    if Lease.objects.filter(state=Lease.State.HELD, task__question__in=waiting).exists():
+        return None
+    if idle >= timedelta(seconds=track.study.idle_seconds):
+        return Track.Closing.IDLE
+    short = waiting.filter(task__filled__lt=QUORUM).count()
+    return Track.Closing.STRAGGLERS if short <= STRAGGLER_SHARE * in_round.count() else None
+
+
+def resume_track(track: Track) -> None:
+    """Questions have reopened, so a finished track asks again."""
+    finished = Track.objects.filter(pk=track.pk, state=Track.State.FINISHED)
+    finished.update(state=Track.State.ASKING, opened_at=timezone.now(), closing="", ending="")
+
+
+def may_reopen(track: Track | None) -> bool:
+    """Whether the track's questions can go on offer again: not once stopped, or followed by another study."""
+    if track is None or track.study.pool.state == Pool.State.CLOSED:
+        return False
+    others = Track.objects.filter(scenario=track.scenario_id).exclude(pk=track.pk)
+    return not others.exclude(state=Track.State.FINISHED).exists()

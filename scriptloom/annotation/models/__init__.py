@@ -1,0 +1,5 @@
+from scriptloom.annotation.models.questions import Answer, Question
+from scriptloom.annotation.models.scenarios import Esd, GoldStep, Scenario
+from scriptloom.annotation.models.studies import Study, Track
+
+__all__ = ["Answer", "Esd", "GoldStep", "Question", "Scenario", "Study", "Track"]

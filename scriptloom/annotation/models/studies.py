@@ -1,0 +1,78 @@
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from scriptloom.annotation.models.scenarios import Scenario
+from scriptloom.crowd.models import Pool
+from scriptloom.engine.scripts.settings import Settings
+
+
+class Study(models.Model):
+    """A budgeted campaign of questions over scenarios. Its pool has its title and its terms for workers."""
+
+    pool = models.OneToOneField(Pool, models.CASCADE, related_name="study")
+    # The engine's `Settings` that differ from its defaults.
+    options = models.JSONField(default=dict, blank=True)
+    round_size = models.PositiveIntegerField(default=40)
+    # With no answer for this long, a round closes; sooner if only stragglers are left.
+    idle_seconds = models.PositiveIntegerField(default=30 * 60)
+    straggler_seconds = models.PositiveIntegerField(default=2 * 60)
+    stop_when_still = models.BooleanField(default=False)
+    check_share = models.FloatField(default=0.15)
+    # A worker is stopped once they have had enough checks and their accuracy is below the bar.
+    accuracy_bar = models.FloatField(default=0.5)
+    enough_checks = models.PositiveIntegerField(default=4)
+
+    class Meta:
+        verbose_name_plural = "studies"
+
+    def __str__(self) -> str:
+        return self.pool.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("dashboard:study", args=[self.pool.project_id, self.pk])
+
+    @property
+    def settings(self) -> Settings:
+        return Settings(**self.options)
+
+
+class Track(models.Model):
+    """One scenario's way through a study: its budget, and the round that it is in."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting", "Waiting for ESDs"
+        CLUSTERING = "clustering"
+        ASKING = "asking"
+        FINISHED = "finished"
+
+    class Closing(models.TextChoices):
+        SETTLED = "settled", "All its questions were settled"
+        STRAGGLERS = "stragglers", "The last questions waited for workers who did not come"
+        IDLE = "idle", "No answer came for a long time"
+        RESEARCHER = "researcher", "A researcher closed it"
+
+    class Ending(models.TextChoices):
+        SPENT = "spent", "The budget is spent"
+        EXHAUSTED = "exhausted", "No question is left to ask"
+        STILL = "still", "The script no longer moves"
+        STOPPED = "stopped", "A researcher stopped the study"
+
+    study = models.ForeignKey(Study, models.CASCADE, related_name="tracks")
+    scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="tracks")
+    budget = models.PositiveIntegerField()
+    state = models.CharField(max_length=12, choices=State, default=State.WAITING)
+    # The latest round, or 0 before the first; when its questions last opened, and why it closed.
+    round = models.PositiveIntegerField(default=0)
+    opened_at = models.DateTimeField(default=timezone.now)
+    closing = models.CharField(max_length=12, choices=Closing, blank=True)
+    ending = models.CharField(max_length=12, choices=Ending, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["study", "scenario"], name="one_track_per_scenario"),
+            models.UniqueConstraint(
+                fields=["scenario"], condition=~Q(state="finished"), name="one_study_at_a_time"
+            ),
+        ]

@@ -1,0 +1,96 @@
+"""Running the web server, the two Celery workers and the scheduler, and stopping them together."""
+
+import os
+import signal
+import subprocess
+import sys
+import threading
+import time
+from collections.abc import Callable, Mapping, Sequence
+from contextlib import suppress
+
+from scriptloom.engine.errors import ScriptloomError
+
+STOP_SECONDS = 5
+# A process that ends sooner than this after its start is broken, and not merely unlucky.
+SHORTEST_LIFE_SECONDS = 3
+MOST_SHORT_LIVES = 5
+
+
+def site_commands(address: str, *, web_processes: int) -> dict[str, list[str]]:
+    celery = [sys.executable, "-m", "celery", "--quiet", "--app=scriptloom.platform.celery"]
+    worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
+    return {
+        "web server": [
+            *[sys.executable, "-m", "gunicorn", "scriptloom.platform.wsgi", f"--bind={address}"],
+            *[f"--workers={web_processes}", "--worker-class=gthread", "--threads=4", "--preload"],
+            *["--log-level=warning", "--graceful-timeout=3", "--timeout=120"],
+        ],
+        "quick worker": [
+            *worker,
+            "--queues=quick",
+            "--hostname=quick@%h",
+            "--pool=threads",
+            "--concurrency=4",
+        ],
+        "heavy worker": [*worker, "--queues=heavy", "--hostname=heavy@%h", "--pool=solo"],
+        "scheduler": [*celery, "beat"],
+    }
+
+
+class Supervisor:
+    """Keeps each command running until this process is told to stop."""
+
+    def __init__(self, commands: Mapping[str, Sequence[str]]) -> None:
+        self._commands = commands
+        self._running: dict[str, tuple[subprocess.Popen[bytes], float]] = {}
+        self._short_lives = dict.fromkeys(commands, 0)
+        self._stopping = threading.Event()
+
+    def run(self, *, is_ready: Callable[[], bool], announce: Callable[[], None]) -> None:
+        for number in (signal.SIGINT, signal.SIGTERM, signal.SIGHUP):
+            signal.signal(number, lambda *_: self._stopping.set())
+        try:
+            for name in self._commands:
+                self._start(name)
+            announced = False
+            while not self._stopping.wait(0.2):
+                self._restart_ended()
+                if not announced and is_ready():
+                    announce()
+                    announced = True
+        finally:
+            self._stop_all()
+
+    def _start(self, name: str) -> None:
+        self._running[name] = (
+            subprocess.Popen(self._commands[name], stdin=subprocess.DEVNULL),
+            time.monotonic(),
+        )
+
+    def _restart_ended(self) -> None:
+        for name, (process, started) in list(self._running.items()):
+            if process.poll() is None or self._stopping.is_set():
+                continue
+            short = time.monotonic() - started < SHORTEST_LIFE_SECONDS
+            self._short_lives[name] = self._short_lives[name] + 1 if short else 0
+            if self._short_lives[name] >= MOST_SHORT_LIVES:
+                raise ScriptloomError(f"The {name} keeps stopping; its own message is above.")
+            print(f"The {name} stopped with status {process.returncode}. Starting it again.", file=sys.stderr)
+            self._start(name)
+
+    def _stop_all(self) -> None:
+        processes = [process for process, _ in self._running.values()]
+        for process in processes:
+            process.terminate()
+        deadline = time.monotonic() + STOP_SECONDS
+        for process in processes:
+            with suppress(subprocess.TimeoutExpired):
+                process.wait(max(deadline - time.monotonic(), 0))
+            # A job that is cut off here is found and run again at the next start.
+            process.kill()
+            process.wait()
+
+
+def default_web_processes() -> int:
+    return min(max(os.cpu_count() or 1, 2), 4)

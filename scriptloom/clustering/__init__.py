@@ -1,0 +1,1 @@
+"""Runs, rounds, reclustering jobs, script pages and editing."""

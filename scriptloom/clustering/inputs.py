@@ -1,0 +1,85 @@
+"""Freezing what a run uses, so that it can be exported and repeated."""
+
+from dataclasses import asdict, dataclass
+from datetime import datetime
+from typing import Any
+
+from django.utils import timezone
+
+from scriptloom.annotation.alignment.questions import question_values
+from scriptloom.annotation.models import Answer, Scenario
+from scriptloom.annotation.scenarios import esds_in_use, scenario_value
+from scriptloom.clustering.models import Run
+from scriptloom.engine.scripts import values
+from scriptloom.engine.scripts.formats import corrections_from_dict, corrections_to_dict
+from scriptloom.engine.scripts.settings import Settings
+
+_FILE_OPTIONS = {"weights", "vectors", "centroid_vectors"}
+
+
+@dataclass(frozen=True, slots=True)
+class Inputs:
+    scenario: values.Scenario
+    answers: list[values.Answer]
+    corrections: values.Corrections
+    settings: Settings
+    frozen_at: datetime
+
+    @property
+    def options(self) -> dict[str, Any]:
+        return {name: value for name, value in asdict(self.settings).items() if name not in _FILE_OPTIONS}
+
+
+def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
+    """From here on, the answers that it holds can no longer be mended."""
+    frozen_at = timezone.now()
+    value = scenario_value(scenario)
+    counted = Answer.objects.filter(question__scenario=scenario, state=Answer.State.COUNTED)
+    counted.filter(read=False).update(read=True)
+    rows = counted.filter(read=True).values_list(
+        "question__source_esd__name",
+        "question__source_step",
+        "question__target_esd__name",
+        "worker__pseudonym",
+        "choice",
+    )
+    names = {esd.id for esd in value.esds}
+    answers = [_answer(scenario.name, *row) for row in rows.order_by("pk") if {row[0], row[2]} <= names]
+    return Inputs(value, answers, corrections_of(scenario), settings, frozen_at)
+
+
+def corrections_of(scenario: Scenario) -> values.Corrections:
+    esds = esds_in_use(scenario)
+    judged = scenario.questions.exclude(verdict="").filter(source_esd__in=esds, target_esd__in=esds)
+    verdicts = judged.order_by("pk").values_list("verdict", flat=True)
+    return values.Corrections(verdicts=tuple(zip(question_values(scenario, judged), verdicts, strict=True)))
+
+
+def inputs_to_json(inputs: Inputs) -> dict[str, Any]:
+    return {
+        "scenario": inputs.scenario.name,
+        "esds": [[esd.id, [[step.number, step.text] for step in esd.steps]] for esd in inputs.scenario.esds],
+        "answers": [_answer_row(answer) for answer in inputs.answers],
+        "corrections": corrections_to_dict(inputs.corrections),
+    }
+
+
+def inputs_of(run: Run) -> Inputs:
+    name = run.inputs["scenario"]
+    esds = (values.Esd(esd, tuple(values.Step(*step) for step in steps)) for esd, steps in run.inputs["esds"])
+    return Inputs(
+        scenario=values.Scenario(name, tuple(esds)),
+        answers=[_answer(name, *row) for row in run.inputs["answers"]],
+        corrections=corrections_from_dict(run.inputs["corrections"]),
+        settings=Settings(**run.options),
+        frozen_at=run.frozen_at,
+    )
+
+
+def _answer(scenario: str, source: str, step: int, target: str, worker: str, choice: str) -> values.Answer:
+    return values.Answer(values.Question(scenario, source, step, target), worker, choice)
+
+
+def _answer_row(answer: values.Answer) -> list[str | int]:
+    question = answer.question
+    return [question.source_esd, question.source_step, question.target_esd, answer.worker, answer.choice]

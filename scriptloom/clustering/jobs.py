@@ -1,0 +1,20 @@
+from scriptloom.annotation.models import Scenario
+from scriptloom.clustering import rehearsal, rounds, runs
+from scriptloom.platform.background.registry import Queue, job
+from scriptloom.platform.models import Job
+
+
+@job("clustering.advance", Queue.HEAVY)
+def advance(job: Job, track_id: int) -> None:
+    rounds.advance(track_id, job.report)
+
+
+@job("clustering.recluster", Queue.HEAVY)
+def recluster(job: Job, scenario_id: int) -> None:
+    job.report(0.1, "Clustering the steps")
+    runs.recluster(Scenario.objects.get(pk=scenario_id))
+
+
+@job("clustering.rehearse", Queue.HEAVY)
+def rehearse(job: Job, study_id: int) -> None:
+    rehearsal.rehearse(study_id, job.report)

@@ -1,0 +1,102 @@
+"""Between two rounds: recluster, then open the next round or finish."""
+
+import math
+from collections.abc import Callable, Sequence
+
+from django.db import transaction
+from django.utils import timezone
+
+from scriptloom.annotation.alignment.checks import CHECKS_TO_START, promote_unanimous_links, propose_checks
+from scriptloom.annotation.alignment.questions import asked_questions, budget_spent, open_questions
+from scriptloom.annotation.alignment.rounds import request_advance
+from scriptloom.annotation.models import Question, Track
+from scriptloom.clustering.inputs import Inputs, freeze_inputs
+from scriptloom.clustering.models import Round, Run
+from scriptloom.clustering.rehearsal import continue_rehearsal
+from scriptloom.clustering.runs import compute_run, store_run
+from scriptloom.crowd.models import Pool
+from scriptloom.engine.scripts import values
+
+# A script is still once this many rounds in a row have each moved less than this share of its steps.
+STILL_ROUNDS = 2
+STILL_SHARE = 0.02
+
+
+def advance(track_id: int, report: Callable[[float, str], None]) -> None:
+    """Safe to run twice: of two calls for one round, only one stores anything."""
+    track = Track.objects.select_related("study__pool", "scenario__project").get(pk=track_id)
+    if track.state != Track.State.CLUSTERING:
+        return
+    report(0.1, "Clustering the steps")
+    inputs = freeze_inputs(track.scenario, track.study.settings)
+    run = compute_run(track.scenario, inputs, track)
+    report(0.5, "Choosing questions")
+    ending = _ending(track, run)
+    cases = _first_checks(track, inputs) if track.round == 0 and not ending else []
+    chosen = [] if ending else _choose(track, inputs, [question for question, _ in cases])
+
+    with transaction.atomic():
+        unchanged = Track.objects.filter(state=Track.State.CLUSTERING, round=track.round)
+        latest = unchanged.select_for_update(no_key=True).filter(pk=track.pk).first()
+        if latest is None:
+            return
+        if latest.budget != track.budget:
+            # This job read the old budget, so another must start afresh.
+            request_advance(track)
+            return
+        store_run(run)
+        track.rounds.filter(number=track.round, closed_at=None).update(
+            closed_at=inputs.frozen_at, closing=track.closing
+        )
+        if Pool.objects.filter(pk=track.study.pool_id, state=Pool.State.CLOSED).exists():
+            ending, chosen = Track.Ending.STOPPED, []
+        propose_checks(track, cases)
+        promote_unanimous_links(track, run.script)
+        _open_round(track, chosen, ending or Track.Ending.EXHAUSTED)
+        continue_rehearsal(track.study)
+
+
+def _ending(track: Track, run: Run) -> Track.Ending | None:
+    if track.study.pool.state == Pool.State.CLOSED:
+        return Track.Ending.STOPPED
+    if budget_spent(track) >= track.budget:
+        return Track.Ending.SPENT
+    earlier = track.runs.filter(after_round__gt=0, after_round__lt=track.round).order_by("-number")
+    moves = [run.moved_share, *earlier.values_list("moved_share", flat=True)[: STILL_ROUNDS - 1]]
+    still = len(moves) == STILL_ROUNDS and all(share is not None and share < STILL_SHARE for share in moves)
+    return Track.Ending.STILL if still and track.study.stop_when_still else None
+
+
+def _first_checks(track: Track, inputs: Inputs) -> list[tuple[values.Question, str]]:
+    from scriptloom.engine.scripts.induction import stable_cases
+
+    if not track.study.check_share:
+        return []
+    count = math.ceil(CHECKS_TO_START / track.study.tracks.count())
+    return stable_cases(inputs.scenario, count=count, settings=inputs.settings)
+
+
+def _choose(track: Track, inputs: Inputs, reserved: Sequence[values.Question]) -> list[values.ChosenQuestion]:
+    from scriptloom.engine.scripts.induction import choose_questions
+
+    return choose_questions(
+        inputs.scenario,
+        inputs.answers,
+        count=min(track.study.round_size, track.budget - budget_spent(track)),
+        settings=inputs.settings,
+        corrections=inputs.corrections,
+        asked=[*asked_questions(track.scenario), *reserved],
+    )
+
+
+def _open_round(track: Track, chosen: Sequence[values.ChosenQuestion], ending: Track.Ending) -> None:
+    track.round += 1
+    if size := open_questions(track, chosen):
+        Round.objects.create(track=track, number=track.round, size=size)
+    else:
+        track.round -= 1
+    # Questions that reopened while this job ran also keep the track going.
+    asking = track.questions.filter(state=Question.State.OPEN).exists()
+    track.state, track.ending = (Track.State.ASKING, "") if asking else (Track.State.FINISHED, ending)
+    track.opened_at, track.closing = timezone.now(), ""
+    track.save(update_fields=["round", "state", "ending", "opened_at", "closing"])

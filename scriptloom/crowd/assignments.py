@@ -1,0 +1,101 @@
+"""A worker's visit, from entry to the completion code."""
+
+from datetime import timedelta
+
+from django.db import connection, transaction
+from django.utils import timezone
+
+from scriptloom.crowd.leasing import free_leases
+from scriptloom.crowd.models import Assignment, Batch, Worker
+from scriptloom.crowd.pools import NoWork, why_no_entry
+from scriptloom.platform.errors import RefusedError
+
+# After its deadline a token still shows the completion code, for this long.
+TOKEN_GRACE = timedelta(days=14)
+
+
+class NoWorkError(RefusedError):
+    def __init__(self, reason: NoWork) -> None:
+        super().__init__(f"There is no work for this worker: {reason}.")
+        self.reason = reason
+
+
+@transaction.atomic
+def start_assignment(batch: Batch, worker: Worker) -> Assignment:
+    """The worker's visit under way, or else a new one."""
+    # Two tabs that enter at once must get the same visit.
+    worker = Worker.objects.select_for_update(no_key=True).get(pk=worker.pk)
+    current = worker.assignments.filter(pool=batch.pool, state=Assignment.State.WORKING).first()
+    if current and current.deadline > timezone.now():
+        return current
+    if reason := why_no_entry(batch, worker):
+        raise NoWorkError(reason)
+    if current:
+        expire_assignment(current)
+    return Assignment.objects.create(
+        pool=batch.pool,
+        batch=batch,
+        worker=worker,
+        size=batch.pool.assignment_size,
+        deadline=timezone.now() + timedelta(seconds=batch.pool.assignment_seconds),
+    )
+
+
+def find_assignment(token: str) -> Assignment | None:
+    visits = Assignment.objects.select_related("pool__project", "batch", "worker")
+    try:
+        return visits.get(token=token, deadline__gt=timezone.now() - TOKEN_GRACE)
+    except Assignment.DoesNotExist:
+        return None
+
+
+def lock_assignment(assignment: Assignment) -> None:
+    """Keep the worker's other requests out until this transaction ends, and see what they have changed."""
+    if connection.features.has_select_for_update:
+        # The worker's row is the lock for all their visits, and for their exclusion.
+        list(Worker.objects.filter(pk=assignment.worker_id).select_for_update(no_key=True).values_list("pk"))
+    row = Assignment.objects.filter(pk=assignment.pk).values_list(
+        "state", "done", "checks", "worker__exclusion"
+    )
+    assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = row[0]
+
+
+def count_replies(assignment: Assignment, replies: int, *, checks: int = 0) -> None:
+    """Add to the progress of a locked assignment."""
+    assignment.done += replies
+    assignment.checks += checks
+    assignment.active_at = timezone.now()
+    assignment.save(update_fields=["done", "checks", "active_at"])
+
+
+@transaction.atomic
+def finish_assignment(assignment: Assignment, *, comment: str = "") -> None:
+    """End the visit, which earns the completion code."""
+    lock_assignment(assignment)
+    if assignment.state == Assignment.State.EXPIRED and not assignment.done:
+        raise RefusedError("The time for this visit ran out before any work was done.")
+    if assignment.state != Assignment.State.FINISHED:
+        _end(assignment, Assignment.State.FINISHED)
+    if comment:
+        assignment.comment = comment
+        assignment.save(update_fields=["comment"])
+
+
+@transaction.atomic
+def expire_assignment(assignment: Assignment) -> None:
+    """End a visit that its worker has left. What they saved stays."""
+    lock_assignment(assignment)
+    if assignment.state == Assignment.State.WORKING:
+        _end(assignment, Assignment.State.EXPIRED)
+
+
+def expire_assignments() -> None:
+    overdue = Assignment.objects.filter(state=Assignment.State.WORKING, deadline__lte=timezone.now())
+    for assignment in overdue.select_related("worker"):
+        expire_assignment(assignment)
+
+
+def _end(assignment: Assignment, state: Assignment.State) -> None:
+    free_leases(assignment.leases.all())
+    assignment.state, assignment.finished_at = state, timezone.now()
+    assignment.save(update_fields=["state", "finished_at"])

@@ -1,0 +1,67 @@
+"""Making pools, and saying truthfully whether a worker can be given anything from one."""
+
+from enum import StrEnum
+from typing import Any
+
+from django.db.models import QuerySet
+
+from scriptloom.crowd.kinds import KINDS
+from scriptloom.crowd.leasing import new_to, tasks_on_offer
+from scriptloom.crowd.models import Assignment, Batch, Pool, Task, Worker
+from scriptloom.crowd.models.workers import LINK
+from scriptloom.platform.models import Project
+
+
+class NoWork(StrEnum):
+    """Why a worker can be given nothing."""
+
+    NOT_ELIGIBLE = "not eligible"
+    LIMIT_REACHED = "limit reached"
+    FINISHED = "finished"
+    PAUSED = "paused"
+    PREPARING = "preparing"
+    ALL_HELD = "all held"
+    NOTHING_NEW = "nothing new"
+
+
+def create_pool(project: Project, kind: str, title: str, **terms: Any) -> Pool:
+    """A pool for workers, with its open link."""
+    pool = Pool.objects.create(project=project, kind=kind, title=title, **terms)
+    Batch.objects.create(pool=pool, provider=LINK)
+    return pool
+
+
+def link_batch(pool: Pool) -> Batch:
+    return pool.batches.get(provider=LINK)
+
+
+def offer_for(pool: Pool, worker: Worker) -> QuerySet[Task]:
+    return tasks_on_offer(pool, worker).filter(KINDS[pool.kind].open_to(worker))
+
+
+def why_no_entry(batch: Batch, worker: Worker) -> NoWork | None:
+    """What keeps this worker from starting a new assignment, if anything."""
+    pool = batch.pool
+    if worker.excluded or (pool.allowed_hashes and worker.id_hash not in pool.allowed_hashes):
+        return NoWork.NOT_ELIGIBLE
+    if pool.state == Pool.State.CLOSED or batch.state == Batch.State.CLOSED:
+        return NoWork.FINISHED
+    if pool.state != Pool.State.OPEN or batch.state != Batch.State.OPEN:
+        return NoWork.PAUSED
+    # A visit that found no work does not count against the worker.
+    visits = Assignment.objects.filter(pool=pool, worker=worker, done__gt=0)
+    if pool.assignments_per_worker and visits.count() >= pool.assignments_per_worker:
+        return NoWork.LIMIT_REACHED
+    return why_no_task(pool, worker)
+
+
+def why_no_task(pool: Pool, worker: Worker) -> NoWork | None:
+    kind = KINDS[pool.kind]
+    if offer_for(pool, worker).exists():
+        return None
+    if kind.preparing(pool):
+        return NoWork.PREPARING
+    open_tasks = pool.tasks.filter(open=True)
+    if open_tasks.filter(new_to(worker), kind.open_to(worker)).exists():
+        return NoWork.ALL_HELD
+    return NoWork.NOTHING_NEW if open_tasks.exists() else NoWork.FINISHED

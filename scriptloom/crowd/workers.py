@@ -1,0 +1,65 @@
+"""Recognising workers, and excluding them."""
+
+import hmac
+
+from django.db import transaction
+from django.dispatch import Signal
+
+from scriptloom.crowd.leasing import free_leases
+from scriptloom.crowd.models import Worker
+from scriptloom.crowd.models.workers import MAX_ID_LENGTH, SIMULATED
+from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.models import Project
+
+# Sent with `worker`, inside the transaction, so that higher apps can withdraw or restore their replies.
+worker_excluded = Signal()
+worker_readmitted = Signal()
+
+
+def hash_id(project: Project, external_id: str) -> str:
+    return hmac.new(project.pseudonym_key.encode(), external_id.strip().encode(), "sha256").hexdigest()
+
+
+def describe_worker(project: Project, provider: str, external_id: str) -> Worker:
+    """The unsaved row of the worker with this id."""
+    external_id = external_id.strip()
+    if not 0 < len(external_id) <= MAX_ID_LENGTH or not external_id.isprintable():
+        raise RefusedError(f"A worker's id must have 1 to {MAX_ID_LENGTH} printable characters.")
+    if provider == SIMULATED and not project.rehearsal:
+        raise RefusedError("Simulated workers answer only in a project that is marked as a rehearsal.")
+    prefix = "simulated" if provider == SIMULATED else "worker"
+    return Worker(
+        project=project,
+        provider=provider,
+        external_id=external_id,
+        id_hash=hash_id(project, external_id),
+        pseudonym=f"{prefix}-{hash_id(project, f'{provider}:{external_id}')[:10]}",
+    )
+
+
+def recognise_worker(project: Project, provider: str, external_id: str) -> Worker:
+    new = describe_worker(project, provider, external_id)
+    worker, _ = Worker.objects.get_or_create(
+        project=project,
+        provider=provider,
+        id_hash=new.id_hash,
+        defaults={"external_id": new.external_id, "pseudonym": new.pseudonym},
+    )
+    return worker
+
+
+@transaction.atomic
+def exclude_worker(worker: Worker, exclusion: Worker.Exclusion) -> None:
+    """Give the worker no more work, and set their replies aside. Their pay is not touched."""
+    # The update waits for a reply that is being stored, since that locks its worker.
+    if Worker.objects.filter(pk=worker.pk, exclusion="").update(exclusion=exclusion):
+        worker.exclusion = exclusion
+        worker_excluded.send(Worker, worker=worker)
+        free_leases(worker.leases.all())
+
+
+@transaction.atomic
+def readmit_worker(worker: Worker) -> None:
+    if Worker.objects.filter(pk=worker.pk).exclude(exclusion="").update(exclusion="", trusted=True):
+        worker.exclusion, worker.trusted = "", True
+        worker_readmitted.send(Worker, worker=worker)

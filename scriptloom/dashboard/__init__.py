@@ -1,0 +1,1 @@
+"""The root URLs, a project's overview, the API's root and the demo."""

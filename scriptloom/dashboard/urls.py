@@ -1,0 +1,13 @@
+"""The root URLs. Workers' pages come first, as they take most of the traffic."""
+
+from django.contrib import admin
+from django.urls import include, path
+
+urlpatterns = [
+    path("", include("scriptloom.annotation.urls")),
+    path("", include("scriptloom.crowd.urls")),
+    path("", include("scriptloom.platform.urls")),
+    path("", include("scriptloom.clustering.urls")),
+    path("", include("scriptloom.dashboard.pages")),
+    path("admin/", admin.site.urls),
+]

@@ -1,0 +1,1 @@
+"""Settings, Celery, accounts, projects and roles, background jobs."""

@@ -1,0 +1,1 @@
+"""Jobs, the two queues and the scheduler."""

@@ -1,0 +1,49 @@
+"""The names under which apps offer jobs and periodic chores, each in its `jobs.py`."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from enum import StrEnum
+from typing import TypeVar
+
+Function = TypeVar("Function", bound=Callable[..., None])
+
+
+class Queue(StrEnum):
+    QUICK = "quick"
+    HEAVY = "heavy"
+
+
+@dataclass(frozen=True, slots=True)
+class JobKind:
+    function: Callable[..., None]
+    queue: Queue
+
+
+@dataclass(frozen=True, slots=True)
+class Chore:
+    function: Callable[[], None]
+    seconds: float
+
+
+JOBS: dict[str, JobKind] = {}
+CHORES: dict[str, Chore] = {}
+
+
+def job(name: str, queue: Queue) -> Callable[[Function], Function]:
+    """Offer `function(job, **arguments)` under a name that stored rows keep. It must be safe to run twice."""
+
+    def register(function: Function) -> Function:
+        JOBS[name] = JobKind(function, queue)
+        return function
+
+    return register
+
+
+def chore(name: str, *, seconds: float) -> Callable[[Function], Function]:
+    """Have the scheduler call `function()` on the quick queue this often. Two calls may overlap."""
+
+    def register(function: Function) -> Function:
+        CHORES[name] = Chore(function, seconds)
+        return function
+
+    return register

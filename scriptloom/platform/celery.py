@@ -1,0 +1,32 @@
+"""The application for Celery's workers and scheduler: `celery --app scriptloom.platform.celery`."""
+
+import warnings
+
+from scriptloom.platform.startup import start_django
+
+# Containers often run as root. Our messages are JSON that holds only a job's id, so they can run no code.
+warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
+start_django()
+
+from scriptloom.platform.background.broker import RUN_CHORE, RUN_JOB, app  # noqa: E402
+from scriptloom.platform.background.registry import CHORES, Queue  # noqa: E402
+from scriptloom.platform.background.running import run_job  # noqa: E402
+
+
+def run_chore(name: str) -> None:
+    CHORES[name].function()
+
+
+app.task(name=RUN_JOB)(run_job)
+app.task(name=RUN_CHORE)(run_chore)
+
+# A call that waited too long is dropped, so that calls do not pile up while no worker runs.
+app.conf.beat_schedule = {
+    name: {
+        "task": RUN_CHORE,
+        "args": [name],
+        "schedule": chore.seconds,
+        "options": {"queue": Queue.QUICK.value, "expires": 3 * chore.seconds},
+    }
+    for name, chore in CHORES.items()
+}

@@ -1,0 +1,106 @@
+import secrets
+
+from django.contrib.auth.models import User
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+
+def new_key() -> str:
+    return secrets.token_hex(32)
+
+
+class Project(models.Model):
+    """Scenarios, documents, members and a budget that belong together."""
+
+    class Currency(models.TextChoices):
+        USD = "USD", "US dollars"
+        GBP = "GBP", "Pounds sterling"
+
+    name = models.CharField(max_length=200)
+    rehearsal = models.BooleanField(default=False)
+    currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
+    money_limit = models.PositiveIntegerField(default=0, help_text="In cents or pence.")
+    # Keys the hashes of workers' ids. It lives here so that every process and every backup has it.
+    pseudonym_key = models.CharField(max_length=64, default=new_key, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    def __str__(self) -> str:
+        return self.name
+
+    def get_absolute_url(self) -> str:
+        return reverse("dashboard:project", args=[self.pk])
+
+
+class Role(models.TextChoices):
+    """Each role may do all that the later ones may."""
+
+    OWNER = "owner"
+    RESEARCHER = "researcher"
+    REVIEWER = "reviewer"
+
+
+class Membership(models.Model):
+    project = models.ForeignKey(Project, models.CASCADE, related_name="memberships")
+    user = models.ForeignKey(User, models.CASCADE, related_name="memberships")
+    role = models.CharField(max_length=20, choices=Role)
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["project", "user"], name="one_role_per_project")]
+
+    def has_role(self, role: Role) -> bool:
+        return Role.values.index(self.role) <= Role.values.index(role)
+
+    @property
+    def is_owner(self) -> bool:
+        return self.has_role(Role.OWNER)
+
+    @property
+    def is_researcher(self) -> bool:
+        return self.has_role(Role.RESEARCHER)
+
+
+class Job(models.Model):
+    """Background work. This row is the truth; a Celery message only says that it is worth a look."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        RUNNING = "running"
+        DONE = "done"
+        FAILED = "failed"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
+    name = models.CharField(max_length=100)
+    arguments = models.JSONField(default=dict)
+    # A digest of name and arguments: such twins never wait, or run, side by side.
+    key = models.CharField(max_length=64)
+    title = models.TextField()
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    attempts = models.PositiveIntegerField(default=0)
+    progress = models.FloatField(default=0)
+    note = models.TextField(blank=True)
+    error = models.TextField(blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+    sent_at = models.DateTimeField(default=timezone.now)
+    started_at = models.DateTimeField(null=True, blank=True)
+    alive_at = models.DateTimeField(null=True, blank=True)
+    finished_at = models.DateTimeField(null=True, blank=True)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["key"], condition=Q(state="waiting"), name="one_waiting_twin"),
+            models.UniqueConstraint(fields=["key"], condition=Q(state="running"), name="one_running_twin"),
+        ]
+        indexes = [models.Index(fields=["state"]), models.Index(fields=["key"])]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def as_loaded(self) -> "models.QuerySet[Job]":
+        """This row, unless another process has moved it on since it was read."""
+        return Job.objects.filter(pk=self.pk, state=self.state, attempts=self.attempts)
+
+    def report(self, progress: float, note: str = "") -> None:
+        """Say how far the running job is, from 0 to 1. Cheap: its heartbeat stores the latest report."""
+        self.progress, self.note = progress, note

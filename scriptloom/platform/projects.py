@@ -1,0 +1,13 @@
+"""Making projects."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+
+from scriptloom.platform.models import Membership, Project, Role
+
+
+@transaction.atomic
+def create_project(owner: User, name: str, *, rehearsal: bool = False) -> Project:
+    project = Project.objects.create(name=name, rehearsal=rehearsal)
+    Membership.objects.create(project=project, user=owner, role=Role.OWNER)
+    return project

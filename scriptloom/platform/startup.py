@@ -1,0 +1,40 @@
+"""What a process does before it touches the site: find its home folder and its settings."""
+
+import os
+import secrets
+import tempfile
+from contextlib import suppress
+from pathlib import Path
+
+from platformdirs import user_data_path
+
+
+def home_folder() -> Path:
+    """Where the site keeps its state. It holds personal data, so only its owner may enter."""
+    chosen = os.environ.get("SCRIPTLOOM_HOME")
+    home = Path(chosen).expanduser().resolve() if chosen else user_data_path("scriptloom")
+    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    return home
+
+
+def stored_secret_key(home: Path) -> str:
+    path = home / "secret_key"
+    if not path.exists():
+        # Linking a finished file into place lets processes that start together agree on one key.
+        with tempfile.NamedTemporaryFile("w", dir=home) as draft, suppress(FileExistsError):
+            draft.write(secrets.token_urlsafe(50))
+            draft.flush()
+            os.fsync(draft.fileno())
+            path.hardlink_to(draft.name)
+    return path.read_text().strip()
+
+
+def use_settings() -> None:
+    os.environ.setdefault("DJANGO_SETTINGS_MODULE", "scriptloom.platform.settings")
+
+
+def start_django() -> None:
+    import django
+
+    use_settings()
+    django.setup()

@@ -1,0 +1,1 @@
+"""Factories and fixtures that tests of several apps share."""
