@@ -2,7 +2,7 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from scriptloom.engine.files.decoding import read_text, unify_line_ends
 from scriptloom.engine.files.limits import MAX_JSON_VALUES, MAX_NESTING, MAX_ROW_LENGTH
@@ -34,14 +34,18 @@ def read_json_lines(file: SourceFile) -> Iterator[tuple[int, object]]:
 
 
 def json_records(file: SourceFile) -> Iterator[Record]:
-    for number, value in read_json_lines(file):
+    """The objects of JSON Lines, or of one JSON array, whose objects have no line."""
+    values: Iterable[tuple[int | None, object]] = read_json_lines(file)
+    if read_text(file).lstrip().startswith("[") and isinstance(array := read_json(file), list):
+        values = ((None, value) for value in array)
+    for index, (number, value) in enumerate(values, 1):
         if not isinstance(value, dict):
-            raise file.error('each line must be one JSON object, such as {"text": "…"}', number)
+            raise file.error('each record must be a JSON object, such as {"text": "…"}', number)
         cells: dict[str, Cell] = {}
         for name, item in value.items():
             key = column_key(name)
             cells[key] = Unusable("is given twice; remove one") if key in cells else _cell(item)
-        yield Record(file.name, number, cells)
+        yield Record(file.name if number else f"{file.name}, object {index}", number, cells)
 
 
 def _check_size(file: SourceFile, text: str) -> None:

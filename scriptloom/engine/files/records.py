@@ -9,8 +9,8 @@ from functools import lru_cache
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH, MAX_NUMBER, MAX_STEP_LENGTH
 
-# Spreadsheets and data frames write 3 as 3.0, 3.00 or 3,0. Three zeros could mean thousands.
-_WHOLE_NUMBER = re.compile(r"\+?([0-9]+)(?:[.,]00?)?")
+# Spreadsheets and data frames write 3 as 3.0, 3,00 or 3.000e+00. Three zeros alone could mean thousands.
+_WHOLE_NUMBER = re.compile(r"\+?\d+([.,]00?)?|\d([.,]\d+)?[eE]\+?0?\d")
 _ZERO_FRACTION = re.compile(r"([0-9]+)[.,]00?")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
@@ -42,14 +42,14 @@ class Record:
         return column_key(column) in self.cells
 
     def optional(self, column: str, *, limit: int = MAX_STEP_LENGTH) -> str:
-        """The cell's text, trimmed; empty if there is none."""
+        """The cell's text, trimmed and with plain spaces; empty if there is none."""
         cell = self.cells.get(column_key(column), "")
         if isinstance(cell, Unusable):
             raise self.error(f"{column} {cell.cause}")
         if not cell.isprintable():
             if _SURROGATES.search(cell):
                 raise self.error(f"{column} holds half of a Unicode character; save the file as UTF-8")
-            cell = without_controls(cell)
+            cell = without_controls(cell).replace("\xa0", " ")
         text = cell.strip()
         if len(text) > limit:
             raise self.error(f"{column} has {len(text):,} characters, and the limit is {limit:,}")
@@ -90,8 +90,10 @@ def clean_name(name: str) -> str:
 
 
 def whole_number(text: str) -> int | None:
-    found = _WHOLE_NUMBER.fullmatch(text) if len(text) < 20 else None
-    return int(found[1]) if found and int(found[1]) <= MAX_NUMBER else None
+    if len(text) > 30 or not _WHOLE_NUMBER.fullmatch(text):
+        return None
+    number = float(text.replace(",", "."))
+    return int(number) if number.is_integer() and number <= MAX_NUMBER else None
 
 
 def without_controls(text: str) -> str:

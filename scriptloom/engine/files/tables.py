@@ -4,7 +4,7 @@ import csv
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import chain, islice, zip_longest
+from itertools import chain, islice
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.archives import is_archive
@@ -62,10 +62,11 @@ def _json_table(file: SourceFile, layouts: Sequence[Columns]) -> Table:
     first = next(records, None)
     if first is None:
         raise file.error("the file is empty", 1)
-    header: Line = (first.line or 1, list(first.cells))
-    layout = _fitting_layout(header, layouts)
+    layout = _fitting_layout((1, list(first.cells)), layouts)
     if layout is None:
-        raise _missing_columns(file.name, [header], layouts)
+        nearest = max(layouts, key=lambda columns: sum(map(first.has, columns)))
+        missing = " or ".join(repr(column) for column in nearest if not first.has(column))
+        raise first.error(f"the object has no key {missing}; it needs {', '.join(nearest)}")
     return Table(layout, tuple(first.cells), chain([first], records))
 
 
@@ -83,6 +84,8 @@ def _delimited_table(file: SourceFile, lines: list[str], layouts: Sequence[Colum
                 )
                 _check_width(file, header)
                 if layout := _fitting_layout(header, layouts):
+                    # In a table of one column, nobody thinks of quoting commas.
+                    delimiter = delimiter if len(header[1]) > 1 else "\x1f"
                     rows = _delimited_rows(file, lines, number, delimiter)
                     return Table(layout, _headings(header), _records(file.name, header, rows, delimiter))
                 seen.append(header)
@@ -118,31 +121,29 @@ def _workbook_table(file: SourceFile, layouts: Sequence[Columns]) -> Table:
     sheets = read_sheets(file)
     if not any(sheets.values()):
         raise file.error("the workbook is empty", 1)
+    tops = [row for rows in sheets.values() for row in rows[:_TITLE_LINES]]
+    layout = next(filter(None, (_fitting_layout(row, layouts) for row in tops)), None)
+    if layout is None:
+        raise _missing_columns(file.name, tops, layouts)
     tables: list[Table] = []
     for title, rows in sheets.items():
         place = f"{file.name}, sheet {quoted(title)}" if len(sheets) > 1 else file.name
         for index, header in enumerate(rows[:_TITLE_LINES]):
-            if layout := _fitting_layout(header, [tables[0].layout] if tables else layouts):
+            if _fitting_layout(header, [layout]):
                 tables.append(Table(layout, _headings(header), _records(place, header, rows[index + 1 :])))
                 break
         else:
             # Notes are passed over, but a sheet with one misspelt heading must not vanish unnoticed.
-            error = _missing_columns(place, rows[:_TITLE_LINES], [tables[0].layout] if tables else layouts)
-            if tables and error.found == len(tables[0].layout) - 1 > 1:
+            error = _missing_columns(place, rows[:_TITLE_LINES], [layout])
+            if error.found == len(layout) - 1 > 1:
                 raise error
-    if not tables:
-        raise _missing_columns(
-            file.name, [r for rows in sheets.values() for r in rows[:_TITLE_LINES]], layouts
-        )
-    return Table(tables[0].layout, tables[0].headings, chain.from_iterable(t.records for t in tables))
+    return Table(layout, tables[0].headings, chain.from_iterable(t.records for t in tables))
 
 
 def _records(
     place: str, header: Line, rows: Iterable[Line], delimiter: str | None = None
 ) -> Iterator[Record]:
     keys = _keys(header)
-    while not keys[-1] and delimiter is None:
-        keys.pop()
     doubled = {key: _TWICE for key in keys if key and keys.count(key) > 1}
     for number, cells in rows:
         if not any(map(_is_filled, cells)):
@@ -152,8 +153,8 @@ def _records(
         if delimiter and any(map(_is_filled, cells[len(keys) :])):
             cause = f"the row has more cells than the header; put quotes around text that holds {delimiter!r}"
             raise InputError(cause, file=place, line=number)
-        texts = (unguard(cell) if isinstance(cell, str) else cell for cell in cells[: len(keys)])
-        yield Record(place, number, dict(zip_longest(keys, texts, fillvalue="")) | doubled)
+        texts = (unguard(cell) if isinstance(cell, str) else cell for cell in cells)
+        yield Record(place, number, dict(zip(keys, texts, strict=False)) | doubled)
 
 
 def _is_filled(cell: Cell) -> bool:

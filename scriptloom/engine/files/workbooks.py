@@ -6,7 +6,7 @@ from typing import Any
 
 from scriptloom.engine.files.archives import open_archive
 from scriptloom.engine.files.decoding import unify_line_ends
-from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROWS
+from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROWS, MAX_WORKBOOK_TAGS
 from scriptloom.engine.files.records import Cell, Unusable
 from scriptloom.engine.files.source import SourceFile
 
@@ -23,7 +23,7 @@ def read_sheets(file: SourceFile) -> dict[str, list[Line]]:
     """The rows of each visible sheet, with their numbers. Blank rows are left out."""
     import openpyxl  # Slow to import, and most processes never meet a workbook.
 
-    with open_archive(file, "an .xlsx workbook") as stream:
+    with open_archive(file, "an .xlsx workbook", MAX_WORKBOOK_TAGS) as stream:
         workbook = openpyxl.load_workbook(stream, read_only=True, data_only=True, keep_links=False)
         sheets: dict[str, list[Line]] = {}
         rows = cells = 0

@@ -1,6 +1,7 @@
 """What scripts are scored against: gold events and labelled pairs."""
 
 from collections.abc import Iterable, Iterator
+from itertools import chain
 from typing import Literal
 
 from scriptloom.engine.files.csv_writing import write_csv
@@ -29,10 +30,11 @@ def read_gold(files: Iterable[SourceFile]) -> Reading[list[GoldStep]]:
     """The gold event of each step, from tables or DeScript's XML. A step in two events is an error."""
     steps: dict[tuple[str, str, int], GoldStep] = {}
     for file in files:
-        found = list(_from_xml(file) if is_xml(file) else _from_table(file))
-        if not found:
+        found = _from_xml(file) if is_xml(file) else _from_table(file)
+        first = next(found, None)
+        if first is None:
             raise file.error("the file has no gold events", 1)
-        for record, step in found:
+        for record, step in chain([first], found):
             earlier = steps.setdefault((step.scenario, step.esd, step.step), step)
             if earlier != step:
                 events = " and ".join(

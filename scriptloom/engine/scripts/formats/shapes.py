@@ -16,6 +16,8 @@ _WORDS: dict[type, str] = {
 
 
 def checked(value: object, kind: type[Value], what: str) -> Value:
+    if kind is int and isinstance(value, float) and value.is_integer():
+        value = int(value)
     if not isinstance(value, kind) or (kind is int and isinstance(value, bool)):
         raise InputError(f"{what} must be {_WORDS[kind]}")
     return value
@@ -23,7 +25,9 @@ def checked(value: object, kind: type[Value], what: str) -> Value:
 
 def field(parent: object, key: str, kind: type[Value], default: Value | None = None) -> Value:
     """The value of a key, which must be there unless it has a default."""
-    value = checked(parent, dict, f"what holds {key!r}").get(key, default)
+    value = checked(parent, dict, f"what holds {key!r}").get(key)
+    if value is None:
+        value = default
     if value is None:
         raise InputError(f"{key!r} is missing")
     return checked(value, kind, repr(key))
