@@ -37,7 +37,8 @@ TEA = Scenario("making tea", (esd("1", "Boil water", "Pour"), esd("2", "Find a c
             "making_tea_GOOD.xml",
             '<scripts><script id="1"><item slot="1" text="Boil water "/>'
             '<item slot="2" text="Pour"/></script>'
-            '<script id="2"><item slot="1" text="Find a café"/><item slot="2" text="Order"/></script></scripts>',
+            '<script id="2"><item slot="1" text="Find a café"/><item slot="2" text="Order"/>'
+            "</script></scripts>",
         ),
     ],
     ids=range(8),
