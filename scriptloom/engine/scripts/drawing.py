@@ -1,6 +1,7 @@
 """A script as a graph: DOT text, or SVG and PNG by Graphviz. An event's node has the id `event-<id>`."""
 
 import html
+import re
 import textwrap
 import threading
 import unicodedata
@@ -39,11 +40,12 @@ def to_dot(script: Script, *, slide: bool = False) -> str:
 def to_svg(script: Script, *, slide: bool = False) -> str:
     """One `<svg>` element with no style or script in it, fit to be a file or part of a page."""
     root = ElementTree.fromstring(_render(to_dot(script, slide=slide), "svg"))
-    labels = {f"event-{event.id}": _printable(event.label) for event in script.events}
     for element in root.iter():
         element.tag = element.tag.removeprefix(SVG)
         # Graphviz's own ids would clash in a page, and its titles would show as tooltips.
-        if element.get("id") not in labels:
+        if element.get("class") == "node":
+            _centre_text(element)
+        else:
             element.attrib.pop("id", None)
         for title in element.findall(f"{SVG}title"):
             element.remove(title)
@@ -81,6 +83,14 @@ def _render(dot: str, file_format: str, *, dpi: int = 72) -> bytes:
         graph.graph_attr["dpi"] = dpi
         drawn: bytes = graph.draw(format=file_format, prog="dot")
     return drawn
+
+
+def _centre_text(node: ElementTree.Element) -> None:
+    """Graphviz places lines by their left edge, which is off centre in any font but the one it measured."""
+    border = next(node.iter(f"{SVG}path")).attrib["d"]
+    across = [float(x) for x in re.findall(r"(-?[\d.]+),", border)]
+    for text in node.iter(f"{SVG}text"):
+        text.attrib.update({"x": f"{(min(across) + max(across)) / 2:.1f}", "text-anchor": "middle"})
 
 
 def _statements(script: Script, slide: bool) -> Iterator[str]:

@@ -109,3 +109,11 @@ def test_the_arrows_imply_the_order_and_nothing_else(sequences):
     pairs = [pair for ends in outline_script(drawn).arrows for pair in product(*ends)]
     assert derive_order(pairs).precedes == order.precedes
     assert len(texts(to_svg(drawn, slide=True))) == 14
+
+
+def test_the_lines_of_a_label_are_centred_in_any_font():
+    lines = list(
+        ElementTree.fromstring(to_svg(script(["wait until the water has boiled"]))).iter(f"{SVG}text")
+    )
+    assert [line.text for line in lines] == ["wait until the", "water has boiled", "80%"]
+    assert {(line.get("text-anchor"), line.get("x")) for line in lines} == {("middle", "68.4")}
