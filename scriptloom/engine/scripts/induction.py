@@ -1,17 +1,34 @@
 """The one interface to both methods: induce a script, and choose what to ask next."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import islice
 
 import numpy as np
 
-from scriptloom.engine.scripts.adaptive.first import cluster
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
+from scriptloom.engine.scripts.adaptive.method import Adaptive
 from scriptloom.engine.scripts.assembly import NO_CORRECTIONS, assemble_script
+from scriptloom.engine.scripts.constraints import check_corrections
+from scriptloom.engine.scripts.core import choose_core, extend_grouping
+from scriptloom.engine.scripts.method import Grouping, Knowledge, Method
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.steps import tabulate_steps
+from scriptloom.engine.scripts.steps import StepTable, tabulate_steps
 from scriptloom.engine.scripts.tallies import tally_answers
-from scriptloom.engine.scripts.values import Answer, ChosenQuestion, Corrections, Question, Scenario, Script
+from scriptloom.engine.scripts.values import (
+    Answer,
+    ChosenQuestion,
+    Corrections,
+    Question,
+    Scenario,
+    Script,
+    StepKey,
+)
 
 DEFAULTS = Settings()
+# Weighing questions against each other takes time, and beyond this many in a round it changes little.
+MOST_WEIGHED = 3000
+FILLER_REASON = "Fills the round: the more useful questions have all been chosen."
 
 
 def induce_script(
@@ -21,14 +38,21 @@ def induce_script(
     settings: Settings = DEFAULTS,
     corrections: Corrections = NO_CORRECTIONS,
 ) -> Script:
-    """Cluster the steps into events and order them."""
+    """Cluster the steps into events and order them. Answers that do not fit the scenario are left out."""
     table = tabulate_steps(scenario)
-    events, chances = cluster(table, tally_answers(table, answers, corrections.verdicts))
-    groups = [
-        {table.keys[row]: float(chances[row, event]) for row in np.flatnonzero(events == event)}
-        for event in range(events.max() + 1)
-    ]
-    return assemble_script(scenario, groups, corrections=corrections)
+    check_corrections(scenario, corrections)
+    answers = [answer for answer in answers if table.locate(answer.question)]
+    core = _core(table, answers, corrections, settings)
+    method = _method(core, settings)
+    if len(table.esds) == 1:
+        # One person's steps are different events, and there is no other ESD to say otherwise.
+        grouping = Grouping(np.arange(len(table)), np.ones(len(table)))
+    else:
+        grouping = method.group(_knowledge(core, answers, corrections))
+    if len(core) < len(table):
+        evidence = weigh_evidence(table, _knowledge(table, answers, corrections), settings.votes)
+        grouping = extend_grouping(table, core, grouping, evidence.pairs)
+    return script_of(table, grouping, corrections)
 
 
 def choose_questions(
@@ -40,33 +64,92 @@ def choose_questions(
     corrections: Corrections = NO_CORRECTIONS,
     asked: Iterable[Question] = (),
 ) -> list[ChosenQuestion]:
-    """Up to `count` questions, none of them answered or in `asked`."""
+    """`count` questions, or all that are left. None is answered, adjudicated or in `asked`.
+
+    No question is about a step that the researcher has moved or put outside the script.
+    """
+    _check_count(count)
     table = tabulate_steps(scenario)
-    tallies = tally_answers(table, answers, corrections.verdicts)
-    _, chances = cluster(table, tallies)
-    taken = {table.locate(question) for question in asked} | {(t.source, t.target) for t in tallies}
-    likely = np.maximum.reduceat(chances @ chances.T, table.starts, axis=1)
-    chosen: list[ChosenQuestion] = []
-    for targets in np.argsort(-likely, axis=1).T:
-        for source in np.argsort(chances.max(axis=1)).tolist():
-            target = int(targets[source])
-            if len(chosen) < count and target != table.esd_of[source] and (source, target) not in taken:
-                chosen.append(ChosenQuestion(table.question(source, target), "Its event is unclear."))
-    return chosen
+    check_corrections(scenario, corrections)
+    answers = [answer for answer in answers if table.locate(answer.question)]
+    core = _core(table, answers, corrections, settings)
+    method = _method(core, settings)
+    taken = {*asked, *(answer.question for answer in answers), *dict(corrections.verdicts)}
+    decided = {*corrections.outside, *dict(corrections.moves)}
+
+    allowed = core.esd_of[:, None] != np.arange(len(core.esds))
+    allowed[[key in decided for key in core.keys]] = False
+    for place in filter(None, map(core.locate, taken)):
+        allowed[place] = False
+    chosen = []
+    if count and allowed.any():
+        picks = method.pick(_knowledge(core, answers, corrections), allowed, min(count, MOST_WEIGHED))
+        chosen = [ChosenQuestion(core.question(source, target), reason) for source, target, reason in picks]
+    taken |= {choice.question for choice in chosen}
+    others = (question for question in _every_question(table, decided) if question not in taken)
+    missing = min(count, len(table) * len(table.esds)) - len(chosen)
+    return chosen + [ChosenQuestion(question, FILLER_REASON) for question in islice(others, missing)]
 
 
 def stable_cases(
     scenario: Scenario, *, count: int, settings: Settings = DEFAULTS
 ) -> list[tuple[Question, str]]:
-    """Up to `count` easy questions with one sure match, each with its expected choice."""
-    table = tabulate_steps(scenario)
-    events, chances = cluster(table, ())
-    sure = chances.max(axis=1)
-    cases = []
-    for source in np.argsort(-sure)[: 4 * count].tolist():
-        for target in range(len(table.esds)):
-            matches = [row for row in table.rows(target) if events[row] == events[source]]
-            if target != table.esd_of[source] and len(matches) == 1 and sure[matches[0]] > 0.9:
-                cases.append((table.question(source, target), str(table.keys[matches[0]].step)))
-                break
-    return cases[:count]
+    """Up to `count` easy questions with one sure match, each with the choice that names it.
+
+    They are meant to become check questions, so they come from the surer `adaptive` method in any study.
+    """
+    _check_count(count)
+    core = choose_core(tabulate_steps(scenario), (), seed=settings.seed)
+    if len(core.esds) == 1 or not count:
+        return []
+    cases = Adaptive(core, settings if settings.method == "adaptive" else DEFAULTS).stable_cases(count)
+    return [
+        (core.question(source, core.esd_of[match]), str(core.keys[match].step)) for source, match in cases
+    ]
+
+
+def script_of(table: StepTable, grouping: Grouping, corrections: Corrections = NO_CORRECTIONS) -> Script:
+    keys = table.keys
+    groups: list[dict[StepKey, float]] = [{} for _ in range(grouping.events.max() + 1)]
+    for key, event, confidence in zip(keys, grouping.events, grouping.confidences.tolist(), strict=True):
+        groups[event][key] = confidence
+    return assemble_script(
+        Scenario(table.name, table.esds),
+        groups,
+        order_hints=[(keys[earlier], keys[later], weight) for earlier, later, weight in grouping.order_hints],
+        corrections=corrections,
+        warnings=grouping.warnings,
+    )
+
+
+def _method(table: StepTable, settings: Settings) -> Method:
+    return Adaptive(table, settings)
+
+
+def _core(
+    table: StepTable, answers: Sequence[Answer], corrections: Corrections, settings: Settings
+) -> StepTable:
+    questions = {answer.question for answer in answers} | dict(corrections.verdicts).keys()
+    mentioned = [esd for question in questions for esd in (question.source_esd, question.target_esd)]
+    return choose_core(table, mentioned, seed=settings.seed)
+
+
+def _knowledge(table: StepTable, answers: Sequence[Answer], corrections: Corrections) -> Knowledge:
+    return Knowledge(
+        tallies=tally_answers(table, answers, corrections.verdicts),
+        together=table.pairs([*corrections.together, *dict(corrections.moves).items()]),
+        apart=table.pairs(corrections.apart),
+    )
+
+
+def _every_question(table: StepTable, skipped: set[StepKey]) -> Iterator[Question]:
+    """Every step against the next ESD, then against the one after that, and so on."""
+    for offset in range(1, len(table.esds)):
+        for source, key in enumerate(table.keys):
+            if key not in skipped:
+                yield table.question(source, (table.esd_of[source] + offset) % len(table.esds))
+
+
+def _check_count(count: int) -> None:
+    if not isinstance(count, int) or count < 0:
+        raise InputError(f"the number of questions must be a whole number, 0 or more, not {count!r}")

@@ -66,12 +66,19 @@ class StepTable:
         """How many steps of its own ESD come before each row."""
         return np.arange(len(self)) - self.starts[self.esd_of]
 
+    @cached_property
+    def positions(self) -> Floats:
+        """How far through its ESD each row is, between 0 and 1."""
+        return ((self.places + 0.5) / self.lengths[self.esd_of]).astype(np.float32)
+
+    @cached_property
+    def same_esd(self) -> Bools:
+        """For each two rows, whether they are of one ESD."""
+        same: Bools = self.esd_of[:, None] == self.esd_of
+        return same
+
     def rows(self, esd: int) -> range:
         return range(self.starts[esd], self.starts[esd] + self.lengths[esd])
-
-    def sequences(self, events: Ints) -> list[list[int]]:
-        """The events that each ESD mentions, in its order."""
-        return [part.tolist() for part in np.split(events, self.starts[1:])]
 
     def question(self, source: int, target: int) -> Question:
         return Question(self.name, *self.keys[source], self.esds[target].id)

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from scriptloom.engine.scripts.agreement import accepted_choice
+from scriptloom.engine.scripts.agreement import QUORUM, accepted_choice
 from scriptloom.engine.scripts.choices import gaps, named_step
 from scriptloom.engine.scripts.steps import StepTable
 from scriptloom.engine.scripts.values import Answer, Question, StepKey
@@ -33,7 +33,7 @@ class Tally:
 
     @property
     def link(self) -> tuple[int, int] | None:
-        return None if self.accepted in (None, NO_MATCH) else (self.source, self.accepted or 0)
+        return None if self.accepted is None or self.accepted == NO_MATCH else (self.source, self.accepted)
 
 
 def tally_answers(
@@ -75,3 +75,8 @@ def _tally(table: StepTable, source: int, target: int, choices: dict[str, str], 
 
 def links(tallies: Sequence[Tally]) -> list[tuple[int, int]]:
     return [tally.link for tally in tallies if tally.link]
+
+
+def is_unsettled(tally: Tally) -> bool:
+    """Whether enough workers have answered, and did not agree."""
+    return tally.accepted is None and len(tally.votes) >= QUORUM

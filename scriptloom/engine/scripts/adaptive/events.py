@@ -1,0 +1,34 @@
+"""From the chances of pairs to events, and how sure each step's membership is."""
+
+import numpy as np
+from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.spatial.distance import squareform
+
+from scriptloom.engine.scripts.steps import Floats, Ints, membership, renumber
+from scriptloom.engine.scripts.weights import Features, to_log_odds
+
+JOIN_ABOVE = 0.25
+CONFIDENCE = "confidence"
+CONFIDENCE_FEATURES = ("own_event", "next_event", "event_size", "alone", "alone_next_event")
+
+
+def link_events(chances: Floats) -> Ints:
+    """Average linkage: join the two likeliest clusters while their mean chance is high enough."""
+    tree = linkage(squareform(1 - chances, checks=False), "average")
+    return renumber(fcluster(tree, 1 - JOIN_ABOVE, "distance"))
+
+
+def membership_features(chances: Floats, events: Ints) -> Features:
+    members = membership(events)
+    others = members.sum(axis=0) - members
+    means = (chances @ members - members) / np.maximum(others, 1)
+    own = np.arange(len(events)), events
+    alone = (others[own] == 0).astype(np.float32)
+    next_event = to_log_odds(np.maximum((means * (1 - members)).max(axis=1), 0.01))
+    return {
+        "own_event": (1 - alone) * to_log_odds(means[own]),
+        "next_event": next_event,
+        "event_size": np.log1p(others[own]),
+        "alone": alone,
+        "alone_next_event": alone * next_event,
+    }

@@ -1,0 +1,126 @@
+"""Fitting the passes one after another, on scenarios of several sizes with more or fewer answers."""
+
+import random
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import numpy as np
+
+from scriptloom.engine.progress import tracking
+from scriptloom.engine.scripts.adaptive.events import CONFIDENCE, link_events, membership_features
+from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
+from scriptloom.engine.scripts.adaptive.features import Comparison, compare_steps
+from scriptloom.engine.scripts.adaptive.passes import FIRST_PASS, LATER_PASSES, mean_of_passes, pass_features
+from scriptloom.engine.scripts.adaptive.questions import choose_round, list_candidates
+from scriptloom.engine.scripts.agreement import answers_needed
+from scriptloom.engine.scripts.method import Knowledge
+from scriptloom.engine.scripts.simulation import simulate_choice
+from scriptloom.engine.scripts.steps import Bools, Floats, Ints
+from scriptloom.engine.scripts.tallies import tally_answers
+from scriptloom.engine.scripts.training import (
+    OUTSIDE,
+    UNJUDGED,
+    Example,
+    Sample,
+    fit_regression,
+    sample_pairs,
+)
+from scriptloom.engine.scripts.values import Answer, Scenario
+from scriptloom.engine.scripts.weights import Weights, predict
+
+# How many ESDs a lesson keeps (`None` for all), and its numbers of questions for each step.
+LESSONS = ((None, (0, 0.2, 0.45, 0.8)), (8, (0.3,)), (3, (0,)))
+
+
+@dataclass(frozen=True, slots=True)
+class Lesson:
+    comparison: Comparison
+    events: Ints
+    evidence: Floats
+
+
+def fit_adaptive(examples: Sequence[Example]) -> Weights:
+    """Each pass learns from what the fitted passes before it give. The answers are simulated."""
+    views = []
+    with tracking(examples, "Comparing steps") as tracked:
+        for example in tracked:
+            for size, budgets in LESSONS:
+                esds = np.random.default_rng(size or 0).permutation(len(example.table.esds))[:size]
+                part = example.select(esds.tolist())
+                views.append((compare_steps(part.table), part.events, budgets))
+    first = fit_regression([sample_pairs(events, comparison.features) for comparison, events, _ in views])
+
+    lessons, histories = [], []
+    for comparison, events, budgets in views:
+        chances = predict(first, comparison.features)
+        for budget in budgets:
+            evidence = _simulate_evidence(Example(comparison.table, events), chances, budget)
+            lessons.append(Lesson(comparison, events, evidence))
+            histories.append([chances])
+
+    regressions = {FIRST_PASS: first}
+    with tracking(LATER_PASSES, "Fitting passes") as names:
+        for name in names:
+            # Features are computed twice, since keeping those of every lesson would take gigabytes.
+            samples = [
+                sample_pairs(lesson.events, pass_features(lesson.comparison, history[-1], lesson.evidence))
+                for lesson, history in zip(lessons, histories, strict=True)
+            ]
+            regressions[name] = fit_regression(samples)
+            for lesson, history in zip(lessons, histories, strict=True):
+                features = pass_features(lesson.comparison, history[-1], lesson.evidence)
+                history.append(predict(regressions[name], features))
+    regressions[CONFIDENCE] = fit_regression(
+        [
+            _sample_memberships(lesson.events, mean_of_passes(history[1:]))
+            for lesson, history in zip(lessons, histories, strict=True)
+        ]
+    )
+    return Weights("adaptive", regressions, [example.table.name for example in examples])
+
+
+def rightly_placed(found: Ints, gold: Ints) -> Bools:
+    """Whether each step's gold event is the commonest in its found event.
+
+    A step that stands alone is right if it is outside the script, or the only one of its gold event.
+    """
+    overlap = np.zeros((found.max() + 1, max(gold.max(), 0) + 1 - UNJUDGED))
+    np.add.at(overlap, (found, gold), 1)
+    overlap[:, UNJUDGED] = 0
+    alone = np.bincount(found)[found] == 1
+    # Of two steps that disagree, neither is among its like.
+    among_its_like = (overlap[found, gold] == overlap.max(axis=1)[found]) & (overlap[found, gold] > 1)
+    rightly_alone: Bools = (gold == OUTSIDE) | (overlap.sum(axis=0)[gold] == 1)
+    return np.where(alone, rightly_alone, among_its_like)
+
+
+def _sample_memberships(gold: Ints, chances: Floats) -> Sample:
+    found = link_events(chances)
+    judged = gold != UNJUDGED
+    features = {name: values[judged] for name, values in membership_features(chances, found).items()}
+    # Each step also counts a little for the opposite, so that there is a fit even if none is misplaced.
+    features = {name: np.concatenate([values, values]) for name, values in features.items()}
+    right = rightly_placed(found, gold)[judged]
+    return Sample(features, np.concatenate([right, ~right]), np.repeat([0.995, 0.005], len(right)))
+
+
+def _simulate_evidence(example: Example, first_pass: Floats, questions_per_step: float) -> Floats:
+    table = example.table
+    chances = mean_of_passes([first_pass])
+    judged = example.events != UNJUDGED
+    allowed = (table.esd_of[:, None] != np.arange(len(table.esds))) & judged[:, None]
+    candidates = list_candidates(table, chances, (), allowed)
+    count = round(questions_per_step * len(table))
+    chosen = choose_round(table, chances, candidates, count=count, outliers=judged, quota=0)
+
+    scenario = Scenario(table.name, table.esds)
+    gold = {key: str(event) for key, event in zip(table.keys, example.events, strict=True) if event >= 0}
+    rng = random.Random(count)
+    answers = []
+    for index in chosen:
+        question = table.question(candidates.sources[index], candidates.targets[index])
+        choices: list[str] = []
+        while len(choices) < answers_needed(choices):
+            choices.append(simulate_choice(question, scenario, gold, rng=rng))
+        answers += [Answer(question, str(worker), choice) for worker, choice in enumerate(choices)]
+    return weigh_evidence(table, Knowledge(tally_answers(table, answers)), "agreed").matrix(len(table))
