@@ -47,7 +47,7 @@ def split_into_columns(outline: Outline) -> list[list[int]]:
     place = {event: index for index, event in enumerate(ids)}
     spans = [(place[tail[-1]], place[head[0]]) for tail, head in outline.arrows]
     heights = _heights(len(ids), [(place[a], place[b]) for ends in outline.arrows for a, b in product(*ends)])
-    count = 1 if heights[-1] <= ROWS_OF_ONE_COLUMN else round(math.sqrt(heights[-1] / ROWS_PER_COLUMN_COUNT))
+    count = _column_count(len(ids), heights[-1])
 
     def cost(cut: int, height: float) -> float:
         return abs(heights[cut] - height) + ROWS_PER_CROSSING * sum(a < cut <= b for a, b in spans)
@@ -88,6 +88,14 @@ def _boxes(script: Script, shown: dict[int, Event]) -> list[Block]:
             boxes.append(tuple(event for event in shown if event in members))
             free -= members
     return sorted(boxes)
+
+
+def _column_count(events: int, rows: int) -> int:
+    if rows <= ROWS_OF_ONE_COLUMN:
+        return 1
+    # A script with many branches is wide already, and wrapping would tangle its arrows.
+    breadth = (events / rows) ** 1.5
+    return max(1, round(math.sqrt(rows / breadth / ROWS_PER_COLUMN_COUNT)))
 
 
 def _heights(count: int, pairs: list[Pair]) -> list[int]:

@@ -10,7 +10,7 @@ from hypothesis import strategies as st
 
 from scriptloom.engine.scripts.drawing import to_dot, to_png, to_svg
 from scriptloom.engine.scripts.order import derive_order
-from scriptloom.engine.scripts.outline import outline_script
+from scriptloom.engine.scripts.outline import outline_script, split_into_columns
 from scriptloom.engine.scripts.values import Event, Script
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -117,3 +117,9 @@ def test_the_lines_of_a_label_are_centred_in_any_font():
     )
     assert [line.text for line in lines] == ["wait until the", "water has boiled", "80%"]
     assert {(line.get("text-anchor"), line.get("x")) for line in lines} == {("middle", "68.4")}
+
+
+def test_a_script_that_is_wide_already_stays_in_one_column():
+    in_twos = [(a, b) for a, b in product(range(1, 17), repeat=2) if (a + 1) // 2 < (b + 1) // 2]
+    assert len(split_into_columns(outline_script(script("x" * 16, precedes=in_twos)))) == 1
+    assert list(map(len, split_into_columns(outline_script(chain(18))))) == [6, 6, 6]
