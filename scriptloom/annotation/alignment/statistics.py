@@ -1,0 +1,69 @@
+"""What answers say about the workers who gave them, and how far they agree."""
+
+from collections import defaultdict
+from dataclasses import dataclass, field
+from functools import cache
+from statistics import median
+
+from django.db.models import QuerySet
+
+from scriptloom.annotation.models import Answer
+from scriptloom.engine.reliability import krippendorff_alpha
+from scriptloom.engine.scripts.agreement import meaning
+
+
+@dataclass(slots=True)
+class WorkerFigures:
+    answers: int = 0
+    checks: int = 0
+    right_checks: int = 0
+    # Other workers' counted answers to the same questions, and how many of them mean the same.
+    compared: int = 0
+    agreed: int = 0
+    seconds: list[float] = field(default_factory=list)
+
+    @property
+    def accuracy(self) -> float | None:
+        return self.right_checks / self.checks if self.checks else None
+
+    @property
+    def agreement(self) -> float | None:
+        return self.agreed / self.compared if self.compared else None
+
+    @property
+    def median_seconds(self) -> float | None:
+        return median(self.seconds) if self.seconds else None
+
+
+@dataclass(frozen=True, slots=True)
+class CrowdFigures:
+    # By the worker's id.
+    workers: dict[int, WorkerFigures]
+    # Krippendorff's alpha over the counted answers. Every gap means "none", and each step number is a label.
+    alpha: float | None
+
+
+def crowd_figures(answers: QuerySet[Answer]) -> CrowdFigures:
+    """In one query. Pass all the answers to the questions of interest, since agreement needs the others'."""
+    rows = list(answers.values_list("worker_id", "question_id", "choice", "state", "correct", "seconds"))
+    label_of = cache(meaning)
+    counted, check = Answer.State.COUNTED.value, Answer.State.CHECK.value
+    votes: defaultdict[int, list[str]] = defaultdict(list)
+    for _, question, choice, state, _, _ in rows:
+        if state == counted:
+            votes[question].append(label_of(choice))
+
+    workers: defaultdict[int, WorkerFigures] = defaultdict(WorkerFigures)
+    for worker, question, choice, state, correct, seconds in rows:
+        figures = workers[worker]
+        figures.answers += 1
+        if seconds is not None:
+            figures.seconds.append(seconds)
+        if correct is not None:
+            figures.checks += 1
+            figures.right_checks += correct
+        if state != check and (labels := votes.get(question)):
+            own = state == counted
+            figures.compared += len(labels) - own
+            figures.agreed += labels.count(label_of(choice)) - own
+    return CrowdFigures(dict(workers), krippendorff_alpha(votes.values()))

@@ -1,0 +1,28 @@
+"""How far people agree beyond chance."""
+
+from collections import Counter
+from collections.abc import Hashable, Iterable
+
+
+def krippendorff_alpha(units: Iterable[Iterable[Hashable]]) -> float | None:
+    """Alpha for nominal labels: 1 is full agreement, and 0 is what chance would give.
+
+    Each unit holds the labels that different people gave to one thing; a unit with fewer than two is ignored.
+    The result is `None` where alpha is undefined: with nothing to compare, or only one label in use.
+
+    >>> krippendorff_alpha([["yes", "yes"], ["no", "no", "no"], ["yes"]])
+    1.0
+    """
+    totals: Counter[Hashable] = Counter()
+    observed = 0.0
+    for unit in units:
+        labels = Counter(unit)
+        if (size := labels.total()) > 1:
+            totals.update(labels)
+            observed += _differing_pairs(labels) / (size - 1)
+    expected = _differing_pairs(totals)
+    return 1 - (totals.total() - 1) * observed / expected if expected else None
+
+
+def _differing_pairs(labels: Counter[Hashable]) -> int:
+    return labels.total() ** 2 - sum(count**2 for count in labels.values())
