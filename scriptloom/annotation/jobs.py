@@ -1,4 +1,13 @@
 from scriptloom.annotation.alignment.rounds import close_due_rounds
-from scriptloom.platform.background.registry import chore
+from scriptloom.annotation.importing import running, uploads
+from scriptloom.platform.background.registry import Queue, chore, job
+from scriptloom.platform.models import Job
 
 chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
+chore("annotation.sweep_uploads", seconds=600)(running.sweep_uploads)
+job(uploads.IMPORT_JOB, Queue.HEAVY)(running.import_uploads)
+
+
+@job(running.CLUSTER_JOB, Queue.HEAVY)
+def cluster_imported(job: Job, scenario_ids: list[int]) -> None:
+    running.cluster_scenarios(job.project, scenario_ids)

@@ -69,6 +69,9 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "scriptloom.platform.forms.FormRenderer"
 
+# Above the import's own limit, whose refusal says what to do.
+DATA_UPLOAD_MAX_NUMBER_FILES = 600
+
 # Whitenoise serves the package's own files, so there is no collectstatic step.
 STATIC_URL = "/static/"
 STATICFILES_DIRS = [PACKAGE / "static"]

@@ -1,0 +1,28 @@
+"""Importing files as the site does, but without the runs that follow, which would load a model."""
+
+from scriptloom.annotation.importing.uploads import create_upload, rename_scenarios, start_import
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.platform.background.running import run_job
+
+ESDS = (
+    "scenario,esd,step,text\ntea,a,1,Boil water\ntea,a,2,Pour it\ntea,b,1,Heat water\ntea,b,2,Sip the thé\n"
+)
+ANSWER_HEADER = "scenario,source_esd,source_step,target_esd,worker,answer\n"
+ANSWERS = ANSWER_HEADER + "tea,a,1,b,w1,1\ntea,a,1,b,w2,1\ntea,a,1,b,w3,1\ntea,a,2,b,w1,none\n"
+GOLD = "scenario,esd,step,event\ntea,a,1,boil\ntea,b,1,boil\ntea,b,2,\n"
+FILES = {"esds.csv": ESDS, "answers.csv": ANSWERS, "gold.csv": GOLD}
+
+
+def preview_of(project, files):
+    contents = {name: text if isinstance(text, bytes) else text.encode() for name, text in files.items()}
+    return create_upload(project, [SourceFile(name, content) for name, content in contents.items()])
+
+
+def import_files(project, files, names=None):
+    upload = preview_of(project, files)
+    if names:
+        rename_scenarios(upload, names)
+    run_job(start_import(upload).pk)
+    upload.refresh_from_db()
+    assert upload.state == "done", upload.job.error
+    return upload
