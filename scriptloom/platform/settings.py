@@ -23,6 +23,7 @@ CSRF_TRUSTED_ORIGINS = [SITE_URL]
 INSTALLED_APPS = [
     "scriptloom.platform",
     "scriptloom.crowd",
+    "scriptloom.review",
     "scriptloom.annotation",
     "scriptloom.clustering",
     "scriptloom.dashboard",

@@ -1,0 +1,1 @@
+"""Independent verdicts by members, their agreement, and adjudication."""
