@@ -5,7 +5,7 @@ import pytest
 from tests.support.factories import make_project, make_scenario, owner_of
 from tests.support.site import running_site, shared_database
 
-pytest_plugins = ["tests.support.browser", "tests.support.skips"]
+pytest_plugins = ["tests.support.browser", "tests.fakes.fixtures", "tests.support.skips"]
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 

@@ -1,6 +1,10 @@
 from scriptloom.crowd.assignments import expire_assignments
 from scriptloom.crowd.leasing import expire_leases
+from scriptloom.crowd.paying.erasure import erase_waiting
+from scriptloom.crowd.reconciling.schedule import reconcile_due_batches
 from scriptloom.platform.background.registry import chore
 
 chore("crowd.expire_leases", seconds=5)(expire_leases)
 chore("crowd.expire_assignments", seconds=15)(expire_assignments)
+chore("crowd.reconcile", seconds=3)(reconcile_due_batches)
+chore("crowd.erase_waiting", seconds=60)(erase_waiting)

@@ -17,6 +17,55 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
+            name='Batch',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('provider', models.CharField(max_length=20)),
+                ('token', models.CharField(default=scriptloom.crowd.models.batches.new_token, max_length=40, unique=True)),
+                ('state', models.CharField(choices=[('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='open', max_length=12)),
+                ('reward', models.PositiveIntegerField(default=0, help_text='For one assignment, in cents or pence.')),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('title', models.CharField(blank=True, max_length=128)),
+                ('description', models.TextField(blank=True)),
+                ('fee', models.PositiveIntegerField(default=0, help_text="The provider's, on one reward.")),
+                ('minutes', models.PositiveIntegerField(default=0)),
+                ('minutes_allowed', models.PositiveIntegerField(default=0)),
+                ('requirements', models.JSONField(blank=True, default=dict)),
+                ('code', models.CharField(blank=True, max_length=20)),
+                ('exclusion_list', models.CharField(blank=True, max_length=100)),
+                ('extends_itself', models.BooleanField(default=False)),
+                ('approves_itself', models.BooleanField(default=False)),
+                ('held', models.PositiveIntegerField(default=0)),
+                ('unfunded', models.PositiveIntegerField(default=0)),
+                ('due_at', models.DateTimeField(blank=True, db_index=True, null=True)),
+                ('checked_at', models.DateTimeField(blank=True, null=True)),
+                ('problem', models.TextField(blank=True)),
+                ('notice', models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ProviderTurn',
+            fields=[
+                ('provider', models.CharField(max_length=20, primary_key=True, serialize=False)),
+                ('until', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Part',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('token', models.CharField(default=scriptloom.crowd.models.batches.new_token, max_length=40, unique=True)),
+                ('external_id', models.CharField(blank=True, max_length=100)),
+                ('attempted', models.BooleanField(default=False)),
+                ('places', models.PositiveIntegerField()),
+                ('posted', models.PositiveIntegerField(default=0)),
+                ('opened', models.BooleanField(default=False)),
+                ('stopped', models.BooleanField(default=False)),
+                ('unlisted', models.PositiveIntegerField(default=0)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='parts', to='crowd.batch')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Pool',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -33,17 +82,10 @@ class Migration(migrations.Migration):
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='pools', to='platform.project')),
             ],
         ),
-        migrations.CreateModel(
-            name='Batch',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('provider', models.CharField(max_length=20)),
-                ('token', models.CharField(default=scriptloom.crowd.models.batches.new_token, max_length=40, unique=True)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('paused', 'Paused'), ('closed', 'Closed')], default='open', max_length=12)),
-                ('reward', models.PositiveIntegerField(default=0, help_text='For one assignment, in cents or pence.')),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('pool', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='crowd.pool')),
-            ],
+        migrations.AddField(
+            model_name='batch',
+            name='pool',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='batches', to='crowd.pool'),
         ),
         migrations.CreateModel(
             name='Assignment',
@@ -62,6 +104,41 @@ class Migration(migrations.Migration):
                 ('finished_at', models.DateTimeField(blank=True, null=True)),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='crowd.batch')),
                 ('pool', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='crowd.pool')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Submission',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('external_id', models.CharField(max_length=100)),
+                ('status', models.CharField(default='working', max_length=12)),
+                ('status_text', models.CharField(blank=True, max_length=100)),
+                ('code_matches', models.BooleanField(default=False)),
+                ('entered_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('decision', models.CharField(blank=True, choices=[('approve', 'Approve'), ('reject', 'Reject')], max_length=10)),
+                ('reason', models.TextField(blank=True)),
+                ('attempts', models.PositiveIntegerField(default=0)),
+                ('problem', models.TextField(blank=True)),
+                ('assignment', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='submission', to='crowd.assignment')),
+                ('decided_by', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('part', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='submissions', to='crowd.part')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Bonus',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('compensation', models.BooleanField(default=False)),
+                ('amount', models.PositiveIntegerField()),
+                ('fee', models.PositiveIntegerField()),
+                ('reason', models.TextField()),
+                ('token', models.CharField(max_length=64, unique=True)),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('sending', 'Sending'), ('sent', 'Sent'), ('unknown', 'Outcome unknown'), ('failed', 'Failed'), ('paid', 'Paid'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('total_before', models.PositiveIntegerField(blank=True, null=True)),
+                ('sent_at', models.DateTimeField(blank=True, null=True)),
+                ('problem', models.TextField(blank=True)),
+                ('paid_on', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='crowd.submission')),
+                ('submission', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bonuses', to='crowd.submission')),
             ],
         ),
         migrations.CreateModel(
@@ -91,6 +168,20 @@ class Migration(migrations.Migration):
                 ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='workers', to='platform.project')),
             ],
         ),
+        migrations.AddField(
+            model_name='submission',
+            name='worker',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='submissions', to='crowd.worker'),
+        ),
+        migrations.CreateModel(
+            name='ListedWorker',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('exclusion_list', models.CharField(max_length=100)),
+                ('confirmed', models.BooleanField(default=False)),
+                ('worker', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='listings', to='crowd.worker')),
+            ],
+        ),
         migrations.CreateModel(
             name='Lease',
             fields=[
@@ -105,10 +196,45 @@ class Migration(migrations.Migration):
                 ('worker', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='leases', to='crowd.worker')),
             ],
         ),
+        migrations.CreateModel(
+            name='Erasure',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('worker', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='erasure', to='crowd.worker')),
+            ],
+        ),
         migrations.AddField(
             model_name='assignment',
             name='worker',
             field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='crowd.worker'),
+        ),
+        migrations.CreateModel(
+            name='LedgerEntry',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('committed', 'Committed'), ('released', 'Released'), ('paid', 'Paid')], max_length=10)),
+                ('amount', models.PositiveIntegerField()),
+                ('fee', models.PositiveIntegerField()),
+                ('note', models.CharField(max_length=200)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.batch')),
+                ('bonus', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.bonus')),
+                ('member', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ledger', to='platform.project')),
+                ('submission', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.submission')),
+            ],
+            options={
+                'verbose_name_plural': 'ledger entries',
+                'constraints': [models.UniqueConstraint(condition=models.Q(('bonus', None), ('kind', 'paid')), fields=('submission',), name='reward_paid_once'), models.UniqueConstraint(fields=('bonus', 'kind'), name='bonus_entered_once')],
+            },
+        ),
+        migrations.AddConstraint(
+            model_name='bonus',
+            constraint=models.UniqueConstraint(condition=models.Q(('compensation', True), models.Q(('state', 'cancelled'), _negated=True)), fields=('submission',), name='compensated_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='bonus',
+            constraint=models.UniqueConstraint(condition=models.Q(('total_before__isnull', False), models.Q(('state__in', ['paid', 'cancelled']), _negated=True)), fields=('paid_on',), name='one_bonus_under_way'),
         ),
         migrations.AddIndex(
             model_name='task',
@@ -133,6 +259,14 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='worker',
             constraint=models.UniqueConstraint(fields=('project', 'pseudonym'), name='one_worker_per_pseudonym'),
+        ),
+        migrations.AddConstraint(
+            model_name='submission',
+            constraint=models.UniqueConstraint(fields=('part', 'external_id', 'worker'), name='one_submission_per_attempt'),
+        ),
+        migrations.AddConstraint(
+            model_name='listedworker',
+            constraint=models.UniqueConstraint(fields=('worker', 'exclusion_list'), name='listed_once'),
         ),
         migrations.AddIndex(
             model_name='lease',

@@ -1,7 +1,24 @@
 from scriptloom.crowd.models.assignments import Assignment
 from scriptloom.crowd.models.batches import Batch
 from scriptloom.crowd.models.leases import Lease
+from scriptloom.crowd.models.parts import Erasure, ListedWorker, Part, ProviderTurn
+from scriptloom.crowd.models.payments import Bonus, LedgerEntry
+from scriptloom.crowd.models.submissions import Submission
 from scriptloom.crowd.models.tasks import Pool, Task
 from scriptloom.crowd.models.workers import Worker
 
-__all__ = ["Assignment", "Batch", "Lease", "Pool", "Task", "Worker"]
+__all__ = [
+    "Assignment",
+    "Batch",
+    "Bonus",
+    "Erasure",
+    "Lease",
+    "LedgerEntry",
+    "ListedWorker",
+    "Part",
+    "Pool",
+    "ProviderTurn",
+    "Submission",
+    "Task",
+    "Worker",
+]

@@ -1,4 +1,5 @@
 import secrets
+from datetime import timedelta
 
 from django.conf import settings
 from django.db import models
@@ -6,6 +7,10 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.crowd.models.tasks import Pool
+from scriptloom.crowd.providers.base import Profile
+from scriptloom.crowd.providers.registry import PROFILES
+
+OVERDUE_AFTER = timedelta(minutes=10)
 
 
 def new_token() -> str:
@@ -26,6 +31,53 @@ class Batch(models.Model):
     state = models.CharField(max_length=12, choices=State, default=State.OPEN)
     reward = models.PositiveIntegerField(default=0, help_text="For one assignment, in cents or pence.")
     created_at = models.DateTimeField(default=timezone.now)
+
+    # The terms of a paid batch, which are fixed once it is published.
+    title = models.CharField(max_length=128, blank=True)
+    description = models.TextField(blank=True)
+    fee = models.PositiveIntegerField(default=0, help_text="The provider's, on one reward.")
+    minutes = models.PositiveIntegerField(default=0)
+    minutes_allowed = models.PositiveIntegerField(default=0)
+    requirements = models.JSONField(default=dict, blank=True)
+    # The completion code, at a provider where all workers hand in the same one.
+    code = models.CharField(max_length=20, blank=True)
+    exclusion_list = models.CharField(max_length=100, blank=True)
+
+    extends_itself = models.BooleanField(default=False)
+    approves_itself = models.BooleanField(default=False)
+    # Places for which money is committed, and places that are needed but that the money limit forbids.
+    held = models.PositiveIntegerField(default=0)
+    unfunded = models.PositiveIntegerField(default=0)
+
+    # When it is next reconciled with its provider; empty once nothing can change there.
+    due_at = models.DateTimeField(null=True, blank=True, db_index=True)
+    checked_at = models.DateTimeField(null=True, blank=True)
+    # What failed the last time, and why it was paused if no person did that.
+    problem = models.TextField(blank=True)
+    notice = models.TextField(blank=True)
+
+    def get_absolute_url(self) -> str:
+        return reverse("crowd:batch", args=[self.pool.project_id, self.pk])
+
+    @property
+    def profile(self) -> Profile:
+        return PROFILES[self.provider]
+
+    @property
+    def overdue(self) -> bool:
+        return self.due_at is not None and self.due_at < timezone.now() - OVERDUE_AFTER
+
+    @property
+    def place_cost(self) -> int:
+        return self.reward + self.fee
+
+    @property
+    def wanted_state(self) -> State:
+        """A batch recruits only while its pool takes newcomers."""
+        states = (self.state, self.pool.state)
+        return next(
+            (state for state in (self.State.CLOSED, self.State.PAUSED) if state in states), self.State.OPEN
+        )
 
     @property
     def worker_link(self) -> str:

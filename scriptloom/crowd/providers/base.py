@@ -2,6 +2,7 @@
 
 import os
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass, field
 from datetime import timedelta
 from typing import ClassVar, Protocol
@@ -127,15 +128,16 @@ def require_settings(label: str, *names: str) -> list[str]:
     return values
 
 
+def is_local(url: str) -> bool:
+    return urlsplit(url).hostname in ("127.0.0.1", "localhost", "::1")
+
+
 def require_https(url: str, what: str) -> str:
     """Return the URL if it is encrypted, or never leaves this machine."""
-    try:
+    with suppress(ValueError):
         parts = urlsplit(url)
-        local = parts.scheme == "http" and parts.hostname in ("127.0.0.1", "localhost", "::1")
-        if local or (parts.scheme == "https" and parts.hostname):
+        if (parts.scheme == "https" and parts.hostname) or (parts.scheme == "http" and is_local(url)):
             return url
-    except ValueError:
-        pass
     raise ProviderError(f"{what} must be an address that starts with https://.")
 
 

@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.csrf import csrf_exempt
 
 from scriptloom.crowd.assignments import find_assignment
+from scriptloom.crowd.views.framing import allow_provider
 
 View = Callable[..., HttpResponse]
 
@@ -22,7 +23,7 @@ def worker_page(view: View) -> View:
         assignment = find_assignment(token)
         if assignment is None:
             return render(request, "work/unknown.html", status=404)
-        return view(request, assignment, **arguments)
+        return allow_provider(view(request, assignment, **arguments), assignment.batch)
 
     # No cookie gives these pages any authority, so there is no request to forge.
     return csrf_exempt(never_cache(guarded))

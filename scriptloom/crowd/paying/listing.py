@@ -1,0 +1,22 @@
+"""Batches with the counts that pages show."""
+
+from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
+
+from scriptloom.crowd.models import Batch, Part
+from scriptloom.crowd.models.submissions import CLAIMED
+from scriptloom.crowd.models.workers import LINK
+
+
+def paid_batches(batches: QuerySet[Batch]) -> QuerySet[Batch]:
+    """Newest first, each with its `places`, how many of them are `posted`, and how many were `handed_in`."""
+    parts = Part.objects.filter(batch=OuterRef("pk")).values("batch")
+    return (
+        batches.exclude(provider=LINK)
+        .select_related("pool")
+        .annotate(
+            places=Subquery(parts.annotate(total=Sum("places")).values("total")),
+            posted=Subquery(parts.annotate(total=Sum("posted")).values("total")),
+            handed_in=Count("parts__submissions", filter=Q(parts__submissions__status__in=CLAIMED)),
+        )
+        .order_by("-pk")
+    )

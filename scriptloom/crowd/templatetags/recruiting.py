@@ -1,0 +1,40 @@
+"""The pieces of recruiting that other pages show."""
+
+from django import template
+from django.template import Context
+
+from scriptloom.crowd.models import Assignment, Pool
+from scriptloom.crowd.models.submissions import CLAIMED
+from scriptloom.crowd.models.workers import LINK
+from scriptloom.crowd.paying import arrivals
+from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.providers.base import ProviderError
+from scriptloom.crowd.providers.values import HandOff
+
+register = template.Library()
+
+
+@register.inclusion_tag("crowd/money/panel.html", takes_context=True)
+def recruiting_panel(context: Context, pool: Pool) -> dict[str, object]:
+    return {
+        "pool": pool,
+        "project": context["project"],
+        "membership": context["membership"],
+        "link": pool.batches.filter(provider=LINK).first(),
+        "batches": paid_batches(pool.batches.all()),
+    }
+
+
+@register.inclusion_tag("work/hand_off.html")
+def hand_off(assignment: Assignment) -> dict[str, object]:
+    try:
+        way = arrivals.hand_off(assignment)
+    except ProviderError:
+        # The provider's settings have been taken away. The code still proves the work.
+        way = HandOff(assignment.code)
+    submission = getattr(assignment, "submission", None) if way.url else None
+    return {
+        "hand_off": way,
+        "label": assignment.batch.profile.label,
+        "confirmed": submission is not None and submission.status in CLAIMED,
+    }

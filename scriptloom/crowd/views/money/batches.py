@@ -1,0 +1,97 @@
+"""One batch: its state, its submissions, and the changes that an owner can make."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.db.models import F, Q, Sum
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.utils import timezone
+from django.views.decorators.http import require_POST
+
+from scriptloom.crowd.models import Batch, Bonus, Submission
+from scriptloom.crowd.paying.batches import count_places, extend_batch, set_automation, set_batch_state, wake
+from scriptloom.crowd.paying.decisions import approvable
+from scriptloom.crowd.paying.ledger import totals
+from scriptloom.crowd.paying.quotes import hourly_pay
+from scriptloom.crowd.views.money.forms import ExtensionForm
+from scriptloom.crowd.views.money.shared import (
+    PAGE_SIZE,
+    Bill,
+    ask_to_confirm,
+    get_batch,
+    is_confirmed,
+    is_submitted,
+    money_page,
+    refusals_shown,
+)
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Project, Role
+
+_CHANGES = {
+    "pause": (Batch.State.PAUSED, "The batch is paused. People who have started can finish."),
+    "resume": (Batch.State.OPEN, "The batch is open again."),
+    "stop": (
+        Batch.State.CLOSED,
+        "The batch is stopped. Money for unused places is released once the provider confirms.",
+    ),
+}
+
+
+@requires(Role.RESEARCHER)
+def show(request: MemberRequest, project: Project, batch_id: int) -> HttpResponse:
+    batch = get_batch(project, batch_id)
+    submissions = Submission.objects.filter(part__batch=batch)
+    granted = ~Q(bonuses__state=Bonus.State.CANCELLED)
+    rows = submissions.select_related("worker", "assignment").annotate(
+        extra=Sum("bonuses__amount", filter=granted),
+        span=F("assignment__finished_at") - F("assignment__started_at"),
+    )
+    now = timezone.now()
+    return money_page(
+        request,
+        "batch",
+        batch=batch,
+        totals=totals(batch.ledger.all()),
+        hourly=hourly_pay(batch.pool, batch.profile, batch.reward, batch.minutes),
+        parts=batch.parts.order_by("pk"),
+        approvable=approvable(submissions).count(),
+        page=Paginator(rows.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page")),
+        # Asked for, or under way but not finished.
+        updating=batch.due_at is not None and (batch.due_at <= now or batch.checked_at is None),
+    )
+
+
+@requires(Role.OWNER)
+@require_POST
+def change(request: MemberRequest, project: Project, batch_id: int) -> HttpResponse:
+    batch, action = get_batch(project, batch_id), request.POST.get("action", "")
+    with refusals_shown(request):
+        if action in _CHANGES:
+            state, message = _CHANGES[action]
+            set_batch_state(batch, state)
+            messages.success(request, message)
+        elif action == "automate":
+            extends, approves = (name in request.POST for name in ("extends_itself", "approves_itself"))
+            set_automation(batch, extends_itself=extends, approves_itself=approves)
+            messages.success(request, "Saved.")
+        else:
+            wake(batch)
+    return redirect(batch)
+
+
+@requires(Role.OWNER)
+def extend(request: MemberRequest, project: Project, batch_id: int) -> HttpResponse:
+    batch = get_batch(project, batch_id)
+    form = ExtensionForm(request.POST or None, initial={"before": count_places(batch)})
+    context: dict[str, Any] = {"batch": batch, "title": "Add places"}
+    if is_submitted(request, form):
+        bill = Bill("Reward", form.cleaned_data["more"], batch.reward, batch.fee)
+        with refusals_shown(request, form):
+            if not is_confirmed(request, bill):
+                return ask_to_confirm(request, project, form, bill, action="Add places for", **context)
+            extend_batch(batch, before=form.cleaned_data["before"], more=bill.count, member=request.user)
+            messages.success(request, f"The batch now has {count_places(batch)} places.")
+            return redirect(batch)
+    return money_page(request, "form", form=form, action="See the cost", **context)

@@ -1,0 +1,104 @@
+"""Paying bonuses and compensation, and settling a payment that went wrong."""
+
+from typing import Any
+
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_POST
+
+from scriptloom.crowd.models import Bonus
+from scriptloom.crowd.paying.bonuses import (
+    can_have_bonus,
+    carrier,
+    compensate,
+    fair_compensation,
+    grant_bonuses,
+    settle_bonus,
+)
+from scriptloom.crowd.providers.amounts import to_major
+from scriptloom.crowd.providers.registry import get_provider
+from scriptloom.crowd.views.money.forms import BonusForm, CompensationForm
+from scriptloom.crowd.views.money.shared import (
+    Bill,
+    ask_to_confirm,
+    chosen_submissions,
+    get_batch,
+    get_submission,
+    is_confirmed,
+    is_submitted,
+    money_page,
+    refusals_shown,
+)
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Project, Role
+
+_VERDICTS = {"paid": Bonus.State.PAID, "resend": Bonus.State.WAITING, "cancel": Bonus.State.CANCELLED}
+
+
+@requires(Role.OWNER)
+def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpResponse:
+    batch = get_batch(project, batch_id)
+    ticked = chosen_submissions(batch, request.POST.getlist("chosen") or request.GET.getlist("chosen"))
+    chosen = list(filter(can_have_bonus, ticked))
+    if not chosen:
+        messages.error(request, "Tick some approved submissions first. Only approved work can have a bonus.")
+        return redirect(batch)
+    # The batch's table posts here with its ticks alone.
+    form = BonusForm(request.POST if "token" in request.POST else None, project.currency)
+    context: dict[str, Any] = {
+        "batch": batch,
+        "chosen": chosen,
+        "left_out": len(ticked) - len(chosen),
+        "title": "Pay a bonus",
+    }
+    if is_submitted(request, form):
+        with refusals_shown(request, form):
+            amount = form.cleaned_data["amount"]
+            bill = Bill("Bonus", len(chosen), amount, get_provider(batch.provider).fee(amount))
+            if not is_confirmed(request, bill):
+                return ask_to_confirm(request, project, form, bill, action="Pay", **context)
+            grant_bonuses(batch, chosen, fee=bill.fee, member=request.user, **form.cleaned_data)
+            messages.success(request, f"The money is committed, and on its way to {batch.profile.label}.")
+            return redirect(batch)
+    return money_page(request, "form", form=form, action="See the cost", **context)
+
+
+@requires(Role.OWNER)
+def make_up(request: MemberRequest, project: Project, submission_id: int) -> HttpResponse:
+    submission = get_submission(project, submission_id)
+    batch, reachable = submission.part.batch, carrier(submission) is not None
+    initial = {
+        "amount": to_major(fair_compensation(submission)),
+        "reason": f"For your work on “{batch.title}”, which could not be paid in the usual way.",
+        "outside": not reachable,
+    }
+    form = CompensationForm(request.POST or None, project.currency, initial=initial)
+    context: dict[str, Any] = {"batch": batch, "title": f"Compensate {submission.worker}"}
+    if is_submitted(request, form):
+        with refusals_shown(request, form):
+            amount = form.cleaned_data["amount"]
+            sent = amount and not form.cleaned_data["outside"]
+            bill = Bill("Compensation", 1, amount, get_provider(batch.provider).fee(amount) if sent else 0)
+            if amount and not is_confirmed(request, bill):
+                return ask_to_confirm(
+                    request, project, form, bill, action="Pay" if sent else "Record", **context
+                )
+            compensate(submission, fee=bill.fee, member=request.user, **form.cleaned_data)
+            return redirect("crowd:submission", project.pk, submission.pk)
+    help_text = (
+        "It is paid as a bonus."
+        if reachable
+        else f"{batch.profile.label} pays a bonus only on approved work, and this worker has none here."
+    )
+    return money_page(request, "form", form=form, help=help_text, action="Continue", **context)
+
+
+@requires(Role.OWNER)
+@require_POST
+def settle(request: MemberRequest, project: Project, bonus_id: int) -> HttpResponse:
+    bonus = get_object_or_404(Bonus, pk=bonus_id, submission__part__batch__pool__project=project)
+    if verdict := _VERDICTS.get(request.POST.get("action", "")):
+        with refusals_shown(request):
+            settle_bonus(bonus, verdict, member=request.user)
+    return redirect("crowd:submission", project.pk, bonus.submission_id)

@@ -1,0 +1,28 @@
+from django.urls import include, path
+
+from scriptloom.crowd.views import arrival
+from scriptloom.crowd.views.money import batches, bonuses, overview, recruiting, submissions
+
+_money = [
+    path("", overview.overview, name="money"),
+    path("limit/", overview.limit, name="money_limit"),
+    path("ledger/", overview.ledger, name="ledger"),
+    path("ledger.csv", overview.ledger_file, name="ledger_file"),
+    path("recruit/<int:pool_id>/", recruiting.choose_provider, name="recruit"),
+    path("recruit/<int:pool_id>/<slug:provider>/", recruiting.publish, name="publish"),
+    path("batches/<int:batch_id>/", batches.show, name="batch"),
+    path("batches/<int:batch_id>/change/", batches.change, name="change_batch"),
+    path("batches/<int:batch_id>/extend/", batches.extend, name="extend_batch"),
+    path("batches/<int:batch_id>/approve/", submissions.approve_chosen, name="approve_submissions"),
+    path("batches/<int:batch_id>/bonus/", bonuses.grant, name="grant_bonuses"),
+    path("submissions/<int:submission_id>/", submissions.show, name="submission"),
+    path("submissions/<int:submission_id>/decide/", submissions.decide, name="decide_submission"),
+    path("submissions/<int:submission_id>/compensate/", bonuses.make_up, name="compensate"),
+    path("bonuses/<int:bonus_id>/settle/", bonuses.settle, name="settle_bonus"),
+    path("workers/<int:worker_id>/erase/", submissions.erase, name="erase_worker"),
+]
+
+urlpatterns = [
+    path("arrive/<slug:token>/", arrival.arrive, name="arrive"),
+    path("projects/<int:project_id>/money/", include(_money)),
+]
