@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 __all__ = [
     "Answer",
     "ChosenQuestion",
+    "Clause",
     "Corrections",
     "Description",
     "Esd",
@@ -25,18 +26,31 @@ __all__ = [
     "Script",
     "ScriptloomError",
     "Settings",
+    "Simplification",
     "Step",
     "StepKey",
     "ask",
     "evaluate",
     "induce",
+    "simplify",
     "to_svg",
 ]
 
-_MODULES = ("scripts.values", "scripts.settings", "scripts.evaluation", "scripts.drawing", "errors", "api")
+_MODULES = (
+    "clauses.values",
+    "scripts.values",
+    "scripts.settings",
+    "scripts.evaluation",
+    "scripts.drawing",
+    "errors",
+    "api",
+    "clauses.simplifying",
+)
 
 if TYPE_CHECKING:
     from scriptloom.engine.api import Evaluation, ask, evaluate, induce
+    from scriptloom.engine.clauses.simplifying import simplify
+    from scriptloom.engine.clauses.values import Clause, Simplification
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
     from scriptloom.engine.scripts.drawing import to_svg
     from scriptloom.engine.scripts.evaluation import Score

@@ -8,6 +8,7 @@ from scriptloom.cli.evaluate import evaluate
 from scriptloom.cli.match import match
 from scriptloom.cli.scripts import ask, induce
 from scriptloom.cli.serve import serve
+from scriptloom.cli.simplify import simplify
 from scriptloom.engine.errors import ScriptloomError
 
 app = typer.Typer(
@@ -20,6 +21,7 @@ app.command()(induce)
 app.command()(ask)
 app.command()(evaluate)
 app.command()(match)
+app.command()(simplify)
 app.command()(serve)
 
 

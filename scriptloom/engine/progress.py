@@ -13,6 +13,7 @@ from rich.progress import (
     MofNCompleteColumn,
     Progress,
     ProgressColumn,
+    TaskProgressColumn,
     TextColumn,
     TimeRemainingColumn,
 )
@@ -40,6 +41,21 @@ def tracking(items: Sequence[Item], title: str) -> Iterator[Iterator[Item]]:
                 advance(1)
 
         yield counted()
+
+
+@contextmanager
+def share_progress(title: str) -> Iterator[Callable[[int, int], None]]:
+    """Give a function to call with the amount that is done and the whole amount."""
+    shown = 0
+    with _bar(title, 1000, TaskProgressColumn()) as advance:
+
+        def report(done: int, total: int) -> None:
+            nonlocal shown
+            thousandths = 1000 * done // max(total, 1)
+            advance(thousandths - shown)
+            shown = thousandths
+
+        yield report
 
 
 @cache

@@ -21,7 +21,7 @@ def decode(file: SourceFile) -> str:
     for start, kind in _OTHER_FORMATS.items():
         if file.content.startswith(start):
             raise file.error(f"this is {kind}, which cannot be read here; save it as CSV or plain text")
-    encoding = _encoding(file.content)
+    encoding = find_encoding(file.content)
     try:
         text = file.content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
@@ -50,7 +50,7 @@ def unify_line_ends(text: str) -> str:
     return text.replace("\r\r\n", "\n").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def _encoding(content: bytes) -> str:
+def find_encoding(content: bytes) -> str:
     for mark, encoding in _MARKS.items():
         if content.startswith(mark):
             return encoding

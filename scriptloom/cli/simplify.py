@@ -1,0 +1,84 @@
+"""`scriptloom simplify`."""
+
+import codecs
+import json
+from collections.abc import Iterable, Iterator
+from pathlib import Path
+from typing import TYPE_CHECKING, Annotated, Literal
+
+from typer import Argument, Option
+
+from scriptloom.cli.streams import write_result
+from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Method, Simplification
+
+if TYPE_CHECKING:
+    from scriptloom.engine.files.source import SourceFile
+
+_WRITTEN_AT_ONCE = 16_000
+# Some readers of JSON Lines take these for line ends.
+_LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
+
+
+def simplify(
+    file: Annotated[Path, Argument(metavar="FILE", help="Text, Markdown or .docx; - for standard input.")],
+    lines: Annotated[bool, Option("--lines", help="Take each line as a text of its own.")] = False,
+    method: Annotated[Method, Option(help="accurate needs the extra of that name.")] = "hybrid",
+    threshold: Annotated[
+        float, Option(min=0, max=1, metavar="T", help="Split only clauses with at least this confidence.")
+    ] = DEFAULT_THRESHOLD,
+    output: Annotated[Literal["text", "jsonl"], Option("--format", help="jsonl lists the clauses.")] = "text",
+    weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
+) -> None:
+    """Make sentences of relative clauses, where that is safe."""
+    from scriptloom.engine.clauses.analysing import analyse
+    from scriptloom.engine.clauses.simplifying import by_line, by_sentence, splice
+    from scriptloom.engine.clauses.weights import read_weights
+    from scriptloom.engine.files.documents import read_document
+    from scriptloom.engine.files.source import read_path
+    from scriptloom.engine.progress import share_progress
+
+    source = read_path(file)
+    text = read_document(source)
+    fitted = read_weights(weights) if weights else None
+    with share_progress("Simplifying") as progress:
+        sentences = analyse(
+            text, method=method, threshold=threshold, weights=fitted, lines=lines, progress=progress
+        )
+        if output == "text":
+            mark, encoding = _encoding_of(source)
+            write_result(mark)
+            _write(splice(text, (0, len(text)), sentences), encoding)
+        else:
+            _write(map(_as_line, (by_line if lines else by_sentence)(text, sentences)), "utf-8")
+
+
+def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:
+    """The file's byte-order mark and encoding, so that what is not rewritten keeps its bytes."""
+    from scriptloom.engine.files.archives import is_archive
+    from scriptloom.engine.files.decoding import find_encoding
+
+    marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
+    if is_archive(source):
+        return b"", "utf-8"
+    return next(filter(source.content.startswith, marks), b""), find_encoding(source.content)
+
+
+def _as_line(result: Simplification) -> str:
+    clauses = [clause.to_json() for clause in result.clauses]
+    value = {"text": result.text, "sentences": result.sentences, "clauses": clauses}
+    return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
+
+
+def _write(pieces: Iterable[str], encoding: str) -> None:
+    for block in _blocks(pieces):
+        write_result(block.encode(encoding, errors="replace"))
+
+
+def _blocks(pieces: Iterable[str]) -> Iterator[str]:
+    block = ""
+    for piece in pieces:
+        block += piece
+        if len(block) > _WRITTEN_AT_ONCE:
+            yield block
+            block = ""
+    yield block

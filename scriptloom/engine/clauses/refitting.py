@@ -1,0 +1,124 @@
+"""Refitting a method on reviewers' verdicts."""
+
+from collections.abc import Callable, Iterator, Sequence
+from dataclasses import dataclass
+from typing import Any, Literal, Self
+
+from scriptloom.engine.clauses.deciding import PARSERS, Case, Outcome, decide
+from scriptloom.engine.clauses.finding import find_openings, open_at
+from scriptloom.engine.clauses.fitting import Example, fit, fit_decisions, folds
+from scriptloom.engine.clauses.parsing import parse_with_each, tree_of
+from scriptloom.engine.clauses.ranking.trees import namesakes
+from scriptloom.engine.clauses.values import Method, Span, index_at, last_word_before
+from scriptloom.engine.clauses.weights import Weights, shipped_weights
+from scriptloom.engine.errors import InputError
+
+FEWEST_SENTENCES = 10
+VERDICTS = ("accepted", "mended", "refused")
+
+
+@dataclass(frozen=True, slots=True)
+class Review:
+    """A clause as its reviewer left it. Offsets count from `text`, which is one sentence."""
+
+    text: str
+    pronoun: Span
+    antecedent: Span | None
+    span: Span
+    restrictive: bool
+    verdict: Literal["accepted", "mended", "refused"]
+
+    @classmethod
+    def from_json(cls, value: Any, *, file: str | None = None, line: int | None = None) -> Self:
+        def refuse(cause: str) -> InputError:
+            return InputError(cause, file=file, line=line)
+
+        def span(name: str) -> Span:
+            match value.get(name):
+                case [int(start), int(end)] if 0 <= start < end <= len(value["text"]):
+                    return start, end
+            raise refuse(f'"{name}" must be a start and an end within the text')
+
+        if not isinstance(value, dict) or not isinstance(value.get("text"), str):
+            raise refuse('a review must be an object with a "text"')
+        if value.get("verdict") not in VERDICTS:
+            raise refuse('"verdict" must be accepted, mended or refused')
+        antecedent = None if value.get("antecedent") is None else span("antecedent")
+        restrictive = bool(value.get("restrictive"))
+        return cls(value["text"], span("pronoun"), antecedent, span("span"), restrictive, value["verdict"])
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    """Shares of the reviews, from 0 to 1, on which a model agrees with the reviewer."""
+
+    antecedent: float
+    boundary: float
+    both: float
+
+
+@dataclass(frozen=True, slots=True)
+class Refit:
+    """`weights` have seen all `used` reviews; `after` comes from fits that held each review out."""
+
+    weights: Weights
+    used: int
+    left_out: int
+    before: Figures
+    after: Figures
+
+
+def refit(
+    reviews: Sequence[Review],
+    method: Method = "hybrid",
+    *,
+    progress: Callable[[int, int], None] | None = None,
+) -> Refit:
+    """The shipped weights are the prior. A refused review vouches for nothing, so it is left out."""
+    usable = [review for review in reviews if review.verdict != "refused"]
+    examples: list[Example] = []
+    for done, review in enumerate(usable, start=1):
+        examples += _examples(review, method)
+        if progress:
+            progress(done, len(usable))
+    sentences = len({example.group for example in examples})
+    if sentences < FEWEST_SENTENCES:
+        raise InputError(
+            f"refitting needs accepted or mended reviews of {FEWEST_SENTENCES} sentences, not {sentences}"
+        )
+    prior = shipped_weights(method)
+    held_out_outcomes = []
+    for kept, held_out in folds(examples):
+        weights = fit_decisions(kept, prior)
+        held_out_outcomes += [(example, decide(example.case, weights)) for example in held_out]
+    return Refit(
+        weights=fit(examples, prior),
+        used=len(examples),
+        left_out=len(reviews) - len(examples),
+        before=_figures([(example, decide(example.case, prior)) for example in examples]),
+        after=_figures(held_out_outcomes),
+    )
+
+
+def _examples(review: Review, method: Method) -> Iterator[Example]:
+    (parses,) = parse_with_each([review.text], PARSERS[method])
+    words = next(iter(parses.values())).words
+    pronoun = index_at(words, review.pronoun[0])
+    if not 0 < pronoun < len(words) - 1:
+        return
+    found = (opening for opening in find_openings(words) if opening.pronoun == pronoun)
+    opening = next(found, open_at(words, pronoun))
+    heads: frozenset[int | None] = frozenset({None})
+    if review.antecedent:
+        head = index_at(words, review.antecedent[1] - 1)
+        heads = frozenset(namesakes(tree_of(words), head, opening.start))
+    last = last_word_before(words, index_at(words, review.span[1] - 1) + 1)
+    yield Example(Case(parses, opening), heads, frozenset({last}), group=review.text)
+
+
+def _figures(outcomes: Sequence[tuple[Example, Outcome]]) -> Figures:
+    return Figures(
+        antecedent=sum(outcome.head in example.heads for example, outcome in outcomes) / len(outcomes),
+        boundary=sum(outcome.last in example.ends for example, outcome in outcomes) / len(outcomes),
+        both=sum(example.is_right(outcome) for example, outcome in outcomes) / len(outcomes),
+    )

@@ -1,0 +1,1 @@
+"""From decisions to sentences. Nothing here needs a language model."""

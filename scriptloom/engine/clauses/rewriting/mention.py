@@ -1,0 +1,252 @@
+"""The second mention of an antecedent: short, definite, and still clear."""
+
+import re
+
+from scriptloom.engine.clauses.finding import verb_number
+from scriptloom.engine.clauses.lexicon import is_set_phrase
+from scriptloom.engine.clauses.marks import CITATION, LINK_TARGET, is_balanced, quotations
+from scriptloom.engine.clauses.phrases import (
+    PARTITIVES,
+    chunk_at,
+    determiner,
+    is_head,
+    opening_bracket,
+)
+from scriptloom.engine.clauses.rewriting.lists import covered_list
+from scriptloom.engine.clauses.rewriting.names import ends_name, is_named, name_around, of_complement
+from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError
+from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at
+
+LONGEST_MENTION = 8
+NO_MENTION = "the antecedent cannot be named a second time"
+
+_SUBJECTS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
+# Without these adjectives the noun would name something else.
+_DEFINING = frozenset(
+    [
+        "former",
+        "late",
+        "other",
+        "first",
+        "second",
+        "third",
+        "fourth",
+        "fifth",
+        "last",
+        "next",
+        "previous",
+        "same",
+        "fake",
+        "false",
+        "alleged",
+        "so",
+        "would",
+        "future",
+        "potential",
+        "possible",
+        "proposed",
+        "supposed",
+        "older",
+        "younger",
+        "elder",
+        "eldest",
+        "original",
+        "main",
+        "only",
+    ]
+)
+_EMPTY_NOUNS = frozenset(["one", "ones", "thing", "things", "part", "side", "end", "area", "system", "level"])
+_MEASURES = ("MONEY", "QUANTITY", "PERCENT", "DATE", "TIME")
+
+
+def second_mention(placed: Placed) -> str:
+    """As it would stand inside a sentence, so with a capital only if it is a name."""
+    if placed.head is None:
+        return "this"
+    words, limit = placed.analysis.words, placed.opening.before + 1
+    head = true_head(placed, placed.head)
+    if members := covered_list(placed, head):
+        mentions = [_mention(placed, member, limit) for member in members]
+        return f"{', '.join(mentions[:-1])} and {mentions[-1]}"
+    if words[head].tag == "PRP":
+        return _SUBJECTS.get(words[head].lower, words[head].lower)
+    mention = _mention(placed, head, limit)
+    if not is_balanced(mention):
+        raise UnsplittableError(NO_MENTION)
+    return mention
+
+
+def true_head(placed: Placed, head: int) -> int:
+    """The word that stands for the antecedent best, which may be a neighbour of the chosen one."""
+    words, limit = placed.analysis.words, placed.opening.before + 1
+    while head + 1 < limit and words[head + 1].is_noun and not is_head(words, head):
+        head += 1
+    if word_at(words, head + 1).text == ")" and (bracket := opening_bracket(words, head + 1)) >= head - 3:
+        return bracket - 1 if bracket and words[bracket - 1].is_noun else head
+    # In "Leeds, England, which" the second place only says where the first is.
+    while (first := chunk_at(words, head).start) > 1 and _locates(words, first - 2, head):
+        head = first - 2
+    is_amount = words[head].lemma in PARTITIVES or (words[head].tag == "CD" and words[head].lower != "one")
+    if is_amount and verb_number(words, placed.opening) != "singular":
+        counted = _object_of(words, head, limit)
+        is_everyone = words[head].is_noun and words[head].lemma not in (
+            "majority",
+            "minority",
+            "rest",
+            "series",
+        )
+        if counted is not None and words[counted].is_plural and is_everyone:
+            return counted
+    return head
+
+
+def _locates(words: Words, place: int, region: int) -> bool:
+    is_pair = words[place + 1].text == "," and words[place].is_name and words[region].entity == "GPE"
+    return is_pair and is_named(words, place + 2) and words[place].entity in ("GPE", "LOC", "FAC")
+
+
+def _object_of(words: Words, head: int, limit: int) -> int | None:
+    """The head of the chunk after "of"."""
+    if word_at(words, head + 1).lower != "of":
+        return None
+    found = next((index for index in range(head + 2, limit) if is_head(words, index)), None)
+    is_direct = found is not None and all(
+        word.tag in ("VBG", "VBN") for word in words[head + 2 : chunk_at(words, found).start]
+    )
+    return found if is_direct else None
+
+
+def _mention(placed: Placed, head: int, limit: int) -> str:
+    analysis, words = placed.analysis, placed.analysis.words
+    if title := _title(analysis, head, words[placed.opening.start].start):
+        return title
+    if ends_name(words, head) and not (words[head].tag.startswith("JJ") and words[head].entity == "NORP"):
+        return _name(analysis, head, limit)
+    word = words[head]
+    if word.lower == "one" and (counted := _object_of(words, head, limit)) is not None:
+        if words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
+            raise UnsplittableError(NO_MENTION)
+        return f"this {words[counted].lemma}"
+    if word.lower in ("one", "ones") and chunk_at(words, head).start < head - 1:
+        return _description(placed, head, limit)
+    if word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
+        return _copy(analysis, chunk_at(words, head).start, _object_of(words, head, limit) or head)
+    if not word.is_noun and not word.tag.startswith(("VB", "FW")) and word.tag != "JJ":
+        raise UnsplittableError(NO_MENTION)
+    return _description(placed, head, limit)
+
+
+def _title(analysis: Analysis, head: int, limit: int) -> str:
+    """A quoted or emphasised title that holds the head stays whole, with its marks."""
+    text, word = analysis.text, analysis.words[head]
+    emphases = (match.span() for match in re.finditer(r"(\*\*?|`|\b_)[^*`_]{1,80}\1", text[:limit]))
+    for start, end in (*quotations(text[:limit], analysis.open_quote)[0], *emphases):
+        if start < word.start < end and text[end - 1] in "\"'”’»*_`":
+            if len(text[start:end].split()) > LONGEST_MENTION:
+                raise UnsplittableError(NO_MENTION)
+            if not text[start:end].islower() or text[start] == "`":
+                return re.sub(r",(?=\W$)", "", " ".join(text[start:end].split()))
+    return ""
+
+
+def _name(analysis: Analysis, head: int, limit: int) -> str:
+    words = analysis.words
+    first, last = name_around(words, head, limit)
+    name = _copy(analysis, first, of_complement(words, last, limit))
+    start = min(chunk_at(words, first).start, first)
+    leading = words[start:first]
+    is_person = words[head].entity == "PERSON" and not words[head].is_plural
+    if not leading or words[first].lower == "the":
+        return name
+    if leading[-1].tag == "POS":
+        return _copy(analysis, start, last)
+    if determiner(words, chunk_at(words, first)) == "none":
+        return f"the {name}" if words[head].is_plural and leading[-1].tag == "CD" else name
+    if leading[-1].is_noun:
+        return name if is_person else f"the {leading[-1].lower} {name}"
+    is_bare_name = len(leading) > 1 and (is_person or (words[head].entity == "GPE" and first == last))
+    return name if is_bare_name else f"the {name}"
+
+
+def _description(placed: Placed, head: int, limit: int) -> str:
+    analysis, words = placed.analysis, placed.analysis.words
+    chunk = chunk_at(words, head)
+    owners = [index for index in range(chunk.start, head) if words[index].tag in ("POS", "PRP$")]
+    body = chunk.start
+    while body < head and words[body].tag in ("DT", "PDT"):
+        body += 1
+    body = owners[-1] + 1 if owners else body
+
+    has_rival = any(
+        word.lemma == words[head].lemma and word.is_noun and index != head for index, word in enumerate(words)
+    )
+    needs_all = has_rival or words[head].lower in _EMPTY_NOUNS or words[head].entity in _MEASURES
+    first = body if needs_all else _first_needed(words, body, head)
+    last = _object_of(words, head, limit) or head
+    if has_rival and last == head and word_at(words, head + 1).tag == "IN" and head + 2 < limit:
+        last = next((index for index in range(head + 2, limit) if is_head(words, index)), head)
+    if last > head and ends_name(words, last):
+        last = of_complement(words, name_around(words, last, limit)[1], limit)
+    if last - first >= LONGEST_MENTION + 2 * has_rival or (
+        word_at(words, last + 1).tag == "CC" and last + 1 < limit
+    ):
+        last = head
+    described = _copy(analysis, first, last)
+
+    if owners and words[chunk.start].lower not in ("a", "an") and owners[-1] - chunk.start <= 3:
+        return f"{_copy(analysis, chunk.start, owners[-1])} {described}"
+    if words[chunk.start].lower in ("this", "these", "that", "those"):
+        return f"{words[chunk.start].lower} {described}"
+    if words[chunk.start].lower == "another":
+        return f"the other {described}"
+    if body == chunk.start and _is_generic(words, chunk.start, head):
+        return _copy(analysis, body, last)
+    if has_rival and first == last:
+        return f"{'these' if words[head].is_plural else 'this'} {described}"
+    return f"the {described}"
+
+
+def _first_needed(words: Words, body: int, head: int) -> int:
+    first = head
+    while first > body and _is_needed(words[first - 1], words[first], words[head]):
+        first -= 1
+    defining = (
+        index
+        for index in range(body, first)
+        if words[index].lower in _DEFINING or words[index].tag in ("JJS", "RBS")
+    )
+    first = next(defining, first)
+    # Half of "arts and crafts fair" or of "two-year-old" would not do.
+    return body if word_at(words, first - 1).tag in ("CC", "HYPH") or words[first].tag == "HYPH" else first
+
+
+def _is_needed(word: Word, after: Word, head: Word) -> bool:
+    if "HYPH" in (word.tag, after.tag):
+        return True
+    is_part_of_name = word.text[0].isupper() and word.start > 0 and word.tag != "CD"
+    return word.is_noun or is_part_of_name or is_set_phrase(word, after) or is_set_phrase(word, head)
+
+
+def _is_generic(words: Words, start: int, head: int) -> bool:
+    """ "Bananas, which are yellow, sell well" is about all bananas."""
+    is_counted = any(word.tag == "CD" or word.lower in PARTITIVES for word in words[start:head])
+    has_complement = word_at(words, head + 1).tag == "IN"
+    is_past = any(word.tag == "VBD" for word in words) and words[head].is_plural
+    return start == 0 and not (is_counted or has_complement or is_past)
+
+
+def _copy(analysis: Analysis, first: int, last: int) -> str:
+    """The words on one line, without citations or marks of emphasis, and without a sentence's capital."""
+    words = analysis.words
+    text = analysis.text[words[first].start : words[last].end]
+    text = re.sub(rf"{CITATION}|{LINK_TARGET}|[\[*`]|(?<=\n)[> ]*>", "", text)
+    if not is_balanced(text):
+        text = re.sub('["“”]', "", text)
+    is_plain = not is_named(words, first) or words[first].lower == "the"
+    if (
+        is_plain
+        and words[first].entity not in ("NORP", "LANGUAGE", "WORK_OF_ART")
+        and words[first].text.istitle()
+    ):
+        text = text[0].lower() + text[1:]
+    return " ".join(text.split())

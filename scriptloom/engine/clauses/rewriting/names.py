@@ -1,0 +1,127 @@
+"""How far a name reaches."""
+
+from scriptloom.engine.clauses.lexicon import dictionary_class
+from scriptloom.engine.clauses.values import Words, word_at
+
+_JOINERS = frozenset(
+    [
+        "of",
+        "the",
+        "and",
+        "&",
+        "for",
+        "de",
+        "del",
+        "da",
+        "di",
+        "du",
+        "van",
+        "von",
+        "der",
+        "den",
+        "la",
+        "le",
+        "al",
+        "bin",
+        "on",
+        "upon",
+        "in",
+        "to",
+        "a",
+        "by",
+        "at",
+        "'s",
+    ]
+)
+_PARTICLES = frozenset(
+    [
+        "&",
+        "de",
+        "del",
+        "da",
+        "di",
+        "du",
+        "van",
+        "von",
+        "der",
+        "den",
+        "la",
+        "le",
+        "al",
+        "el",
+        "bin",
+        "ibn",
+        "y",
+    ]
+)
+_SUFFIXES = frozenset(["jr", "jr.", "sr", "sr.", "inc", "inc.", "ltd", "ltd.", "llc"])
+
+
+def is_named(words: Words, index: int) -> bool:
+    """Whether the word is a name or part of one. A capital says more than the tag, except at the start."""
+    word = word_at(words, index)
+    if not any(map(str.isupper, word.text)) or word.lower == "i":
+        return False
+    return word.is_name or any(not earlier.is_punctuation for earlier in words[:index])
+
+
+def ends_name(words: Words, index: int) -> bool:
+    """True of "11" in "Apollo 11" too."""
+    return is_named(words, index) or (words[index].text[0].isdigit() and is_named(words, index - 1))
+
+
+def name_around(words: Words, head: int, limit: int) -> tuple[int, int]:
+    """The first and last word of the name. It ends before `limit`."""
+    first = last = head
+    while step := _step(words, first, -1, limit):
+        first -= step
+    while step := _step(words, last, 1, limit):
+        last += step
+    return first, last
+
+
+def _step(words: Words, edge: int, direction: int, limit: int) -> int:
+    """How many words lie between this edge of a name and the next part of it, that part included."""
+    for distance in range(1, 5):
+        index = edge + direction * distance
+        if not 0 <= index < limit:
+            break
+        left, right = sorted((edge, index))
+        is_part = ends_name(words, index) or (distance == 2 and _is_hyphen(words, left + 1))
+        if is_part:
+            return distance if _belong_together(words, left, right) else 0
+    return 0
+
+
+def _belong_together(words: Words, left: int, right: int) -> bool:
+    between = [word.lower for word in words[left + 1 : right]]
+    if not between:
+        # "the American Ada Byrne", and "In 1990 Ada" or "In Leeds Ada Byrne".
+        is_other_thing = words[left].entity in ("NORP", "DATE", "GPE") and words[right].entity == "PERSON"
+        return not is_other_thing
+    if between == [","]:
+        is_date = words[left].entity == words[right].entity == "DATE" and words[right].tag == "CD"
+        return words[right].lower in _SUFFIXES or is_date
+    if (len(between) == 1 and _is_hyphen(words, left + 1)) or _PARTICLES.issuperset(between):
+        return True
+    kinds = {word.entity for word in words[left : right + 1]}
+    return len(kinds) == 1 and kinds != {""} and (_JOINERS | {":"}).issuperset(between)
+
+
+def of_complement(words: Words, last: int, limit: int) -> int:
+    """The last word of "Duke of York", given "Duke". A name that needs no such words stays as it is."""
+    start = last + 2 + (word_at(words, last + 2).lower == "the")
+    is_title = dictionary_class(words[last]) != "none" and words[last].entity != "PERSON"
+    is_short = not is_named(words, last - 1)
+    if (
+        word_at(words, last + 1).lower == "of"
+        and start < limit
+        and is_named(words, start)
+        and (is_title or is_short)
+    ):
+        return name_around(words, start, limit)[1]
+    return last
+
+
+def _is_hyphen(words: Words, index: int) -> bool:
+    return words[index].text in ("-", "–", "/", ".") and words[index - 1].end + 1 == words[index + 1].start

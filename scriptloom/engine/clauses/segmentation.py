@@ -1,0 +1,250 @@
+"""Sentences, found by rule, so that only those with a relative pronoun need to be parsed."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass
+from itertools import pairwise
+
+from scriptloom.engine.clauses.marks import CITATION, quotations
+from scriptloom.engine.clauses.values import Span
+
+LONGEST_SENTENCE = 20_000
+"""Longer runs of text are cut at a space, which bounds the parser's memory."""
+
+_FOLLOWING_LENGTH = 40
+_LONGEST_WRAPPED_LINE = 130
+_LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
+_MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+|\|)")
+_FENCE = re.compile(r"\s*(?:```|~~~)")
+_END = re.compile(rf"(?<![.!?…])([.!?…]+)[\"'”’»)\]*_]*(?: ?{CITATION})*(?=\s+(\S{{1,12}}))")
+_LAST_WORD = re.compile(r"[\w.]*$")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]|Ph\.D")
+_OPENS_SENTENCE = re.compile(
+    r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?)\b(?!\.)"
+)
+_OPEN_ENDED = re.compile(r"(?:[,;(–—-]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|who|which))$")
+_NEVER_FINAL = frozenset(
+    [
+        "mr",
+        "mrs",
+        "ms",
+        "messrs",
+        "dr",
+        "prof",
+        "rev",
+        "fr",
+        "hon",
+        "gen",
+        "col",
+        "lt",
+        "sgt",
+        "capt",
+        "cmdr",
+        "adm",
+        "maj",
+        "gov",
+        "sen",
+        "rep",
+        "pres",
+        "mt",
+        "ft",
+        "vs",
+        "v",
+        "e.g",
+        "i.e",
+        "cf",
+        "viz",
+        "approx",
+        "ca",
+    ]
+)
+_BEFORE_NUMBER = frozenset(
+    [
+        "no",
+        "nos",
+        "vol",
+        "fig",
+        "figs",
+        "pp",
+        "p",
+        "ch",
+        "sec",
+        "art",
+        "op",
+        "est",
+        "jan",
+        "feb",
+        "mar",
+        "apr",
+        "jun",
+        "jul",
+        "aug",
+        "sep",
+        "sept",
+        "oct",
+        "nov",
+        "dec",
+    ]
+)
+_SOMETIMES_FINAL = frozenset(
+    [
+        "etc",
+        "inc",
+        "ltd",
+        "co",
+        "corp",
+        "bros",
+        "jr",
+        "sr",
+        "st",
+        "ave",
+        "rd",
+        "blvd",
+        "dept",
+        "univ",
+        "al",
+        "ed",
+        "eds",
+        "esq",
+        "lb",
+        "lbs",
+        "oz",
+        "sq",
+        "hr",
+        "hrs",
+        "min",
+        "calif",
+        "mass",
+        "fla",
+    ]
+)
+
+
+@dataclass(frozen=True, slots=True)
+class Segment:
+    """A sentence, with what it must know of its neighbours."""
+
+    start: int
+    text: str
+    open_quote: str = ""
+    following: str = ""
+    is_code: bool = False
+
+    @property
+    def end(self) -> int:
+        return self.start + len(self.text)
+
+
+def segment(text: str, *, lines: bool = False) -> Iterator[Segment]:
+    """The sentences in order. Only white space and list markers lie between them.
+
+    With `lines`, each line is a text of its own; otherwise a sentence may be wrapped over several.
+    """
+    open_quote, previous_end = "", 0
+    for (start, end), is_code in _single_lines(text) if lines else _blocks(text):
+        if is_code:
+            yield Segment(start, text[start:end], is_code=True)
+            continue
+        if lines or len(re.findall(r"\r\n|\r|\n", text[previous_end:start])) != 1:
+            open_quote = ""
+        for first, last in _sentences(text, start, end):
+            following = text[last : min(last + _FOLLOWING_LENGTH, end)].lstrip()
+            yield Segment(first, text[first:last], open_quote, following)
+            _, open_quote = quotations(text[first:last], open_quote)
+            previous_end = last
+
+
+def line_spans(text: str) -> Iterator[Span]:
+    """Each line without its line break."""
+    for match in _LINE.finditer(text):
+        if match[0]:
+            yield match.start(), match.start() + len(match[0].rstrip("\r\n"))
+
+
+def _single_lines(text: str) -> Iterator[tuple[Span, bool]]:
+    for start, end in line_spans(text):
+        yield (_after_marker(text, start, end), end), False
+
+
+def _blocks(text: str) -> Iterator[tuple[Span, bool]]:
+    """Paragraphs, headings and list items; and the lines of fenced code, which are flagged."""
+    paragraph: list[Span] = []
+    in_code = False
+    for start, end in line_spans(text):
+        is_fence = bool(_FENCE.match(text, start, end))
+        is_blank = not text[start:end].strip()
+        if is_blank or is_fence or in_code:
+            yield from _unwrapped(text, paragraph)
+            paragraph = []
+            in_code ^= is_fence
+            if not is_blank:
+                yield (start, end), True
+        else:
+            paragraph.append((start, end))
+    yield from _unwrapped(text, paragraph)
+
+
+def _unwrapped(text: str, paragraph: list[Span]) -> Iterator[tuple[Span, bool]]:
+    if not paragraph:
+        return
+    width = max(end - start for start, end in paragraph)
+    first = paragraph[0][0]
+    for (start, end), (next_start, next_end) in pairwise(paragraph):
+        if not _wraps(text[start:end].rstrip(), text[next_start:next_end], width):
+            yield (_after_marker(text, first, end), end), False
+            first = next_start
+    end = paragraph[-1][1]
+    yield (_after_marker(text, first, end), end), False
+
+
+def _wraps(line: str, next_line: str, width: int) -> bool:
+    if _MARKER.match(next_line) or line.startswith("#"):
+        return False
+    next_word = next_line.split(maxsplit=1)[0]
+    if next_word[0].islower() or line[-1] in ".!?" or _OPEN_ENDED.search(line[-8:]):
+        return True
+    # A line that had room for the next word was ended on purpose, as a title is.
+    return 0.7 * width < len(line) + len(next_word) and len(line) <= _LONGEST_WRAPPED_LINE
+
+
+def _after_marker(text: str, start: int, end: int) -> int:
+    marker = _MARKER.match(text, start, end)
+    return marker.end() if marker else start
+
+
+def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
+    for match in _END.finditer(text, start, end):
+        if _ends_sentence(text[max(start, match.start() - 200) : match.start()], match):
+            yield from _trimmed(text, start, match.end())
+            start = match.end()
+    yield from _trimmed(text, start, end)
+
+
+def _ends_sentence(before: str, match: re.Match[str]) -> bool:
+    stop, next_word = match[1], match[2]
+    if before.rfind("(") > before.rfind(")") and ")" not in match[0]:
+        return False
+    if next_word[0] in ",;:)" or (next_word.lower() in ("who", "which") and next_word.islower()):
+        return False
+    if stop != ".":
+        return not next_word[0].islower() and next_word[0] not in "(-–—"
+    last_word = _LAST_WORD.findall(before[-30:])[0]
+    if last_word.lower() in _NEVER_FINAL:
+        return False
+    if last_word.lower() in _BEFORE_NUMBER:
+        return next_word[0].isupper()
+    if last_word.lower() in _SOMETIMES_FINAL or _DOTTED.fullmatch(last_word):
+        return bool(_OPENS_SENTENCE.match(next_word))
+    return not next_word[0].islower() or (match[0] == "." and last_word.islower())
+
+
+def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:
+    while start < end:
+        cut = end
+        if end - start > LONGEST_SENTENCE:
+            space = text.rfind(" ", start + LONGEST_SENTENCE // 2, start + LONGEST_SENTENCE)
+            cut = space if space > 0 else start + LONGEST_SENTENCE
+        piece = text[start:cut]
+        if piece.strip():
+            yield start + len(piece) - len(piece.lstrip()), start + len(piece.rstrip())
+        start = cut

@@ -1,0 +1,160 @@
+"""The values that cross the engine's boundary. Offsets count characters, and ends are exclusive."""
+
+from bisect import bisect_right
+from dataclasses import asdict, astuple, dataclass
+from typing import Any, Literal, Self
+
+Span = tuple[int, int]
+Method = Literal["hybrid", "paper", "accurate"]
+
+METHODS: tuple[Method, ...] = ("hybrid", "paper", "accurate")
+DEFAULT_THRESHOLD = 0.8
+
+
+@dataclass(frozen=True, slots=True)
+class Word:
+    """A token, with its Penn Treebank tag and its place in the dependency tree (`head` is an index)."""
+
+    start: int
+    end: int
+    text: str
+    lower: str
+    tag: str
+    lemma: str
+    head: int
+    relation: str
+    entity: str
+
+    @property
+    def span(self) -> Span:
+        return self.start, self.end
+
+    @property
+    def is_noun(self) -> bool:
+        return self.tag.startswith("NN")
+
+    @property
+    def is_name(self) -> bool:
+        return self.tag.startswith("NNP")
+
+    @property
+    def is_plural(self) -> bool:
+        return self.tag in ("NNS", "NNPS")
+
+    @property
+    def is_verb(self) -> bool:
+        return self.tag.startswith("VB") or self.tag == "MD"
+
+    @property
+    def is_finite(self) -> bool:
+        return self.tag in ("VBD", "VBP", "VBZ", "MD")
+
+    @property
+    def is_punctuation(self) -> bool:
+        return not any(character.isalnum() or character in "%$£€&+#°" for character in self.text)
+
+
+Words = tuple[Word, ...]
+
+_NO_WORD = Word(0, 0, "", "", "", "", 0, "", "")
+
+
+def word_at(words: Words, index: int) -> Word:
+    """An empty word stands beyond either end of the sentence."""
+    return words[index] if 0 <= index < len(words) else _NO_WORD
+
+
+def last_word_before(words: Words, index: int) -> int:
+    """The nearest earlier word that is no punctuation."""
+    return next((each for each in range(index - 1, -1, -1) if not words[each].is_punctuation), 0)
+
+
+def index_at(words: Words, offset: int) -> int:
+    """The word that holds this character, or else the one before it."""
+    return max(bisect_right(words, offset, key=lambda word: word.start) - 1, 0)
+
+
+@dataclass(frozen=True, slots=True)
+class Analysis:
+    """All that rewriting needs to know of a sentence, so that it needs no language model."""
+
+    text: str
+    words: Words
+    open_quote: str = ""
+    """The mark of a quotation that began in an earlier sentence and is still open."""
+    following: str = ""
+    """How the next sentence of the paragraph begins."""
+
+    def to_json(self) -> dict[str, Any]:
+        return {
+            "text": self.text,
+            "words": [list(astuple(word)) for word in self.words],
+            "open_quote": self.open_quote,
+            "following": self.following,
+        }
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        words = tuple(Word(*fields) for fields in value["words"])
+        return cls(value["text"], words, value["open_quote"], value["following"])
+
+
+@dataclass(frozen=True, slots=True)
+class Decision:
+    """What a clause is about and where it ends. With no antecedent, it is about a whole clause."""
+
+    pronoun: Span
+    antecedent: Span | None
+    span: Span
+
+
+@dataclass(frozen=True, slots=True)
+class Clause:
+    """A relative clause. `confidence` is the chance that both `antecedent` and `span` are right."""
+
+    pronoun: Span
+    antecedent: Span | None
+    span: Span
+    restrictive: bool
+    confidence: float
+    split: bool
+    reason: str | None
+    """Why it is not split."""
+
+    @property
+    def decision(self) -> Decision:
+        return Decision(self.pronoun, self.antecedent, self.span)
+
+    def to_json(self) -> dict[str, Any]:
+        return {name: list(item) if isinstance(item, tuple) else item for name, item in asdict(self).items()}
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        fields: dict[str, Any] = {
+            name: tuple(item) if isinstance(item, list) else item for name, item in value.items()
+        }
+        return cls(**fields)
+
+
+@dataclass(frozen=True, slots=True)
+class Sentence:
+    """`text` is `document[start:end]`, and `simplified` takes its place. Clauses count from `text`."""
+
+    start: int
+    end: int
+    text: str
+    simplified: str
+    sentences: tuple[str, ...]
+    clauses: tuple[Clause, ...] = ()
+    analysis: Analysis | None = None
+    """Only a sentence with who, which, whom or whose is parsed."""
+
+
+@dataclass(frozen=True, slots=True)
+class Simplification:
+    """A text before and after. `sentences` are those of `simplified`; clauses count from `text`."""
+
+    text: str
+    simplified: str
+    sentences: tuple[str, ...]
+    clauses: tuple[Clause, ...]
