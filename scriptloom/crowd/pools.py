@@ -42,7 +42,8 @@ def offer_for(pool: Pool, worker: Worker) -> QuerySet[Task]:
 def why_no_entry(batch: Batch, worker: Worker) -> NoWork | None:
     """What keeps this worker from starting a new assignment, if anything."""
     pool = batch.pool
-    if worker.excluded or (pool.allowed_hashes and worker.id_hash not in pool.allowed_hashes):
+    allowed = not pool.allowed_hashes or worker.simulated or worker.id_hash in pool.allowed_hashes
+    if worker.excluded or not allowed:
         return NoWork.NOT_ELIGIBLE
     if pool.state == Pool.State.CLOSED or batch.state == Batch.State.CLOSED:
         return NoWork.FINISHED
