@@ -5,6 +5,7 @@ import sys
 import typer
 
 from scriptloom.cli.evaluate import evaluate
+from scriptloom.cli.fit import fit
 from scriptloom.cli.match import match
 from scriptloom.cli.scripts import ask, induce
 from scriptloom.cli.serve import serve
@@ -20,6 +21,7 @@ app = typer.Typer(
 app.command()(induce)
 app.command()(ask)
 app.command()(evaluate)
+app.command()(fit)
 app.command()(match)
 app.command()(simplify)
 app.command()(serve)

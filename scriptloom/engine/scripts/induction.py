@@ -123,6 +123,11 @@ def script_of(table: StepTable, grouping: Grouping, corrections: Corrections = N
 
 
 def _method(table: StepTable, settings: Settings) -> Method:
+    if settings.method == "paper":
+        # spaCy and gensim take seconds to import, and the default method needs neither.
+        from scriptloom.engine.scripts.paper.method import Paper
+
+        return Paper(table, settings)
     return Adaptive(table, settings)
 
 

@@ -32,7 +32,8 @@ def derive_order(
 
     `sequences` holds, for each ESD, the event ids of its steps; leave out steps outside the script.
     `fixed` pairs (earlier, later) come before every majority; a cycle among them is an `InputError`.
-    `hints` (earlier, later, weight) add to the counts, where one ESD weighs 1.
+    `hints` (earlier, later, weight) add to the counts, where one ESD weighs 1. They break a tie
+    between ESDs only if they weigh as much as one.
     Pairs that name an event that no ESD mentions are ignored.
 
     Majorities are taken by falling margin, and one that would close a cycle is skipped.
@@ -53,7 +54,8 @@ def derive_order(
     for earlier, later in fixed:
         if earlier in index and later in index and not _add_edge(reaches, index[earlier], index[later]):
             raise InputError("the fixed orders form a cycle; remove one of them")
-    for earlier, later in _majorities(support):
+    still_tied = (counts > 0) & (counts == counts.T) & (abs(support - support.T) < 1)
+    for earlier, later in _majorities(np.where(still_tied, 0, support)):
         _add_edge(reaches, earlier, later)
 
     tied = (counts > 0) & (counts.T > 0) & ~reaches & ~reaches.T

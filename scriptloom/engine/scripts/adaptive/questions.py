@@ -22,7 +22,7 @@ TARGETS_PER_STEP = 12
 SAME_STEP_AGAIN = 0.7
 SAME_DOUBT_AGAIN = 0.3
 # A worker reads each pair of ESDs only once, so a pair that the round already uses is this much better.
-READ_ALREADY = 1.15
+READ_ALREADY = 1.6
 ASK_AGAIN = 1.15
 
 
