@@ -1,11 +1,17 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import entry, visit
+from scriptloom.crowd.views import consent_text, entry, preparing, visit
 
 app_name = "crowd"
 urlpatterns = [
     path("", include("scriptloom.crowd.views.money.urls")),
     path("work/<slug:token>/", entry.enter, name="enter"),
     path("visit/<slug:token>/", visit.visit, name="visit"),
+    path("visit/<slug:token>/consent/", preparing.consent, name="consent"),
+    path("visit/<slug:token>/decline/", preparing.decline, name="decline"),
+    path("visit/<slug:token>/instructions/", preparing.instructions, name="instructions"),
+    path("visit/<slug:token>/practice/<int:number>/", preparing.practice, name="practice"),
+    path("visit/<slug:token>/wait/", visit.wait, name="wait"),
     path("visit/<slug:token>/finish/", visit.finish, name="finish"),
+    path("projects/<int:project_id>/consent/", consent_text.edit, name="consent_text"),
 ]

@@ -10,8 +10,10 @@ from scriptloom.annotation.alignment.questions import open_questions
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.models import Esd, GoldStep, Scenario, Track
 from scriptloom.crowd.assignments import start_assignment
+from scriptloom.crowd.consent import current_text, give_consent
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.pools import link_batch
+from scriptloom.crowd.visits import mark_prepared
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.engine.scripts import values
 from scriptloom.platform.models import Membership, Role
@@ -92,8 +94,11 @@ def make_asking_study(scenario, questions=(("a", 2, "b"),), *, budget=None, **fi
 
 
 def visit(pool, worker_id):
-    """The assignment of a worker who has come by the open link."""
-    return start_assignment(link_batch(pool), recognise_worker(pool.project, LINK, worker_id))
+    """The assignment of a worker who has come by the open link, consented and practised."""
+    assignment = start_assignment(link_batch(pool), recognise_worker(pool.project, LINK, worker_id))
+    give_consent(assignment, current_text(pool.project))
+    mark_prepared(assignment)
+    return assignment
 
 
 def answer_page(assignment, choice):

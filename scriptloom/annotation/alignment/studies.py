@@ -7,6 +7,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
+from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.rounds import close_round, may_reopen, request_advance
 from scriptloom.annotation.alignment.settling import close_questions
 from scriptloom.annotation.models import Question, Scenario, Study, Track
@@ -32,7 +33,14 @@ def _is_preparing(pool: Pool) -> bool:
     return Track.objects.filter(study__pool=pool, state__in=between_rounds).exists()
 
 
-ALIGNMENT_KIND = WorkKind(page="annotation:align", open_to=_not_about_own_esd, preparing=_is_preparing)
+ALIGNMENT_KIND = WorkKind(
+    page="annotation:align",
+    open_to=_not_about_own_esd,
+    preparing=_is_preparing,
+    noun="question",
+    instructions=INSTRUCTIONS,
+    practice=PRACTICE,
+)
 
 
 @transaction.atomic

@@ -44,10 +44,43 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
+            name='Bonus',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('compensation', models.BooleanField(default=False)),
+                ('amount', models.PositiveIntegerField()),
+                ('fee', models.PositiveIntegerField()),
+                ('reason', models.TextField()),
+                ('token', models.CharField(max_length=64, unique=True)),
+                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('sending', 'Sending'), ('sent', 'Sent'), ('unknown', 'Outcome unknown'), ('failed', 'Failed'), ('paid', 'Paid'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
+                ('total_before', models.PositiveIntegerField(blank=True, null=True)),
+                ('sent_at', models.DateTimeField(blank=True, null=True)),
+                ('problem', models.TextField(blank=True)),
+            ],
+        ),
+        migrations.CreateModel(
             name='ProviderTurn',
             fields=[
                 ('provider', models.CharField(max_length=20, primary_key=True, serialize=False)),
                 ('until', models.DateTimeField()),
+            ],
+        ),
+        migrations.CreateModel(
+            name='ConsentText',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('version', models.PositiveIntegerField()),
+                ('text', models.TextField()),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='consent_texts', to='platform.project')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Consent',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('given_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('text', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='consents', to='crowd.consenttext')),
             ],
         ),
         migrations.CreateModel(
@@ -94,6 +127,7 @@ class Migration(migrations.Migration):
                 ('token', models.CharField(default=scriptloom.crowd.models.batches.new_token, max_length=40, unique=True)),
                 ('code', models.CharField(default=scriptloom.crowd.models.assignments.new_code, max_length=20)),
                 ('state', models.CharField(choices=[('working', 'Working'), ('finished', 'Finished'), ('expired', 'Expired')], default='working', max_length=10)),
+                ('prepared', models.BooleanField(default=False)),
                 ('size', models.PositiveIntegerField()),
                 ('done', models.PositiveIntegerField(default=0)),
                 ('checks', models.PositiveIntegerField(default=0)),
@@ -103,6 +137,7 @@ class Migration(migrations.Migration):
                 ('deadline', models.DateTimeField()),
                 ('finished_at', models.DateTimeField(blank=True, null=True)),
                 ('batch', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='crowd.batch')),
+                ('consent', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='crowd.consent')),
                 ('pool', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='assignments', to='crowd.pool')),
             ],
         ),
@@ -125,21 +160,33 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='Bonus',
+            name='LedgerEntry',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('compensation', models.BooleanField(default=False)),
+                ('kind', models.CharField(choices=[('committed', 'Committed'), ('released', 'Released'), ('paid', 'Paid')], max_length=10)),
                 ('amount', models.PositiveIntegerField()),
                 ('fee', models.PositiveIntegerField()),
-                ('reason', models.TextField()),
-                ('token', models.CharField(max_length=64, unique=True)),
-                ('state', models.CharField(choices=[('waiting', 'Waiting'), ('sending', 'Sending'), ('sent', 'Sent'), ('unknown', 'Outcome unknown'), ('failed', 'Failed'), ('paid', 'Paid'), ('cancelled', 'Cancelled')], default='waiting', max_length=10)),
-                ('total_before', models.PositiveIntegerField(blank=True, null=True)),
-                ('sent_at', models.DateTimeField(blank=True, null=True)),
-                ('problem', models.TextField(blank=True)),
-                ('paid_on', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='crowd.submission')),
-                ('submission', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bonuses', to='crowd.submission')),
+                ('note', models.CharField(max_length=200)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.batch')),
+                ('bonus', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.bonus')),
+                ('member', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ledger', to='platform.project')),
+                ('submission', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.submission')),
             ],
+            options={
+                'verbose_name_plural': 'ledger entries',
+            },
+        ),
+        migrations.AddField(
+            model_name='bonus',
+            name='paid_on',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='crowd.submission'),
+        ),
+        migrations.AddField(
+            model_name='bonus',
+            name='submission',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='bonuses', to='crowd.submission'),
         ),
         migrations.CreateModel(
             name='Task',
@@ -204,29 +251,26 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.AddField(
+            model_name='consent',
+            name='worker',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='consents', to='crowd.worker'),
+        ),
+        migrations.AddField(
             model_name='assignment',
             name='worker',
             field=models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='assignments', to='crowd.worker'),
         ),
-        migrations.CreateModel(
-            name='LedgerEntry',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('kind', models.CharField(choices=[('committed', 'Committed'), ('released', 'Released'), ('paid', 'Paid')], max_length=10)),
-                ('amount', models.PositiveIntegerField()),
-                ('fee', models.PositiveIntegerField()),
-                ('note', models.CharField(max_length=200)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('batch', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.batch')),
-                ('bonus', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.bonus')),
-                ('member', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='ledger', to='platform.project')),
-                ('submission', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='ledger', to='crowd.submission')),
-            ],
-            options={
-                'verbose_name_plural': 'ledger entries',
-                'constraints': [models.UniqueConstraint(condition=models.Q(('bonus', None), ('kind', 'paid')), fields=('submission',), name='reward_paid_once'), models.UniqueConstraint(fields=('bonus', 'kind'), name='bonus_entered_once')],
-            },
+        migrations.AddConstraint(
+            model_name='consenttext',
+            constraint=models.UniqueConstraint(fields=('project', 'version'), name='one_text_per_version'),
+        ),
+        migrations.AddConstraint(
+            model_name='ledgerentry',
+            constraint=models.UniqueConstraint(condition=models.Q(('bonus', None), ('kind', 'paid')), fields=('submission',), name='reward_paid_once'),
+        ),
+        migrations.AddConstraint(
+            model_name='ledgerentry',
+            constraint=models.UniqueConstraint(fields=('bonus', 'kind'), name='bonus_entered_once'),
         ),
         migrations.AddConstraint(
             model_name='bonus',
@@ -283,6 +327,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='lease',
             constraint=models.CheckConstraint(condition=models.Q(models.Q(('assignment__isnull', False), ('member', None), ('worker__isnull', False)), models.Q(('assignment', None), ('member__isnull', False), ('worker', None)), _connector='OR'), name='lease_has_one_holder'),
+        ),
+        migrations.AddConstraint(
+            model_name='consent',
+            constraint=models.UniqueConstraint(fields=('worker', 'text'), name='one_consent_per_version'),
         ),
         migrations.AddIndex(
             model_name='assignment',

@@ -1,5 +1,6 @@
 from scriptloom.crowd.models.assignments import Assignment
 from scriptloom.crowd.models.batches import Batch
+from scriptloom.crowd.models.consents import Consent, ConsentText
 from scriptloom.crowd.models.leases import Lease
 from scriptloom.crowd.models.parts import Erasure, ListedWorker, Part, ProviderTurn
 from scriptloom.crowd.models.payments import Bonus, LedgerEntry
@@ -11,6 +12,8 @@ __all__ = [
     "Assignment",
     "Batch",
     "Bonus",
+    "Consent",
+    "ConsentText",
     "Erasure",
     "Lease",
     "LedgerEntry",

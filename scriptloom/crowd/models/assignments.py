@@ -4,6 +4,7 @@ from django.utils import timezone
 from django.utils.crypto import get_random_string
 
 from scriptloom.crowd.models.batches import Batch, new_token
+from scriptloom.crowd.models.consents import Consent
 from scriptloom.crowd.models.tasks import Pool
 from scriptloom.crowd.models.workers import Worker
 
@@ -28,6 +29,9 @@ class Assignment(models.Model):
     token = models.CharField(max_length=40, unique=True, default=new_token)
     code = models.CharField(max_length=20, default=new_code)
     state = models.CharField(max_length=10, choices=State, default=State.WORKING)
+    consent = models.ForeignKey(Consent, models.RESTRICT, null=True, blank=True, related_name="assignments")
+    # The worker has been through the instructions and the practice.
+    prepared = models.BooleanField(default=False)
     size = models.PositiveIntegerField()
     # Replies given, and how many of those were to checks.
     done = models.PositiveIntegerField(default=0)
@@ -52,3 +56,8 @@ class Assignment(models.Model):
         if self.state != self.State.WORKING or self.worker.excluded or self.deadline <= timezone.now():
             return 0
         return max(self.size - self.done, 0)
+
+    @property
+    def overdue(self) -> bool:
+        """Whether the deadline came before the visit's end."""
+        return self.deadline <= (self.finished_at or timezone.now())

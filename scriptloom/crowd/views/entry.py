@@ -1,27 +1,37 @@
 """Arriving by a batch's link."""
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from scriptloom.crowd.assignments import NoWorkError, start_assignment
-from scriptloom.crowd.models import Batch
+from scriptloom.crowd.models import Batch, Worker
 from scriptloom.crowd.models.workers import LINK
+from scriptloom.crowd.pools import NoWork
+from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.errors import RefusedError
 
 
 @never_cache
 def enter(request: HttpRequest, token: str) -> HttpResponse:
-    batch = get_object_or_404(Batch.objects.select_related("pool__project"), token=token, provider=LINK)
-    context: dict[str, object] = {"pool": batch.pool}
-    if "worker" not in request.GET:
+    batch = Batch.objects.select_related("pool__project").filter(token=token, provider=LINK).first()
+    if batch is None:
+        return render(request, "work/unknown.html", status=404)
+    context: dict[str, object] = {"pool": batch.pool, "batch": batch}
+    if not request.GET.get("worker"):
         return render(request, "work/enter.html", context)
     try:
         worker = recognise_worker(batch.pool.project, batch.provider, request.GET["worker"])
-        assignment = start_assignment(batch, worker)
-    except NoWorkError as error:
-        return render(request, "work/no_work.html", context | {"reason": error.reason})
     except RefusedError as error:
         return render(request, "work/enter.html", context | {"error": error}, status=400)
+    try:
+        assignment = start_assignment(batch, worker)
+    except NoWorkError as error:
+        return no_work(request, batch, worker, error.reason)
     return redirect("crowd:visit", assignment.token)
+
+
+def no_work(request: HttpRequest, batch: Batch, worker: Worker, reason: NoWork) -> HttpResponse:
+    earlier = last_earning_visit(batch.pool, worker)
+    return render(request, "work/no_work.html", {"pool": batch.pool, "reason": reason, "earlier": earlier})

@@ -1,21 +1,64 @@
-"""The pages around the work itself."""
+"""Finding a worker's place in their visit, waiting for tasks, and the end."""
+
+import time
 
 from django.http import HttpRequest, HttpResponse
-from django.shortcuts import redirect, render
+from django.shortcuts import redirect
+from django.urls import reverse
 
-from scriptloom.crowd.assignments import finish_assignment
+from scriptloom.crowd.assignments import expire_assignment, finish_assignment
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import worker_page
+from scriptloom.crowd.views.frame import render_visit
+from scriptloom.crowd.visits import LONGEST_WAIT, Stage, stage_of
+
+MAX_COMMENT_LENGTH = 5_000
+_REFRESH_SECONDS = 2
 
 
 @worker_page
 def visit(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     """Send the worker to wherever they are in their visit."""
-    return redirect(KINDS[assignment.pool.kind].page, assignment.token)
+    return _go_to(stage_of(assignment), assignment)
+
+
+def _go_to(stage: Stage, assignment: Assignment) -> HttpResponse:
+    page = KINDS[assignment.pool.kind].page if stage == Stage.WORK else f"crowd:{stage}"
+    return redirect(page, assignment.token)
+
+
+@worker_page
+def wait(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    if (stage := stage_of(assignment)) != Stage.WAIT:
+        return _go_to(stage, assignment)
+    if request.method == "POST":
+        # Without a pause, a client that keeps pressing the button would slow the work that it waits for.
+        time.sleep(0.5)
+        return redirect("crowd:wait", assignment.token)
+    response = render_visit(request, assignment, "work/wait.html", seconds=LONGEST_WAIT.seconds)
+    response["Refresh"] = str(_REFRESH_SECONDS)
+    return response
 
 
 @worker_page
 def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
-    finish_assignment(assignment)
-    return render(request, "work/finished.html", {"assignment": assignment})
+    """Typing this page's address skips no work."""
+    if (stage := stage_of(assignment)) != Stage.FINISH:
+        return _go_to(stage, assignment)
+    if assignment.state != Assignment.State.FINISHED and _left_without_working(assignment):
+        expire_assignment(assignment)
+        return render_visit(request, assignment, "work/ended.html", status=410)
+    comment = request.POST.get("comment", "").replace("\0", "").replace("\r\n", "\n").strip()
+    finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])
+    if request.method == "POST":
+        return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")
+    return _finished(request, assignment)
+
+
+def _left_without_working(assignment: Assignment) -> bool:
+    return not assignment.done and (assignment.overdue or assignment.state == Assignment.State.EXPIRED)
+
+
+def _finished(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    return render_visit(request, assignment, "work/finished.html", comment_length=MAX_COMMENT_LENGTH)
