@@ -37,6 +37,7 @@ ALIGNMENT_KIND = WorkKind(
     page="annotation:align",
     open_to=_not_about_own_esd,
     preparing=_is_preparing,
+    mending_page="annotation:previous_page",
     noun="question",
     instructions=INSTRUCTIONS,
     practice=PRACTICE,

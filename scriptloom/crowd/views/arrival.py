@@ -7,6 +7,7 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from scriptloom.crowd.assignments import NoWorkError
+from scriptloom.crowd.kinds import instructions_of
 from scriptloom.crowd.models import Part
 from scriptloom.crowd.paying.arrivals import admit
 from scriptloom.crowd.providers.base import EntryRefused, ProviderError
@@ -30,7 +31,9 @@ def _respond(request: HttpRequest, part: Part) -> HttpResponse:
     try:
         entry = get_provider(batch.provider).read_entry(request.GET.dict())
         if entry is None:
-            return render(request, "work/preview.html", context)
+            return render(
+                request, "work/preview.html", context | {"instructions": instructions_of(batch.pool)}
+            )
         return redirect("crowd:visit", admit(part, entry).token)
     except NoWorkError as error:
         return render(request, "work/no_work.html", context | {"reason": error.reason})

@@ -5,9 +5,8 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from scriptloom.crowd.assignments import NoWorkError, start_assignment
-from scriptloom.crowd.models import Batch, Worker
+from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
-from scriptloom.crowd.pools import NoWork
 from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.errors import RefusedError
@@ -28,10 +27,6 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     try:
         assignment = start_assignment(batch, worker)
     except NoWorkError as error:
-        return no_work(request, batch, worker, error.reason)
+        context |= {"reason": error.reason, "earlier": last_earning_visit(batch.pool, worker)}
+        return render(request, "work/no_work.html", context)
     return redirect("crowd:visit", assignment.token)
-
-
-def no_work(request: HttpRequest, batch: Batch, worker: Worker, reason: NoWork) -> HttpResponse:
-    earlier = last_earning_visit(batch.pool, worker)
-    return render(request, "work/no_work.html", {"pool": batch.pool, "reason": reason, "earlier": earlier})

@@ -53,12 +53,9 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":
         return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")
-    return _finished(request, assignment)
+    context = {"comment_length": MAX_COMMENT_LENGTH, "mending_page": KINDS[assignment.pool.kind].mending_page}
+    return render_visit(request, assignment, "work/finished.html", 200, **context)
 
 
 def _left_without_working(assignment: Assignment) -> bool:
     return not assignment.done and (assignment.overdue or assignment.state == Assignment.State.EXPIRED)
-
-
-def _finished(request: HttpRequest, assignment: Assignment) -> HttpResponse:
-    return render_visit(request, assignment, "work/finished.html", comment_length=MAX_COMMENT_LENGTH)
