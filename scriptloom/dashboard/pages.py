@@ -2,12 +2,17 @@
 
 from django.urls import include, path
 
-from scriptloom.dashboard.views import projects, studies
+from scriptloom.dashboard.views import data, projects, studies
 
 app_name = "dashboard"
 project_patterns = [
     path("", projects.overview, name="project"),
     path("studies/<int:study_id>/", studies.study, name="study"),
+    path("studies/<int:study_id>/report/", data.report, name="report"),
+    path("studies/<int:study_id>/report.json", data.report_download, name="report_download"),
+    path("data/", data.data, name="data"),
+    path("data/runs/<int:run_id>.zip", data.export_run, name="export_run"),
+    path("data/<str:name>", data.export, name="export"),
 ]
 urlpatterns = [
     path("", projects.home, name="home"),

@@ -24,7 +24,7 @@ MAX_FILES = 400
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES
 
 
-def source_files(sent: Sequence[SentFile]) -> list[SourceFile]:
+def source_files(sent: Sequence["SentFile[bytes]"]) -> list[SourceFile]:
     """The files of a request, read only if they are within the limits."""
     _check_size([file.size or 0 for file in sent])
     return [SourceFile(file.name or "upload", file.read()) for file in sent]

@@ -7,7 +7,7 @@ from typing import Any
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.json_reading import read_json
-from scriptloom.engine.files.records import Record, quoted
+from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.answers import read_choice
 from scriptloom.engine.scripts.formats.shapes import checked, field, items
@@ -62,7 +62,8 @@ def read_corrections(file: SourceFile) -> dict[str, Corrections]:
     data = read_json(file)
     try:
         return {
-            name: corrections_from_dict(value) for name, value in field(data, "corrections", dict).items()
+            clean_name(name): corrections_from_dict(value)
+            for name, value in field(data, "corrections", dict).items()
         }
     except InputError as error:
         raise file.error(f"this is not a file of corrections: {error.cause}") from None
@@ -82,5 +83,7 @@ def _question(value: object) -> Question:
         value, 4, "a question, [scenario, source_esd, source_step, target_esd],"
     )
     return Question(
-        checked(scenario, str, "a scenario"), *_step([esd, step]), checked(target, str, "an ESD's id")
+        clean_name(checked(scenario, str, "a scenario")),
+        *_step([esd, step]),
+        checked(target, str, "an ESD's id"),
     )

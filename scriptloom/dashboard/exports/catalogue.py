@@ -1,0 +1,61 @@
+"""The exports of a project or one of its scenarios, by name."""
+
+from collections.abc import Callable
+from typing import TypeVar
+
+from scriptloom.annotation.models import Scenario
+from scriptloom.dashboard.exports import tables
+from scriptloom.dashboard.exports.downloads import Download, archive, download, slug
+from scriptloom.dashboard.exports.tables import Scenarios
+from scriptloom.engine.scripts import drawing, formats
+from scriptloom.engine.scripts.values import Script
+from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.models import Project
+
+Value = TypeVar("Value")
+
+_TABLES: dict[str, Callable[[Scenarios], str]] = {
+    "scripts.json": lambda scenarios: formats.scripts_to_json(tables.scripts_of(scenarios)),
+    "scripts.csv": lambda scenarios: formats.scripts_to_csv(tables.scripts_of(scenarios)),
+    "esds.csv": lambda scenarios: formats.esds_to_csv(tables.esds_of(scenarios)),
+    "excluded-esds.csv": lambda scenarios: formats.esds_to_csv(tables.esds_of(scenarios, excluded=True)),
+    "gold.csv": lambda scenarios: formats.gold_to_csv(tables.gold_of(scenarios)),
+    "answers.csv": lambda scenarios: formats.answers_to_csv(tables.answers_of(scenarios)),
+    "crowd-kit.csv": lambda scenarios: formats.answers_to_crowd_kit(tables.answers_of(scenarios)),
+    "answer-log.csv": tables.answer_log,
+}
+_PICTURES: dict[str, Callable[[Script], str | bytes]] = {
+    "script.dot": lambda script: drawing.to_dot(script, slide=True),
+    "script.svg": lambda script: drawing.to_svg(script, slide=True),
+    "script.png": drawing.to_png,
+}
+
+EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip")
+
+
+def export(project: Project, name: str, scenario: Scenario | None = None) -> Download:
+    """One of `EXPORTS`. A picture needs a scenario; without one, `esds.xml` is a zip of XML files."""
+    scenarios = project.scenarios.filter(pk=scenario.pk) if scenario else project.scenarios.all()
+    subject = scenario.name if scenario else project.name
+    if name in _TABLES:
+        return download(subject, name, _TABLES[name](scenarios))
+    if name in _PICTURES:
+        if scenario is None:
+            raise RefusedError("A picture shows one script. Choose a scenario first.")
+        scripts = _some(tables.scripts_of(scenarios), f"“{subject}” has no script yet.")
+        return download(subject, name, _PICTURES[name](scripts[0]))
+    if name == "esds.xml":
+        esds = _some(tables.esds_of(scenarios), f"“{subject}” has no ESDs yet.")
+        if scenario:
+            return download(subject, name, formats.esds_to_xml(esds[0]))
+        files = {f"{n:03}-{slug(one.name)}.xml": formats.esds_to_xml(one) for n, one in enumerate(esds, 1)}
+        return download(subject, "esds-xml.zip", archive(files))
+    if name == "tables.zip":
+        return download(subject, name, archive({table: write(scenarios) for table, write in _TABLES.items()}))
+    raise RefusedError(f"There is no such export. The names are {', '.join(EXPORTS)}.")
+
+
+def _some(found: list[Value], refusal: str) -> list[Value]:
+    if not found:
+        raise RefusedError(refusal)
+    return found

@@ -1,0 +1,46 @@
+"""A run's frozen inputs, with the command that gives its script again."""
+
+from scriptloom.clustering.inputs import inputs_of
+from scriptloom.clustering.models import Run
+from scriptloom.dashboard.exports.downloads import Download, archive, download
+from scriptloom.engine.scripts import formats
+
+_FILES = "esds.csv --answers answers.csv --corrections corrections.json"
+_README = """\
+Run {number} of "{scenario}", with its inputs as of {frozen_at:%Y-%m-%d %H:%M} UTC.
+
+In this folder, this command prints script.json again:
+
+    {command}
+
+It was made with {versions}.
+Other versions, or another kind of processor, may give a slightly different script.
+"""
+
+
+def induce_command(run: Run) -> str:
+    """Every setting is spelt out, since a later release may have other defaults."""
+    options = (
+        f"--{name.replace('_', '-')} {value}" for name, value in run.options.items() if value is not None
+    )
+    return " ".join(["scriptloom induce", _FILES, *sorted(options), "--format json"])
+
+
+def export_run(run: Run) -> Download:
+    inputs = inputs_of(run)
+    name = inputs.scenario.name
+    versions = ", ".join(f"{package} {version}" for package, version in sorted(run.versions.items()))
+    files = {
+        "README.txt": _README.format(
+            number=run.number,
+            scenario=name,
+            frozen_at=run.frozen_at,
+            command=induce_command(run),
+            versions=versions,
+        ),
+        "esds.csv": formats.esds_to_csv([inputs.scenario]),
+        "answers.csv": formats.answers_to_csv(inputs.answers),
+        "corrections.json": formats.corrections_to_json({name: inputs.corrections}),
+        "script.json": formats.scripts_to_json([run.script]),
+    }
+    return download(name, f"run-{run.number}.zip", archive(files))

@@ -1,0 +1,79 @@
+"""Stored rows of some scenarios as the engine's values, each kind in one query."""
+
+from collections import defaultdict
+
+from django.db.models import QuerySet
+
+from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario
+from scriptloom.clustering.models import Run
+from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.scripts import values
+from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS
+
+Scenarios = QuerySet[Scenario]
+
+_ANSWER_FIELDS = (
+    "question__scenario__name",
+    "question__source_esd__name",
+    "question__source_step",
+    "question__target_esd__name",
+    "worker__pseudonym",
+    "choice",
+)
+# With `choice` for `answer`, the log cannot be imported by mistake, which would make votes of all its rows.
+_LOG_COLUMNS = {
+    "state": "state",
+    "correct": "correct",
+    "seconds": "seconds",
+    "stored_at": "created_at",
+    "provider": "worker__provider",
+    "study": "question__track__study__pool__title",
+    "round": "question__round",
+    "accepted": "question__accepted",
+    "verdict": "question__verdict",
+}
+
+
+def esds_of(scenarios: Scenarios, *, excluded: bool = False) -> list[values.Scenario]:
+    rows = Esd.objects.filter(scenario__in=scenarios, excluded=excluded).select_related("scenario")
+    esds = defaultdict(list)
+    for esd in rows.order_by("scenario__name", "pk"):
+        esds[esd.scenario.name].append(esd.as_value())
+    return [values.Scenario(name, tuple(theirs)) for name, theirs in esds.items()]
+
+
+def answers_of(scenarios: Scenarios) -> list[values.Answer]:
+    """Those that a run would use: counted, and about ESDs that are not excluded."""
+    rows = Answer.objects.filter(
+        question__scenario__in=scenarios,
+        state=Answer.State.COUNTED,
+        question__source_esd__excluded=False,
+        question__target_esd__excluded=False,
+    )
+    return [
+        values.Answer(values.Question(*row[:4]), *row[4:])
+        for row in rows.order_by("pk").values_list(*_ANSWER_FIELDS)
+    ]
+
+
+def answer_log(scenarios: Scenarios) -> str:
+    """Every answer, whatever its state."""
+    rows = Answer.objects.filter(question__scenario__in=scenarios).order_by("pk")
+    header = (*QUESTION_COLUMNS, "worker", "choice", *_LOG_COLUMNS)
+    return write_csv(header, rows.values_list(*_ANSWER_FIELDS, *_LOG_COLUMNS.values()))
+
+
+def gold_of(scenarios: Scenarios) -> list[values.GoldStep]:
+    rows = GoldStep.objects.filter(esd__scenario__in=scenarios).order_by("esd__scenario__name", "esd", "step")
+    return [
+        values.GoldStep(scenario, esd, step, event or None)
+        for scenario, esd, step, event in rows.values_list(
+            "esd__scenario__name", "esd__name", "step", "event"
+        )
+    ]
+
+
+def scripts_of(scenarios: Scenarios) -> list[values.Script]:
+    """As their pages show them."""
+    runs = Run.objects.filter(scenario__in=scenarios, is_current=True).defer("inputs")
+    return [run.script for run in runs.order_by("scenario__name")]
