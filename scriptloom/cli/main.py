@@ -8,8 +8,8 @@ from scriptloom.cli.evaluate import evaluate
 from scriptloom.cli.fit import fit
 from scriptloom.cli.match import match
 from scriptloom.cli.scripts import ask, induce
-from scriptloom.cli.serve import serve
 from scriptloom.cli.simplify import simplify
+from scriptloom.cli.site.commands import backup, demo, doctor, migrate, restore, serve
 from scriptloom.engine.errors import ScriptloomError
 
 app = typer.Typer(
@@ -24,7 +24,8 @@ app.command()(evaluate)
 app.command()(fit)
 app.command()(match)
 app.command()(simplify)
-app.command()(serve)
+for command in (demo, serve, migrate, backup, restore, doctor):
+    app.command(rich_help_panel="The site")(command)
 
 
 def main() -> None:

@@ -9,7 +9,7 @@ warnings.filterwarnings("ignore", message="You're running the worker with superu
 start_django()
 
 from scriptloom.platform.background.broker import RUN_CHORE, RUN_JOB, app  # noqa: E402
-from scriptloom.platform.background.registry import CHORES, Queue  # noqa: E402
+from scriptloom.platform.background.registry import CHORES  # noqa: E402
 from scriptloom.platform.background.running import run_job  # noqa: E402
 
 
@@ -26,7 +26,7 @@ app.conf.beat_schedule = {
         "task": RUN_CHORE,
         "args": [name],
         "schedule": chore.seconds,
-        "options": {"queue": Queue.QUICK.value, "expires": 3 * chore.seconds},
+        "options": {"queue": chore.queue.value, "expires": 3 * chore.seconds},
     }
     for name, chore in CHORES.items()
 }

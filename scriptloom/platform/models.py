@@ -20,6 +20,8 @@ class Project(models.Model):
 
     name = models.CharField(max_length=200)
     rehearsal = models.BooleanField(default=False)
+    # Made by `scriptloom demo`, which finds it again whatever its name.
+    demo = models.BooleanField(default=False, editable=False)
     currency = models.CharField(max_length=3, choices=Currency, default=Currency.USD)
     money_limit = models.PositiveIntegerField(default=0, help_text="In cents or pence.")
     # Keys the hashes of workers' ids. It lives here so that every process and every backup has it.
@@ -104,3 +106,10 @@ class Job(models.Model):
     def report(self, progress: float, note: str = "") -> None:
         """Say how far the running job is, from 0 to 1. Cheap: its heartbeat stores the latest report."""
         self.progress, self.note = progress, note
+
+
+class Pulse(models.Model):
+    """When a Celery worker last took the scheduler's call from this queue."""
+
+    queue = models.CharField(max_length=10, primary_key=True)
+    seen_at = models.DateTimeField()

@@ -5,6 +5,7 @@ from urllib.parse import urlsplit
 
 import environ
 
+from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.startup import home_folder, stored_secret_key
 
 env = environ.Env()
@@ -16,9 +17,20 @@ DEBUG = env.bool("SCRIPTLOOM_DEBUG", False)
 
 # The address at which workers and providers reach the site.
 SITE_URL: str = env.str("SCRIPTLOOM_URL", "http://127.0.0.1:8000").rstrip("/")
+if urlsplit(SITE_URL).scheme not in ("http", "https") or urlsplit(SITE_URL).path:
+    raise ScriptloomError("SCRIPTLOOM_URL must be like https://scripts.example.org, with no path.")
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
 ALLOWED_HOSTS += env.list("SCRIPTLOOM_ALLOWED_HOSTS", default=[])
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
+
+# An https address means production, behind a proxy that ends TLS and sets X-Forwarded-Proto.
+BEHIND_PROXY = SITE_URL.startswith("https://")
+if BEHIND_PROXY:
+    SECURE_PROXY_SSL_HEADER = ("HTTP_X_FORWARDED_PROTO", "https")
+    SECURE_SSL_REDIRECT = SESSION_COOKIE_SECURE = CSRF_COOKIE_SECURE = True
+    SECURE_REDIRECT_EXEMPT = ["^healthz$"]
+    SECURE_HSTS_SECONDS = 365 * 24 * 60 * 60
+    SECURE_HSTS_INCLUDE_SUBDOMAINS = SECURE_HSTS_PRELOAD = True
 
 INSTALLED_APPS = [
     "scriptloom.platform",
@@ -79,6 +91,8 @@ STATICFILES_DIRS = [PACKAGE / "static"]
 WHITENOISE_USE_FINDERS = True
 
 if env.str("DATABASE_URL", ""):
+    if not env.str("DATABASE_URL").startswith(("postgres://", "postgresql://", "sqlite://")):
+        raise ScriptloomError("DATABASE_URL must be like postgres://user:password@host/database.")
     DATABASES = {"default": env.db("DATABASE_URL")}
 else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "scriptloom.sqlite3"}}
@@ -91,6 +105,8 @@ if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
         "timeout": 30,
         "init_command": "PRAGMA journal_mode=WAL; PRAGMA synchronous=FULL",
     }
+elif DATABASES["default"]["ENGINE"].endswith("postgresql"):
+    DATABASES["default"].setdefault("OPTIONS", {}).setdefault("connect_timeout", 5)
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = HOME / "broker.sqlite3"

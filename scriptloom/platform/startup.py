@@ -1,20 +1,39 @@
 """What a process does before it touches the site: find its home folder and its settings."""
 
+import fcntl
 import os
 import secrets
 import tempfile
 from contextlib import suppress
 from pathlib import Path
+from typing import IO
 
 from platformdirs import user_data_path
+
+from scriptloom.engine.errors import ScriptloomError
 
 
 def home_folder() -> Path:
     """Where the site keeps its state. It holds personal data, so only its owner may enter."""
     chosen = os.environ.get("SCRIPTLOOM_HOME")
     home = Path(chosen).expanduser().resolve() if chosen else user_data_path("scriptloom")
-    home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    try:
+        home.mkdir(mode=0o700, parents=True, exist_ok=True)
+    except OSError as error:
+        raise ScriptloomError(f"SCRIPTLOOM_HOME cannot be {home}: {error.strerror}.") from None
     return home
+
+
+def lock_home() -> IO[str]:
+    """Keep other sites, and restores, out of the home folder while the returned file is open."""
+    home = home_folder()
+    lock = (home / "serve.lock").open("w")
+    try:
+        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
+    except BlockingIOError:
+        lock.close()
+        raise ScriptloomError(f"A site is already running on {home}. Stop it first.") from None
+    return lock
 
 
 def stored_secret_key(home: Path) -> str:

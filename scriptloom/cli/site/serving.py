@@ -1,16 +1,14 @@
 """What `serve` and `demo` do: prepare the home folder and the database, then run the site."""
 
-import fcntl
 import os
 import socket
 import sys
 from collections.abc import Callable
 from http.client import HTTPConnection, HTTPException
-from typing import IO
 
 from scriptloom.cli.site.processes import Supervisor, default_web_processes, site_commands
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.platform.startup import home_folder, start_django
+from scriptloom.platform.startup import lock_home, start_django
 
 _EVERY_INTERFACE = {"0.0.0.0": "127.0.0.1", "::": "::1"}
 
@@ -22,8 +20,8 @@ def run_site(host: str, port: int, *, prepare: Callable[[], list[str]] = list) -
     with lock_home():
         _check_free(host, port)
         start_django()
-        _prepare_storage()
-        lines = [_sign_in_line(), *prepare()]
+        _reset_broker()
+        lines = [migrate_site(), *prepare()]
         _close_connections()
         commands = site_commands(_address(host, port), web_processes=default_web_processes())
         Supervisor(commands).run(
@@ -32,16 +30,19 @@ def run_site(host: str, port: int, *, prepare: Callable[[], list[str]] = list) -
         )
 
 
-def lock_home() -> IO[str]:
-    """Hold the home folder for as long as the returned file is open."""
-    home = home_folder()
-    lock = (home / "serve.lock").open("w")
-    try:
-        fcntl.flock(lock, fcntl.LOCK_EX | fcntl.LOCK_NB)
-    except BlockingIOError:
-        lock.close()
-        raise ScriptloomError(f"A site is already running on {home}. Stop it first.") from None
-    return lock
+def migrate_site() -> str:
+    """Return the line that lets the site's first account sign in."""
+    from scriptloom.platform.accounts import first_account, sign_in_link
+    from scriptloom.platform.database import migrate
+
+    migrate(lambda line: print(line, file=sys.stderr, flush=True))
+    return f"Sign in: {sign_in_link(first_account())}"
+
+
+def _reset_broker() -> None:
+    from scriptloom.platform.background.broker import reset_file_broker
+
+    reset_file_broker()
 
 
 def _address(host: str, port: int) -> str:
@@ -55,30 +56,6 @@ def _check_free(host: str, port: int) -> None:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "no such host"
         message = f"Cannot listen on {_address(host, port)} ({cause}). Choose another --host or --port."
         raise ScriptloomError(message) from None
-
-
-def _prepare_storage() -> None:
-    from django.conf import settings
-    from django.core.management import call_command
-    from django.db import OperationalError
-
-    from scriptloom.platform.background.broker import create_queues
-
-    print("Preparing the database…", file=sys.stderr, flush=True)
-    try:
-        call_command("migrate", verbosity=0, interactive=False)
-    except OperationalError as error:
-        raise ScriptloomError(f"The database cannot be used: {error}") from None
-    # Jobs live in the database and are sent again, so old messages are only ballast.
-    for path in settings.BROKER_FILE.parent.glob(f"{settings.BROKER_FILE.name}*"):
-        path.unlink()
-    create_queues()
-
-
-def _sign_in_line() -> str:
-    from scriptloom.platform.accounts import first_account, sign_in_link
-
-    return f"Sign in: {sign_in_link(first_account())}"
 
 
 def _close_connections() -> None:

@@ -1,5 +1,8 @@
 """The Celery application, as the processes that only send messages need it."""
 
+import sqlite3
+from contextlib import closing
+
 from celery import Celery
 from django.conf import settings
 
@@ -24,9 +27,22 @@ app.conf.update(
 )
 
 
-def create_queues() -> None:
-    """Make the SQLite broker's tables and queues once, since processes that start together race to."""
+def reset_file_broker() -> None:
+    """Start the SQLite broker afresh: jobs live in the database, so old messages are only ballast."""
+    if not settings.BROKER_URL.startswith("sqla+"):
+        return
+    for path in settings.BROKER_FILE.parent.glob(f"{settings.BROKER_FILE.name}*"):
+        path.unlink()
+    with closing(sqlite3.connect(settings.BROKER_FILE)) as database:
+        database.execute("PRAGMA journal_mode=WAL")
+    # Processes that start together would race to make the tables and the queues.
+    with app.connection_for_write() as connection:
+        for queue in Queue:
+            connection.default_channel.queue_declare(queue.value)
+
+
+def drop_delivered_messages() -> None:
+    """The SQLite broker only hides them, and would slow down as they pile up."""
     if settings.BROKER_URL.startswith("sqla+"):
-        with app.connection_for_write() as connection:
-            for queue in Queue:
-                connection.default_channel.queue_declare(queue.value)
+        with closing(sqlite3.connect(settings.BROKER_FILE)) as database, database:
+            database.execute("DELETE FROM kombu_message WHERE NOT visible")

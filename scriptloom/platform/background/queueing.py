@@ -15,8 +15,8 @@ from scriptloom.platform.models import Job
 
 logger = logging.getLogger(__name__)
 
-RESEND_AFTER = timedelta(seconds=15)
-DEAD_AFTER = timedelta(seconds=40)
+RESEND_AFTER = timedelta(seconds=10)
+DEAD_AFTER = timedelta(seconds=20)
 MOST_ATTEMPTS = 10
 
 

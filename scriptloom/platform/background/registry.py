@@ -23,6 +23,7 @@ class JobKind:
 class Chore:
     function: Callable[[], None]
     seconds: float
+    queue: Queue
 
 
 JOBS: dict[str, JobKind] = {}
@@ -39,11 +40,11 @@ def job(name: str, queue: Queue) -> Callable[[Function], Function]:
     return register
 
 
-def chore(name: str, *, seconds: float) -> Callable[[Function], Function]:
-    """Have the scheduler call `function()` on the quick queue this often. Two calls may overlap."""
+def chore(name: str, *, seconds: float, queue: Queue = Queue.QUICK) -> Callable[[Function], Function]:
+    """Have the scheduler call `function()` this often. Two calls may overlap."""
 
     def register(function: Function) -> Function:
-        CHORES[name] = Chore(function, seconds)
+        CHORES[name] = Chore(function, seconds, queue)
         return function
 
     return register

@@ -20,10 +20,18 @@ class Migration(migrations.Migration):
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
                 ('name', models.CharField(max_length=200)),
                 ('rehearsal', models.BooleanField(default=False)),
+                ('demo', models.BooleanField(default=False, editable=False)),
                 ('currency', models.CharField(choices=[('USD', 'US dollars'), ('GBP', 'Pounds sterling')], default='USD', max_length=3)),
                 ('money_limit', models.PositiveIntegerField(default=0, help_text='In cents or pence.')),
                 ('pseudonym_key', models.CharField(default=scriptloom.platform.models.new_key, editable=False, max_length=64)),
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Pulse',
+            fields=[
+                ('queue', models.CharField(max_length=10, primary_key=True, serialize=False)),
+                ('seen_at', models.DateTimeField()),
             ],
         ),
         migrations.CreateModel(

@@ -1,0 +1,1 @@
+"""The example project. Its ESDs, gold events, document and stories are all model-written."""
