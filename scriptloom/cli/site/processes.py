@@ -24,7 +24,7 @@ def site_commands(address: str, *, web_processes: int) -> dict[str, list[str]]:
         "web server": [
             *[sys.executable, "-m", "gunicorn", "scriptloom.platform.wsgi", f"--bind={address}"],
             *[f"--workers={web_processes}", "--worker-class=gthread", "--threads=4", "--preload"],
-            *["--log-level=warning", "--graceful-timeout=3", "--timeout=120"],
+            *["--log-level=warning", "--graceful-timeout=3", "--timeout=120", "--no-control-socket"],
         ],
         "quick worker": [
             *worker,

@@ -1,0 +1,134 @@
+"""A study under load, while its web server, Celery workers and broker are killed at seeded moments.
+
+Run: python benchmarks/site/faults.py [--seed 0] [--kills 30]. It starts its own `redis-server`, which forgets
+its messages when killed. With DATABASE_URL it uses that database, which must be a throw-away one.
+"""
+
+import argparse
+import os
+import random
+import shutil
+import signal
+import subprocess
+import sys
+import time
+from collections import Counter
+from contextlib import ExitStack
+
+from bots import crowd
+from stage import free_port, new_project, new_site, wait_for
+
+VICTIMS = ["web server", "heavy worker", "broker", "quick worker", "web server", "scheduler"]
+WORKERS = 20
+# Questions for each of three scenarios and each kill: enough that the study outlasts the kills.
+BUDGET_PER_KILL = 8
+ANSWERS_BETWEEN_KILLS = (10, 90)
+
+
+class Process:
+    """A command in a process group of its own, so that a kill takes its children too."""
+
+    def __init__(self, command: list[str], log) -> None:
+        self.command, self.log = command, log
+        self.start()
+
+    def start(self) -> None:
+        self.running = subprocess.Popen(
+            self.command, stdout=self.log, stderr=self.log, start_new_session=True
+        )
+
+    def kill(self) -> None:
+        os.killpg(self.running.pid, signal.SIGKILL)
+        self.running.wait()
+
+
+def kill_during(study, processes: dict[str, Process], record, options: argparse.Namespace) -> None:
+    chance = random.Random(options.seed)
+    victims = [VICTIMS[number % len(VICTIMS)] for number in range(options.kills)]
+    chance.shuffle(victims)
+    running = study.pool.project.jobs.filter(state="running")
+    for number, victim in enumerate(victims, start=1):
+        wanted = len(record.acknowledged) + chance.randint(*ANSWERS_BETWEEN_KILLS)
+        # A heavy worker is caught in the midst of a job whenever one comes up in time.
+        wait_for(
+            lambda wanted=wanted, victim=victim: (
+                len(record.acknowledged) >= wanted or (victim == "heavy worker" and running.exists())
+            ),
+            "more answers",
+        )
+        time.sleep(chance.uniform(0, 0.3))
+        processes[victim].kill()
+        state = f"{len(record.acknowledged)} answers, {running.count()} jobs running"
+        print(f"Kill {number}: {victim} ({state})", flush=True)
+        time.sleep(chance.uniform(0.2, 1.5))
+        processes[victim].start()
+
+
+def audit_study(study) -> dict[str, int]:
+    from scriptloom.annotation.alignment.questions import budget_spent
+    from scriptloom.crowd.models import Lease
+
+    tracks = list(study.tracks.all())
+    rounds = [Counter(track.rounds.values_list("number", flat=True)) for track in tracks]
+    runs = [Counter(track.runs.values_list("after_round", flat=True)) for track in tracks]
+    return {
+        "leases still held": Lease.objects.filter(task__pool=study.pool, state="held").count(),
+        "jobs not done": study.pool.project.jobs.exclude(state="done").count(),
+        "scenarios whose rounds are not each there once": sum(
+            found != Counter(range(1, track.round + 1)) for track, found in zip(tracks, rounds, strict=True)
+        ),
+        "scenarios without exactly one run after each round": sum(
+            found != Counter(range(track.round + 1)) for track, found in zip(tracks, runs, strict=True)
+        ),
+        "scenarios that did not spend their budget": sum(budget_spent(t) != t.budget for t in tracks),
+    }
+
+
+def run(port: int, broker: list[str], options: argparse.Namespace) -> bool:
+    from audit import audit_answers, report
+    from django.conf import settings
+
+    from scriptloom.annotation.alignment.studies import create_study
+    from scriptloom.cli.site.processes import site_commands
+    from scriptloom.crowd.pools import link_batch
+
+    project = new_project()
+    with ExitStack() as stack:
+        log = stack.enter_context(open(options.log or settings.HOME / "log", "w"))  # noqa: PTH123
+        processes = {}
+        for name, command in (
+            {"broker": broker} | site_commands(f"127.0.0.1:{port}", web_processes=2)
+        ).items():
+            processes[name] = Process(command, log)
+            stack.callback(processes[name].kill)
+        budgets = dict.fromkeys(project.scenarios.all(), BUDGET_PER_KILL * options.kills)
+        study = create_study(project, "Faults", budgets, accuracy_bar=0, terms={"lease_seconds": 30})
+        with crowd(link_batch(study.pool).worker_link, WORKERS, pause=0.2) as record:
+            kill_during(study, processes, record, options)
+            wait_for(lambda: not study.tracks.exclude(state="finished").exists(), "the study to finish")
+            wait_for(lambda: not project.jobs.filter(state__in=["waiting", "running"]).exists(), "the jobs")
+        restarted = project.jobs.filter(attempts__gt=1).count()
+        print(f"The study finished: {len(record.acknowledged)} answers, {restarted} jobs started again.")
+        print(f"Requests that failed and were sent again: {dict(Counter(record.failures))}")
+        return report(audit_answers(study, record) | audit_study(study))
+
+
+def main() -> None:
+    parser = argparse.ArgumentParser(description=__doc__)
+    parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--kills", type=int, default=30)
+    parser.add_argument("--log", help="Keep the processes' output in this file.")
+    options = parser.parse_args()
+    if not shutil.which("redis-server"):
+        parser.error("redis-server is not on the PATH")
+    redis_port = free_port()
+    os.environ["REDIS_URL"] = f"redis://127.0.0.1:{redis_port}/0"
+    with new_site() as port:
+        sound = run(
+            port, ["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""], options
+        )
+    sys.exit(not sound)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,58 @@
+"""A throw-away site for a benchmark: its home, its port and its example scenarios."""
+
+import csv
+import os
+import socket
+import tempfile
+import time
+from collections import defaultdict
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from pathlib import Path
+
+from scriptloom.platform.startup import start_django
+
+DEMO_ESDS = Path(__file__).resolve().parents[2] / "scriptloom" / "dashboard" / "demo" / "esds.csv"
+
+
+def free_port() -> int:
+    with socket.create_server(("127.0.0.1", 0)) as listener:
+        return listener.getsockname()[1]
+
+
+@contextmanager
+def new_site() -> Iterator[int]:
+    """Start Django on a new home, or on DATABASE_URL, and give the port that the site is to use."""
+    port = free_port()
+    with tempfile.TemporaryDirectory(prefix="scriptloom-benchmark-") as home:
+        os.environ.update(SCRIPTLOOM_HOME=home, SCRIPTLOOM_URL=f"http://127.0.0.1:{port}")
+        start_django()
+        from scriptloom.platform.database import migrate
+
+        migrate(lambda _: None)
+        yield port
+
+
+def new_project(*, copies: int = 1):
+    """A project with the demo's scenarios, each ESD this many times."""
+    from scriptloom.annotation.models import Esd, Scenario
+    from scriptloom.platform.accounts import first_account
+    from scriptloom.platform.projects import create_project
+
+    project = create_project(first_account(), "Benchmark")
+    steps = defaultdict(list)
+    with DEMO_ESDS.open(encoding="utf-8") as table:
+        for row in csv.DictReader(table):
+            steps[row["scenario"], row["esd"]].append([int(row["step"]), row["text"]])
+    for (name, esd), lines in steps.items():
+        scenario, _ = Scenario.objects.get_or_create(project=project, name=name)
+        Esd.objects.bulk_create(Esd(scenario=scenario, name=f"{esd}-{n}", steps=lines) for n in range(copies))
+    return project
+
+
+def wait_for(condition: Callable[[], object], what: str, seconds: float = 300) -> None:
+    deadline = time.monotonic() + seconds
+    while not condition():
+        if time.monotonic() > deadline:
+            raise SystemExit(f"Gave up waiting for {what}.")
+        time.sleep(0.1)
