@@ -3,6 +3,7 @@ import os
 import pytest
 
 from tests.support.factories import make_project, make_scenario, owner_of
+from tests.support.paying import make_paid_pool
 from tests.support.site import running_site, shared_database
 
 pytest_plugins = ["tests.support.browser", "tests.fakes.fixtures", "tests.support.skips"]
@@ -18,6 +19,11 @@ def project(db):
 @pytest.fixture
 def scenario(project):
     return make_scenario(project)
+
+
+@pytest.fixture
+def paid_pool(project):
+    return make_paid_pool(project)
 
 
 @pytest.fixture

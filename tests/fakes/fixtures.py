@@ -1,9 +1,17 @@
 """Fixtures that point the real clients at the fakes. Each server starts once and is reset for each test."""
 
+from datetime import datetime
+
 import pytest
 
 from tests.fakes.mturk import FakeMTurk
 from tests.fakes.prolific import FakeProlific
+
+
+def pytest_addoption(parser):
+    parser.addoption(
+        "--all-faults", action="store_true", help="Try every fault at calls that only read, too."
+    )
 
 
 @pytest.fixture(scope="session")
@@ -15,7 +23,14 @@ def fake_servers():
 
 
 def _connect(fake, monkeypatch):
+    class Clock(datetime):
+        @classmethod
+        def now(cls, tz=None):
+            return datetime.fromtimestamp(fake.now, tz)
+
     fake.reset()
+    # The site and the fake share the clock that the test moves.
+    monkeypatch.setattr("django.utils.timezone.datetime", Clock)
     for name, value in (fake.environment | {"no_proxy": "127.0.0.1,localhost"}).items():
         monkeypatch.setenv(name, value)
     return fake

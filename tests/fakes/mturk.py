@@ -41,6 +41,9 @@ class FakeMTurk(MTurkApi):
             hit_id for hit_id, hit in self.hits.items() if self.describe(hit)["HITStatus"] == "Assignable"
         ]
 
+    def excluded(self):
+        return {worker for worker, _ in self.qualifications}
+
     def qualifies(self, worker, hit):
         for rule in hit.get("QualificationRequirements", []):
             type_id = rule["QualificationTypeId"]

@@ -32,6 +32,9 @@ class FakeProlific(ProlificApi):
             if study["status"] == "ACTIVE" and self.count(study, HOLDING) < study["total_available_places"]
         ]
 
+    def excluded(self):
+        return {member for group in self.groups.values() for member in group["members"]}
+
     def qualifies(self, worker, study):
         for rule in study.get("filters", []):
             values = rule["selected_values"]
@@ -58,7 +61,7 @@ class FakeProlific(ProlificApi):
         submission |= {"started_at": self.timestamp(), "bonus_payments": []}
         submission |= dict.fromkeys(("completed_at", "entered_code", "return_requested"))
         self.submissions[submission["id"]] = submission
-        self.later(study["maximum_allowed_time"] * 60, lambda: self._time_out(submission))
+        self.later(study["maximum_allowed_time"] * 60, self._time_out, submission)
         url = study["external_study_url"]
         for name, value in (
             ("PROLIFIC_PID", worker),
@@ -82,7 +85,7 @@ class FakeProlific(ProlificApi):
         submission.update(
             status="AWAITING REVIEW", entered_code=code or "NOCODE", completed_at=self.timestamp()
         )
-        self.later(21 * 86_400, lambda: self.pay_reward(submission))
+        self.later(21 * 86_400, self.pay_reward, submission)
         codes = self.studies[submission["study_id"]]["completion_codes"]
         actions = [
             action["action"] for known in codes if known["code"] == code for action in known["actions"]

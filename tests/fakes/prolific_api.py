@@ -105,8 +105,14 @@ class ProlificApi(FakeService):
             raise self.error("Insufficient funds in the workspace.")
         self.funds -= amount + fee(amount)
 
-    def later(self, seconds, action):
-        self.delayed.append((self.now + seconds, action))
+    def later(self, seconds, method, *arguments):
+        self.delayed.append((self.now + seconds, method.__name__, arguments))
+
+    def activate(self, study):
+        study["status"] = "ACTIVE"
+
+    def show_bonus(self, submission, amount):
+        submission["bonus_payments"].append(amount)
 
     def count(self, study, statuses):
         return sum(
@@ -115,10 +121,11 @@ class ProlificApi(FakeService):
         )
 
     def tick(self):
-        for due, action in list(self.delayed):
-            if due <= self.now:
-                self.delayed.remove((due, action))
-                action()
+        now = self.now
+        due = [event for event in self.delayed if event[0] <= now]
+        self.delayed = [event for event in self.delayed if event[0] > now]
+        for _, method, arguments in due:
+            getattr(self, method)(*arguments)
         for study in self.studies.values():
             if study["status"] == "ACTIVE" and self.count(study, DONE) >= study["total_available_places"]:
                 study["status"] = "AWAITING REVIEW"
@@ -202,7 +209,7 @@ class ProlificApi(FakeService):
             case "UNPUBLISHED", "PUBLISH":
                 self.spend(study["reward"] * study["total_available_places"])
                 study["status"] = "PUBLISHING"
-                self.later(self.publishing_delay, lambda: study.update(status="ACTIVE"))
+                self.later(self.publishing_delay, self.activate, study)
             case "ACTIVE", "PAUSE":
                 study["status"] = "PAUSED"
             case ("PAUSED" | "AWAITING REVIEW") as status, "START" if has_room or status == "PAUSED":
@@ -243,7 +250,7 @@ class ProlificApi(FakeService):
 
     def approve_many(self, submission_ids):
         for submission in map(self.get_submission, submission_ids):
-            self.later(self.payment_delay, lambda submission=submission: self.pay_reward(submission))
+            self.later(self.payment_delay, self.pay_reward, submission)
         return {}
 
     def request_return(self, submission_id, request_return_reasons):
@@ -268,7 +275,7 @@ class ProlificApi(FakeService):
             self.ledger.append(
                 Payment("bonus", submission["id"], submission["participant"], amount, fee(amount))
             )
-            self.later(self.payment_delay, lambda paid=submission["bonus_payments"], x=amount: paid.append(x))
+            self.later(self.payment_delay, self.show_bonus, submission, amount)
         return Reply(202)
 
     def list_groups(self, workspace_id, limit=20, offset=0):

@@ -1,5 +1,6 @@
 """What both fakes share: the server, a clock, a request log, a ledger and injected faults."""
 
+import copy
 import json
 import threading
 import time
@@ -64,6 +65,14 @@ class FakeService:
         self._faults = []
         self._offset = 0
         self._serial = 0
+
+    def snapshot(self):
+        return copy.deepcopy(
+            {name: value for name, value in vars(self).items() if name not in ("lock", "_server")}
+        )
+
+    def restore(self, snapshot):
+        vars(self).update(copy.deepcopy(snapshot))
 
     def close(self):
         self._server.shutdown()
