@@ -1,5 +1,6 @@
-"""How far people agree beyond chance."""
+"""How far people agree beyond chance, and how far a share of a sample can be trusted."""
 
+import math
 from collections import Counter
 from collections.abc import Hashable, Iterable
 
@@ -26,3 +27,11 @@ def krippendorff_alpha(units: Iterable[Iterable[Hashable]]) -> float | None:
 
 def _differing_pairs(labels: Counter[Hashable]) -> int:
     return labels.total() ** 2 - sum(count**2 for count in labels.values())
+
+
+def wilson_interval(successes: int, trials: int) -> tuple[float, float]:
+    """The 95% interval of a share. It stays within 0 and 1, and has a width even when all trials agree."""
+    z = 1.959964
+    centre = (successes + z**2 / 2) / (trials + z**2)
+    reach = z * math.sqrt(successes * (trials - successes) / trials + z**2 / 4) / (trials + z**2)
+    return max(centre - reach, 0.0), min(centre + reach, 1.0)
