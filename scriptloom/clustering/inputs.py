@@ -6,11 +6,12 @@ from typing import Any
 
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.questions import question_values
 from scriptloom.annotation.models import Answer, Scenario
-from scriptloom.annotation.scenarios import esds_in_use, scenario_value
+from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.showing import edits_in_force, standing_corrections
 from scriptloom.engine.scripts import values
+from scriptloom.engine.scripts.editing import combine
 from scriptloom.engine.scripts.formats import corrections_from_dict, corrections_to_dict
 from scriptloom.engine.scripts.settings import Settings
 
@@ -45,14 +46,21 @@ def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
     )
     names = {esd.id for esd in value.esds}
     answers = [_answer(scenario.name, *row) for row in rows.order_by("pk") if {row[0], row[2]} <= names]
-    return Inputs(value, answers, corrections_of(scenario), settings, frozen_at)
+    return Inputs(value, answers, corrections_of(scenario, value), settings, frozen_at)
 
 
-def corrections_of(scenario: Scenario) -> values.Corrections:
-    esds = esds_in_use(scenario)
-    judged = scenario.questions.exclude(verdict="").filter(source_esd__in=esds, target_esd__in=esds)
-    verdicts = judged.order_by("pk").values_list("verdict", flat=True)
-    return values.Corrections(verdicts=tuple(zip(question_values(scenario, judged), verdicts, strict=True)))
+def corrections_of(scenario: Scenario, in_use: values.Scenario) -> values.Corrections:
+    """The edits and verdicts that hold among these ESDs."""
+    names = {esd.id for esd in in_use.esds}
+    judged = scenario.questions.exclude(verdict="").order_by("pk")
+    rows = judged.values_list("source_esd__name", "source_step", "target_esd__name", "verdict")
+    verdicts = tuple(
+        (values.Question(scenario.name, source, step, target), verdict)
+        for source, step, target, verdict in rows
+        if {source, target} <= names
+    )
+    edits = edits_in_force(standing_corrections(scenario), in_use)
+    return combine([*edits.values(), values.Corrections(verdicts=verdicts)])
 
 
 def inputs_to_json(inputs: Inputs) -> dict[str, Any]:

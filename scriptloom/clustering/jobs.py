@@ -15,6 +15,11 @@ def recluster(job: Job, scenario_id: int) -> None:
     runs.recluster(Scenario.objects.get(pk=scenario_id))
 
 
+@job("clustering.rescore", Queue.HEAVY)
+def rescore(job: Job, scenario_id: int) -> None:
+    runs.rescore_runs(Scenario.objects.get(pk=scenario_id))
+
+
 @job("clustering.rehearse", Queue.HEAVY)
 def rehearse(job: Job, study_id: int) -> None:
     rehearsal.rehearse(study_id, job.report)

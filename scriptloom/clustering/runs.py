@@ -10,22 +10,22 @@ from scriptloom.annotation.models import Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use, gold_steps
 from scriptloom.clustering.inputs import Inputs, freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.showing import current_run
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.comparison import compare_scripts
 from scriptloom.engine.scripts.evaluation import b_cubed
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.values import Script
+from scriptloom.engine.scripts.values import GoldStep, Script
+
+__all__ = ["compute_run", "current_run", "recluster", "rescore_runs", "restore_run", "store_run"]
 
 _RECORDED_PACKAGES = ["scriptloom", "numpy", "scipy", "scikit-learn", "onnxruntime", "spacy", "gensim"]
 
 
-def current_run(scenario: Scenario) -> Run | None:
-    return scenario.runs.filter(is_current=True).defer("inputs").first()
-
-
 def recluster(scenario: Scenario) -> None:
     """A run outside any round, with the settings of the scenario's latest study."""
+    rescore_runs(scenario)
     if not esds_in_use(scenario).exists():
         return
     track = scenario.tracks.select_related("study").order_by("pk").last()
@@ -46,6 +46,7 @@ def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) 
         scenario=scenario,
         track=track,
         after_round=track.round if track else None,
+        previous_number=previous.number if previous else None,
         options=inputs.options,
         versions=_versions(),
         inputs=inputs_to_json(inputs),
@@ -55,14 +56,23 @@ def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) 
         answer_count=len(inputs.answers),
         event_count=sum(not event.rare for event in script.events),
         moved_share=compare_scripts(previous.script, script).moved_share if previous else None,
-        b_cubed=score_against_gold(scenario, script),
+        b_cubed=_score(script, gold_steps(scenario)),
         frozen_at=inputs.frozen_at,
     )
 
 
-def score_against_gold(scenario: Scenario, script: Script) -> float | None:
+def rescore_runs(scenario: Scenario) -> None:
+    """Gold events can arrive, or change, after the runs."""
+    gold = gold_steps(scenario)
+    for pk in list(scenario.runs.values_list("pk", flat=True)) if gold else []:
+        run = Run.objects.only("result", "b_cubed").get(pk=pk)
+        if (score := _score(run.script, gold)) != run.b_cubed:
+            Run.objects.filter(pk=pk).update(b_cubed=score)
+
+
+def _score(script: Script, gold: list[GoldStep]) -> float | None:
     try:
-        return b_cubed(script, gold_steps(scenario)).f
+        return b_cubed(script, gold).f
     except InputError:
         return None
 

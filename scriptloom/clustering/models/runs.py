@@ -18,6 +18,8 @@ class Run(models.Model):
     track = models.ForeignKey(Track, models.SET_NULL, null=True, blank=True, related_name="runs")
     after_round = models.PositiveIntegerField(null=True, blank=True)
     is_current = models.BooleanField(default=False)
+    # The run that was current when this one was made; after a restore, not the one numbered before it.
+    previous_number = models.PositiveIntegerField(null=True, blank=True)
 
     esd_count = models.PositiveIntegerField()
     question_count = models.PositiveIntegerField()

@@ -7,7 +7,7 @@ from scriptloom.engine.scripts.assembly import assemble_script
 from scriptloom.engine.scripts.constraints import Group, check_corrections, named_steps, regroup
 from scriptloom.engine.scripts.values import Corrections, Esd, Scenario, Script, Step, StepKey
 
-__all__ = ["apply_corrections", "check_corrections"]
+__all__ = ["apply_corrections", "check_corrections", "scenario_of"]
 
 # The stored order may rest on gap answers that are not at hand here. At this weight it settles ties only.
 STORED_ORDER_WEIGHT = 0.5
@@ -30,7 +30,7 @@ def apply_corrections(script: Script, scenario: Scenario, corrections: Correctio
         return script
     anchors = {event.id: event.descriptions[0].key for event in script.events}
     return assemble_script(
-        _scenario_of(script),
+        scenario_of(script),
         groups,
         order_hints=[
             (anchors[first], anchors[second], STORED_ORDER_WEIGHT) for first, second in script.precedes
@@ -74,7 +74,7 @@ def _shows(script: Script, corrections: Corrections) -> bool:
     )
 
 
-def _scenario_of(script: Script) -> Scenario:
+def scenario_of(script: Script) -> Scenario:
     """The ESDs as they were when the script was made."""
     members = sorted(
         (member for event in script.events for member in event.descriptions), key=attrgetter("key")

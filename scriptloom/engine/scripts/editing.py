@@ -2,13 +2,16 @@
 
 Each function takes events of the script as it is shown, and gives only what its edit adds, so that an edit
 can be stored and undone by itself. `combine` joins them, oldest first, for checking and applying.
+`earlier` holds the corrections so far.
 """
 
 from collections.abc import Collection, Iterable
 from dataclasses import fields
+from graphlib import CycleError, TopologicalSorter
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts.values import Corrections, Event, StepKey
+from scriptloom.engine.scripts.assembly import NO_CORRECTIONS
+from scriptloom.engine.scripts.values import Corrections, Event, Script, StepKey
 
 
 def combine(edits: Iterable[Corrections]) -> Corrections:
@@ -21,28 +24,31 @@ def combine(edits: Iterable[Corrections]) -> Corrections:
     )
 
 
-def rename_event(event: Event, label: str) -> Corrections:
-    return Corrections(labels=((_anchor(event), label),))
+def rename_event(event: Event, label: str, *, earlier: Corrections = NO_CORRECTIONS) -> Corrections:
+    return Corrections(labels=((_anchor(event, earlier), label),))
 
 
-def merge_events(first: Event, second: Event) -> Corrections:
+def merge_events(first: Event, second: Event, *, earlier: Corrections = NO_CORRECTIONS) -> Corrections:
     if first.id == second.id:
         raise InputError("choose two different events to merge")
-    return Corrections(together=((_anchor(first), _anchor(second)),))
+    return Corrections(together=((_anchor(first, earlier), _anchor(second, earlier)),))
 
 
-def fix_order(earlier: Event, later: Event) -> Corrections:
-    if earlier.id == later.id:
+def fix_order(first: Event, second: Event, *, earlier: Corrections = NO_CORRECTIONS) -> Corrections:
+    if first.id == second.id:
         raise InputError("choose two different events to put in order")
-    return Corrections(precedes=((_anchor(earlier), _anchor(later)),))
+    return Corrections(precedes=((_anchor(first, earlier), _anchor(second, earlier)),))
 
 
-def move_step(step: StepKey, *, source: Event, target: Event, earlier: Corrections) -> Corrections:
-    """`earlier` holds the corrections so far: what followed the step stays behind."""
+def move_steps(
+    steps: Collection[StepKey], *, source: Event, target: Event, earlier: Corrections
+) -> Corrections:
+    """What was moved to one of the steps before stays behind."""
     if source.id == target.id:
         raise InputError("the step is in that event already")
-    _check_free_to_go(step, source, earlier)
-    return combine([_leave(source, {step}, earlier), Corrections(moves=((step, _anchor(target)),))])
+    _check_free_to_go(steps, source, earlier)
+    moves = tuple((step, _anchor(target, earlier)) for step in sorted(steps))
+    return combine([_leave(source, steps, earlier), Corrections(moves=moves)])
 
 
 def split_event(event: Event, steps: Collection[StepKey], *, earlier: Corrections) -> Corrections:
@@ -54,25 +60,53 @@ def split_event(event: Event, steps: Collection[StepKey], *, earlier: Correction
     return combine([left_behind, Corrections(moves=tuple((step, anchor) for step in sorted(steps)))])
 
 
-def mark_outside(step: StepKey, *, source: Event, earlier: Corrections) -> Corrections:
-    _check_free_to_go(step, source, earlier)
-    # Moving it to itself cancels an earlier move, which would contradict.
-    return combine([_leave(source, {step}, earlier), Corrections(outside=(step,), moves=((step, step),))])
+def mark_outside(steps: Collection[StepKey], *, source: Event, earlier: Corrections) -> Corrections:
+    if source.outside:
+        raise InputError("the step is outside the script already")
+    _check_free_to_go(steps, source, earlier)
+    outside = tuple(sorted(steps))
+    # Moving a step to itself cancels an earlier move, which would contradict.
+    edit = Corrections(outside=outside, moves=tuple((step, step) for step in outside))
+    return combine([_leave(source, steps, earlier), edit])
 
 
-def _anchor(event: Event, *, avoiding: Collection[StepKey] = ()) -> StepKey:
-    """The step most likely to stay in this event in later runs."""
+def check_fixed_orders(script: Script, corrections: Corrections) -> None:
+    """Refuse what contradicts among the script's events, though it names different steps of them."""
+    events = {member.key: event for event in script.events for member in event.descriptions}
+    for first, second in corrections.together:
+        if first in events and second in events:
+            whole, part = events[first], events[second]
+            events = {key: whole if event is part else event for key, event in events.items()}
+    labels = {event.id: event.label for event in script.events}
+    sorter: TopologicalSorter[int] = TopologicalSorter()
+    for first, second in corrections.precedes:
+        if first in events and second in events:
+            if events[first] is events[second]:
+                raise InputError(
+                    "the order of these two events is fixed, so they cannot be one; undo that first"
+                )
+            sorter.add(events[second].id, events[first].id)
+    try:
+        sorter.prepare()
+    except CycleError as error:
+        cycle = " before ".join(f"“{labels[event]}”" for event in error.args[1])
+        raise InputError(f"the fixed orders would form a cycle: {cycle}; undo one of them first") from None
+
+
+def _anchor(event: Event, earlier: Corrections, *, avoiding: Collection[StepKey] = ()) -> StepKey:
+    """The step most likely to stay in this event: one that was moved here leaves when that is undone."""
+    moved = dict(earlier.moves)
     staying = (member for member in event.descriptions if member.key not in avoiding)
-    return min(staying, key=lambda member: (-member.confidence, member.key)).key
+    return min(staying, key=lambda member: (member.key in moved, -member.confidence, member.key)).key
 
 
-def _check_free_to_go(step: StepKey, source: Event, earlier: Corrections) -> None:
-    """A single step must not carry off the name or the order of the event that it leaves."""
-    if len(source.descriptions) == 1:
+def _check_free_to_go(steps: Collection[StepKey], source: Event, earlier: Corrections) -> None:
+    """Some steps must not carry off the name or the order of the event that they leave."""
+    if len(source.descriptions) == len(steps):
         return
-    if step in dict(earlier.labels):
+    if any(step in steps for step, _ in earlier.labels):
         raise InputError(f"the name “{source.label}” is tied to this step; undo that renaming first")
-    if any(step in pair for pair in earlier.precedes):
+    if any(step in steps for pair in earlier.precedes for step in pair):
         raise InputError(f"a fixed order of “{source.label}” is tied to this step; undo that order first")
 
 
@@ -89,7 +123,5 @@ def _leave(event: Event, steps: Collection[StepKey], earlier: Corrections) -> Co
         return Corrections()
     moves = dict(earlier.moves)
     followers = sorted(step for step in staying if moves.get(step) in steps)
-    # A step that the clustering put here anchors better than one that was itself moved.
-    unmoved = staying - moves.keys()
-    anchor = _anchor(event, avoiding=texts.keys() - (unmoved or staying))
+    anchor = _anchor(event, earlier, avoiding=steps)
     return Corrections(moves=tuple((step, anchor) for step in followers))

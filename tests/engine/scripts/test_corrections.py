@@ -95,7 +95,7 @@ def test_a_contradiction_is_refused_with_its_reason(corrections, reason):
 def test_a_step_cannot_carry_off_the_name_of_its_event():
     source, target = SCRIPT.events[:2]
     with pytest.raises(InputError, match="undo that renaming"):
-        editing.move_step(A1, source=source, target=target, earlier=editing.rename_event(source, "heat"))
+        editing.move_steps([A1], source=source, target=target, earlier=editing.rename_event(source, "heat"))
 
 
 keys = st.sampled_from(KEYS)
@@ -144,7 +144,7 @@ def test_each_edit_does_just_what_was_asked_after_any_earlier_ones(edits):
         try:
             if kind == "move":
                 edit, new = (
-                    editing.move_step(step, source=source, target=target, earlier=earlier),
+                    editing.move_steps([step], source=source, target=target, earlier=earlier),
                     there | {step},
                 )
             elif kind == "split":
@@ -153,7 +153,7 @@ def test_each_edit_does_just_what_was_asked_after_any_earlier_ones(edits):
             elif kind == "merge":
                 edit, new = editing.merge_events(source, target), here | there
             else:
-                edit, new = editing.mark_outside(step, source=source, earlier=earlier), {step}
+                edit, new = editing.mark_outside([step], source=source, earlier=earlier), {step}
             check_corrections(TEA, editing.combine([earlier, edit]))
         except InputError:
             continue
