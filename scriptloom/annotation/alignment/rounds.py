@@ -30,6 +30,12 @@ def request_run(scenario: Scenario) -> None:
     )
 
 
+def request_rescore(scenario: Scenario) -> None:
+    """Have the scenario's runs scored against its new gold events."""
+    title = f"Score the runs of “{scenario.name}”"
+    enqueue("clustering.rescore", scenario.project_id, title, scenario_id=scenario.pk)
+
+
 @transaction.atomic
 def close_round(track: Track, closing: Track.Closing) -> None:
     """Do nothing if the round that the caller saw has closed already."""

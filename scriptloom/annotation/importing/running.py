@@ -5,7 +5,7 @@ from datetime import timedelta
 from django.db import IntegrityError
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.rounds import request_run
+from scriptloom.annotation.alignment.rounds import request_rescore, request_run
 from scriptloom.annotation.importing.planning import plan_import
 from scriptloom.annotation.importing.previews import describe_plan
 from scriptloom.annotation.importing.staging import Staging, step, sweep
@@ -75,4 +75,7 @@ def _import(job: Job, upload: Upload) -> None:
         in_study = Track.objects.filter(state__in=[Track.State.ASKING, Track.State.CLUSTERING])
         changed = project.scenarios.filter(name__in=plan.scenario_names).exclude(tracks__in=in_study)
         cluster_scenarios(project, list(changed.order_by("name").values_list("pk", flat=True)))
+        with_gold = {step.scenario for step in plan.gold}
+        for scenario in project.scenarios.filter(name__in=with_gold, tracks__in=in_study):
+            request_rescore(scenario)
     job.report(1)

@@ -5,7 +5,8 @@ from collections import defaultdict
 from django.db.models import QuerySet
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario
-from scriptloom.clustering.models import Run
+from scriptloom.clustering.models import Correction, Run
+from scriptloom.clustering.showing import corrected_script
 from scriptloom.engine.files.csv_writing import write_csv
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS
@@ -76,4 +77,8 @@ def gold_of(scenarios: Scenarios) -> list[values.GoldStep]:
 def scripts_of(scenarios: Scenarios) -> list[values.Script]:
     """As their pages show them."""
     runs = Run.objects.filter(scenario__in=scenarios, is_current=True).defer("inputs")
-    return [run.script for run in runs.order_by("scenario__name")]
+    corrected = set(Correction.objects.filter(scenario__in=scenarios).values_list("scenario", flat=True))
+    return [
+        corrected_script(run.scenario, run) if run.scenario_id in corrected else run.script
+        for run in runs.order_by("scenario__name")
+    ]
