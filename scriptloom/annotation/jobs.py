@@ -1,9 +1,11 @@
 from scriptloom.annotation.alignment.rounds import close_due_rounds
+from scriptloom.annotation.collection import flags, targets
 from scriptloom.annotation.importing import running, uploads
 from scriptloom.platform.background.registry import Queue, chore, job
 from scriptloom.platform.models import Job
 
 chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
+chore("annotation.follow_imports", seconds=30)(targets.follow_imports)
 chore("annotation.sweep_uploads", seconds=600)(running.sweep_uploads)
 job(uploads.IMPORT_JOB, Queue.HEAVY)(running.import_uploads)
 
@@ -11,3 +13,8 @@ job(uploads.IMPORT_JOB, Queue.HEAVY)(running.import_uploads)
 @job(running.CLUSTER_JOB, Queue.HEAVY)
 def cluster_imported(job: Job, scenario_ids: list[int]) -> None:
     running.cluster_scenarios(job.project, scenario_ids)
+
+
+@job(flags.SCREEN_JOB, Queue.HEAVY)
+def screen_esds(job: Job, scenario_id: int) -> None:
+    flags.screen_esds(scenario_id)

@@ -1,11 +1,23 @@
-from django.urls import path
+from django.urls import include, path
 
-from scriptloom.annotation.views import aligning, uploads
+from scriptloom.annotation.views import aligning, collections, flags, uploads, writing
 
 app_name = "annotation"
+collection_patterns = [
+    path("new/", collections.new, name="new_collection"),
+    path("<int:collection_id>/", collections.watch, name="collection"),
+    path("<int:collection_id>/steer/", collections.steer, name="steer_collection"),
+    path("<int:collection_id>/terms/", collections.terms, name="collection_terms"),
+    path("<int:collection_id>/targets/<int:target_id>/", collections.target, name="change_target"),
+]
 urlpatterns = [
     path("visit/<slug:token>/align/", aligning.align, name="align"),
     path("visit/<slug:token>/align/previous/", aligning.previous, name="previous_page"),
+    path("visit/<slug:token>/write/", writing.next_scenario, name="write"),
+    path("visit/<slug:token>/write/<int:writing_id>/", writing.write, name="writing"),
+    path("projects/<int:project_id>/collections/", include(collection_patterns)),
+    path("projects/<int:project_id>/esds/flagged/", flags.flagged, name="flagged_esds"),
+    path("projects/<int:project_id>/esds/<int:esd_id>/decide/", flags.decide, name="decide_esd"),
     path("projects/<int:project_id>/uploads/", uploads.upload, name="upload"),
     path("projects/<int:project_id>/uploads/<int:upload_id>/", uploads.preview, name="preview"),
 ]

@@ -16,14 +16,12 @@ class Migration(migrations.Migration):
 
     operations = [
         migrations.CreateModel(
-            name='Scenario',
+            name='Collection',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('name', models.TextField()),
-                ('gold_origin', models.TextField(blank=True)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scenarios', to='platform.project')),
-                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
+                ('fewest_steps', models.PositiveIntegerField(default=5)),
+                ('most_steps', models.PositiveIntegerField(default=16)),
+                ('pool', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='collection', to='crowd.pool')),
             ],
         ),
         migrations.CreateModel(
@@ -36,8 +34,83 @@ class Migration(migrations.Migration):
                 ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('author', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='esds', to='crowd.worker')),
                 ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
-                ('scenario', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='esds', to='annotation.scenario')),
             ],
+        ),
+        migrations.CreateModel(
+            name='Flag',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('kind', models.CharField(choices=[('copy', 'Copy'), ('repeated', 'Repeated lines'), ('off topic', 'Off topic'), ('pasted', 'Pasted'), ('fast', 'Very fast'), ('late', 'Came late'), ('author', 'Author excluded')], max_length=12)),
+                ('detail', models.TextField()),
+                ('decided', models.BooleanField(default=False)),
+                ('esd', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='flags', to='annotation.esd')),
+                ('original', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to='annotation.esd')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='GoldStep',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('step', models.IntegerField()),
+                ('event', models.TextField(blank=True)),
+                ('esd', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='gold_steps', to='annotation.esd')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Question',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('source_step', models.IntegerField()),
+                ('round', models.PositiveIntegerField(default=0)),
+                ('reason', models.TextField(blank=True)),
+                ('state', models.CharField(choices=[('open', 'Open'), ('accepted', 'Accepted'), ('unsettled', 'Unsettled'), ('unasked', 'Unasked'), ('check', 'Check')], default='open', max_length=10)),
+                ('accepted', models.CharField(blank=True, max_length=50)),
+                ('verdict', models.CharField(blank=True, max_length=50)),
+                ('expected', models.CharField(blank=True, max_length=50)),
+                ('check_origin', models.CharField(blank=True, choices=[('proposed', 'A stable case that waits for a researcher'), ('refused', 'A stable case that a researcher refused'), ('confirmed', 'A stable case that a researcher confirmed'), ('gold', 'From gold events'), ('unanimous', 'A link with unanimous support')], max_length=10)),
+                ('adjudicator', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
+                ('source_esd', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.esd')),
+                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
+                ('target_esd', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.esd')),
+                ('task', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='question', to='crowd.task')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Answer',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('choice', models.CharField(max_length=50)),
+                ('state', models.CharField(choices=[('counted', 'Counted'), ('late', 'Late'), ('check', 'Check'), ('set aside', 'Set Aside')], default='counted', max_length=10)),
+                ('correct', models.BooleanField(blank=True, null=True)),
+                ('seconds', models.FloatField(blank=True, null=True)),
+                ('read', models.BooleanField(default=False)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('lease', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='answer', to='crowd.lease')),
+                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
+                ('worker', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='answers', to='crowd.worker')),
+                ('question', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='answers', to='annotation.question')),
+            ],
+        ),
+        migrations.CreateModel(
+            name='Scenario',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('name', models.TextField()),
+                ('gold_origin', models.TextField(blank=True)),
+                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('project', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='scenarios', to='platform.project')),
+                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
+            ],
+        ),
+        migrations.AddField(
+            model_name='question',
+            name='scenario',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='annotation.scenario'),
+        ),
+        migrations.AddField(
+            model_name='esd',
+            name='scenario',
+            field=models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='esds', to='annotation.scenario'),
         ),
         migrations.CreateModel(
             name='Study',
@@ -58,6 +131,16 @@ class Migration(migrations.Migration):
             },
         ),
         migrations.CreateModel(
+            name='Target',
+            fields=[
+                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
+                ('wanted', models.PositiveIntegerField()),
+                ('collection', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='targets', to='annotation.collection')),
+                ('scenario', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='targets', to='annotation.scenario')),
+                ('task', models.OneToOneField(on_delete=django.db.models.deletion.RESTRICT, related_name='target', to='crowd.task')),
+            ],
+        ),
+        migrations.CreateModel(
             name='Track',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
@@ -71,26 +154,10 @@ class Migration(migrations.Migration):
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tracks', to='annotation.study')),
             ],
         ),
-        migrations.CreateModel(
-            name='Question',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('source_step', models.IntegerField()),
-                ('round', models.PositiveIntegerField(default=0)),
-                ('reason', models.TextField(blank=True)),
-                ('state', models.CharField(choices=[('open', 'Open'), ('accepted', 'Accepted'), ('unsettled', 'Unsettled'), ('unasked', 'Unasked'), ('check', 'Check')], default='open', max_length=10)),
-                ('accepted', models.CharField(blank=True, max_length=50)),
-                ('verdict', models.CharField(blank=True, max_length=50)),
-                ('expected', models.CharField(blank=True, max_length=50)),
-                ('check_origin', models.CharField(blank=True, choices=[('proposed', 'A stable case that waits for a researcher'), ('refused', 'A stable case that a researcher refused'), ('confirmed', 'A stable case that a researcher confirmed'), ('gold', 'From gold events'), ('unanimous', 'A link with unanimous support')], max_length=10)),
-                ('adjudicator', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.SET_NULL, related_name='+', to=settings.AUTH_USER_MODEL)),
-                ('source_esd', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.esd')),
-                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
-                ('target_esd', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='+', to='annotation.esd')),
-                ('task', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='question', to='crowd.task')),
-                ('scenario', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='questions', to='annotation.scenario')),
-                ('track', models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='questions', to='annotation.track')),
-            ],
+        migrations.AddField(
+            model_name='question',
+            name='track',
+            field=models.ForeignKey(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='questions', to='annotation.track'),
         ),
         migrations.CreateModel(
             name='Upload',
@@ -117,35 +184,32 @@ class Migration(migrations.Migration):
             ],
         ),
         migrations.CreateModel(
-            name='GoldStep',
+            name='Writing',
             fields=[
                 ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('step', models.IntegerField()),
-                ('event', models.TextField(blank=True)),
-                ('esd', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='gold_steps', to='annotation.esd')),
+                ('draft', models.TextField(blank=True)),
+                ('pasted', models.PositiveIntegerField(default=0)),
+                ('started_at', models.DateTimeField(default=django.utils.timezone.now)),
+                ('screened', models.BooleanField(default=False)),
+                ('esd', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.CASCADE, related_name='writing', to='annotation.esd')),
+                ('lease', models.OneToOneField(on_delete=django.db.models.deletion.CASCADE, related_name='writing', to='crowd.lease')),
             ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('esd', 'step'), name='one_gold_event_per_step')],
-            },
         ),
-        migrations.CreateModel(
-            name='Answer',
-            fields=[
-                ('id', models.BigAutoField(auto_created=True, primary_key=True, serialize=False, verbose_name='ID')),
-                ('choice', models.CharField(max_length=50)),
-                ('state', models.CharField(choices=[('counted', 'Counted'), ('late', 'Late'), ('check', 'Check'), ('set aside', 'Set Aside')], default='counted', max_length=10)),
-                ('correct', models.BooleanField(blank=True, null=True)),
-                ('seconds', models.FloatField(blank=True, null=True)),
-                ('read', models.BooleanField(default=False)),
-                ('created_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('lease', models.OneToOneField(blank=True, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='answer', to='crowd.lease')),
-                ('staged_by', models.ForeignKey(blank=True, db_index=False, editable=False, null=True, on_delete=django.db.models.deletion.RESTRICT, related_name='+', to='platform.job')),
-                ('worker', models.ForeignKey(on_delete=django.db.models.deletion.RESTRICT, related_name='answers', to='crowd.worker')),
-                ('question', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.RESTRICT, related_name='answers', to='annotation.question')),
-            ],
-            options={
-                'constraints': [models.UniqueConstraint(fields=('question', 'worker'), name='one_answer_per_worker')],
-            },
+        migrations.AddConstraint(
+            model_name='collection',
+            constraint=models.CheckConstraint(condition=models.Q(('fewest_steps__gte', 1), ('fewest_steps__lte', models.F('most_steps'))), name='steps_in_range'),
+        ),
+        migrations.AddConstraint(
+            model_name='flag',
+            constraint=models.UniqueConstraint(fields=('esd', 'kind'), name='one_flag_of_a_kind'),
+        ),
+        migrations.AddConstraint(
+            model_name='goldstep',
+            constraint=models.UniqueConstraint(fields=('esd', 'step'), name='one_gold_event_per_step'),
+        ),
+        migrations.AddConstraint(
+            model_name='answer',
+            constraint=models.UniqueConstraint(fields=('question', 'worker'), name='one_answer_per_worker'),
         ),
         migrations.AddConstraint(
             model_name='scenario',
@@ -154,6 +218,10 @@ class Migration(migrations.Migration):
         migrations.AddConstraint(
             model_name='esd',
             constraint=models.UniqueConstraint(fields=('scenario', 'name'), name='one_esd_per_name'),
+        ),
+        migrations.AddConstraint(
+            model_name='target',
+            constraint=models.UniqueConstraint(fields=('collection', 'scenario'), name='one_target_each'),
         ),
         migrations.AddConstraint(
             model_name='track',

@@ -48,6 +48,14 @@ class Esd(Staged):
     def numbers(self) -> list[int]:
         return [number for number, _ in self.steps]
 
+    @property
+    def texts(self) -> list[str]:
+        return [text for _, text in self.steps]
+
+    @property
+    def awaits_decision(self) -> bool:
+        return any(not flag.decided for flag in self.flags.all())
+
     def text_of(self, step: int) -> str:
         return str(dict(self.steps)[step])
 

@@ -1,0 +1,1 @@
+"""Having workers write ESDs: targets, writing, flags and replacing."""

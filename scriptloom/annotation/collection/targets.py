@@ -1,0 +1,62 @@
+"""Keeping as many slots on offer as a scenario lacks ESDs, and acting when it lacks none."""
+
+from django.db import transaction
+from django.db.models import Count, Q, QuerySet
+
+from scriptloom.annotation.alignment.rounds import request_run
+from scriptloom.annotation.alignment.studies import FEWEST_ESDS, start_track
+from scriptloom.annotation.models import Scenario, Target, Track
+from scriptloom.annotation.scenarios import esds_in_use
+from scriptloom.crowd.leasing import save_slots
+from scriptloom.crowd.models import Pool, Task
+
+
+def live_targets() -> QuerySet[Target]:
+    """Those whose collection has not been stopped. A scenario has at most one."""
+    return Target.objects.exclude(collection__pool__state=Pool.State.CLOSED)
+
+
+def with_counts(targets: QuerySet[Target]) -> QuerySet[Target]:
+    """Each with `have`, the ESDs that count towards it."""
+    counting = Q(scenario__esds__excluded=False, scenario__esds__staged_by=None)
+    return targets.annotate(have=Count("scenario__esds", filter=counting))
+
+
+def esd_count(scenario: Scenario) -> int:
+    return scenario.esds.filter(excluded=False).count()
+
+
+def fit_slots(target: Target, task: Task) -> None:
+    """Bring the target's locked task into line with the scenario's ESDs."""
+    missing = max(target.wanted - esd_count(target.scenario), 0)
+    was_open, task.open = task.open, missing > 0
+    task.slots = max(task.filled + missing, task.taken)
+    save_slots(task)
+    if was_open and not task.open and not start_alignment(target.scenario):
+        request_run(target.scenario)
+
+
+@transaction.atomic
+def refit(target: Target, *, wanted: int | None = None, change: int = 0) -> None:
+    """After the scenario's ESDs have changed, or to set or move the target."""
+    task = Task.objects.select_for_update(no_key=True).get(pk=target.task_id)
+    target.refresh_from_db(fields=["wanted"])
+    target.wanted = max((target.wanted if wanted is None else wanted) + change, 0)
+    target.save(update_fields=["wanted"])
+    fit_slots(target, task)
+
+
+def follow_imports() -> None:
+    """Imported ESDs count towards a target too."""
+    for target in with_counts(live_targets().filter(task__open=True)).select_related("task"):
+        if target.task.slots - target.task.filled > target.wanted - target.have:  # type: ignore[attr-defined]
+            refit(target)
+
+
+def start_alignment(scenario: Scenario) -> bool:
+    """Start the study that waits for this scenario's ESDs, and say whether one did start."""
+    track = scenario.tracks.filter(state=Track.State.WAITING).first()
+    if track is None or esds_in_use(scenario).count() < FEWEST_ESDS:
+        return False
+    start_track(track)
+    return True

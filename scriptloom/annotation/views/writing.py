@@ -1,0 +1,64 @@
+"""The page on which a worker writes an ESD."""
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from scriptloom.annotation.collection.collections import COLLECTION
+from scriptloom.annotation.collection.practice import example_for
+from scriptloom.annotation.collection.writing import (
+    MAX_DRAFT_LENGTH,
+    current_writing,
+    save_draft,
+    submit_draft,
+)
+from scriptloom.annotation.models import Writing
+from scriptloom.crowd.models import Assignment
+from scriptloom.crowd.views.access import work_page
+from scriptloom.crowd.views.frame import render_visit
+from scriptloom.platform.errors import RefusedError
+
+
+@work_page
+def next_scenario(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    if assignment.pool.kind != COLLECTION:
+        raise Http404
+    if writing := current_writing(assignment):
+        return redirect("annotation:writing", assignment.token, writing.pk)
+    return redirect("crowd:visit", assignment.token)
+
+
+@work_page
+def write(request: HttpRequest, assignment: Assignment, writing_id: int) -> HttpResponse:
+    """Each draft has its own address, so that a reload finds it even after its lease has run out."""
+    drafts = Writing.objects.filter(lease__assignment=assignment, esd=None)
+    writing = drafts.select_related("lease__task__target__scenario").filter(pk=writing_id).first()
+    if writing is None:
+        return redirect("crowd:visit", assignment.token)
+    if request.method != "POST":
+        return _show(request, assignment, writing)
+    pasted = request.POST.get("pasted", "")
+    text = request.POST.get("steps", writing.draft)
+    save_draft(writing, text, pasted=int(pasted[:9]) if pasted.isdecimal() else 0)
+    if "autosave" in request.POST:
+        return HttpResponse(status=204)
+    if "draft" in request.POST:
+        return _show(request, assignment, writing, saved=True)
+    try:
+        submit_draft(assignment, writing)
+    except RefusedError as error:
+        return _show(request, assignment, writing, 400, problem=error)
+    return redirect("crowd:visit", assignment.token)
+
+
+def _show(
+    request: HttpRequest, assignment: Assignment, writing: Writing, status: int = 200, **context: object
+) -> HttpResponse:
+    scenario = writing.lease.task.target.scenario
+    context |= {
+        "writing": writing,
+        "scenario": scenario,
+        "collection": assignment.pool.collection,
+        "example": example_for(scenario.name),
+        "draft_length": MAX_DRAFT_LENGTH,
+    }
+    return render_visit(request, assignment, "work/write.html", status, **context)
