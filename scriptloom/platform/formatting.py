@@ -30,3 +30,8 @@ def duration(seconds: float | None) -> str:
     if seconds < 90 * 60:
         return f"{seconds / 60:.0f} min"
     return f"{seconds / 3600:,.1f} h"
+
+
+@register.filter
+def hours(seconds: float) -> str:
+    return f"{seconds / 3600:,.1f} h" if seconds else "0 h"

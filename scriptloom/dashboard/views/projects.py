@@ -4,25 +4,61 @@ from typing import cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
+from scriptloom.annotation.models import Answer, Scenario, Study
+from scriptloom.dashboard.figures.attention import concerns
+from scriptloom.dashboard.figures.costs import Cost
+from scriptloom.dashboard.figures.scenarios import scenario_rows
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.forms import ProjectForm
-from scriptloom.platform.models import Project, Role
+from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.projects import create_project
+
+SCENARIOS_ON_A_PAGE = 25
 
 
 @login_required
 def home(request: HttpRequest) -> HttpResponse:
     user = cast(User, request.user)
-    form = ProjectForm(request.POST or None)
+    form = ProjectForm(request.POST if request.method == "POST" else None)
     if form.is_valid():
         return redirect(create_project(user, **form.cleaned_data))
-    memberships = user.memberships.select_related("project").order_by("-project_id")
-    return render(request, "dashboard/home.html", {"form": form, "memberships": memberships})
+    memberships = list(user.memberships.select_related("project").order_by("-project_id"))
+    scenarios = Scenario.objects.filter(project__memberships__user=user).values_list("project")
+    counts = dict(scenarios.annotate(Count("pk")))
+    rows = [(membership, counts.get(membership.project_id, 0)) for membership in memberships]
+    return render(request, "dashboard/home.html", {"form": form, "rows": rows})
 
 
-@requires(Role.RESEARCHER)
+@requires(Role.REVIEWER)
 def overview(request: MemberRequest, project: Project) -> HttpResponse:
-    return render(request, "dashboard/project.html", {"section": "overview"})
+    if not request.membership.is_researcher:
+        return redirect("review:waiting", project.pk)
+    rows = scenario_rows(project)
+    search = request.GET.get("q", "").strip()
+    found = [row for row in rows if search.casefold() in row.scenario.name.casefold()]
+    page = Paginator(found, SCENARIOS_ON_A_PAGE).get_page(request.GET.get("page"))
+    busy = project.jobs.filter(Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING))
+    context = {
+        "section": "overview",
+        "concerns": concerns(request.membership),
+        "search": search,
+        "page": page,
+        "any_scored": any(row.b_cubed is not None for row in page),
+        "scenario_count": len(rows),
+        "esd_count": sum(row.esds for row in rows),
+        "answer_count": Answer.objects.filter(worker__project=project).count(),
+        "esd_cost": sum((row.esd_cost for row in rows), Cost()),
+        "alignment_cost": sum((row.alignment_cost for row in rows), Cost()),
+        "study": Study.objects.filter(pool__project=project).order_by("pk").last(),
+        "awaits_workers": not any(
+            row.progress and (row.progress.given or row.progress.closed) for row in rows
+        ),
+        "job": busy.order_by("state", "pk").first(),
+        "job_count": busy.count(),
+    }
+    return render(request, "dashboard/project.html", context)

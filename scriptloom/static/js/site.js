@@ -28,3 +28,40 @@ document.addEventListener("submit", (event) => {
   const question = event.submitter?.dataset.confirm ?? event.target.dataset.confirm;
   if (question && !window.confirm(question)) event.preventDefault();
 });
+
+// <div id="…" data-live="3"> is brought up to date every three seconds, for as long as the page asks for that.
+document.querySelectorAll("[data-live]").forEach(keepLive);
+
+function keepLive(region) {
+  setTimeout(async () => {
+    if (!document.hidden) await refresh(region);
+    if (region.dataset.live) keepLive(region);
+  }, region.dataset.live * 1000);
+}
+
+async function refresh(region) {
+  const notice = document.getElementById("out-of-date");
+  try {
+    const response = await fetch(location.href, { headers: { "X-Live": "1" } });
+    const page = new DOMParser().parseFromString(await response.text(), "text/html");
+    const fresh = page.getElementById(region.id);
+    if (fresh) update(region, fresh);
+    notice.hidden = Boolean(fresh);
+  } catch {
+    notice.hidden = false;
+  }
+}
+
+// Changes only what differs, so that focus, scrolling, open folds and typed text all stay.
+function update(node, fresh) {
+  if (node.isEqualNode(fresh)) return;
+  if (node.nodeType !== Node.ELEMENT_NODE || node.nodeName !== fresh.nodeName) return node.replaceWith(fresh);
+  for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
+    if (name === "open" || node.getAttribute(name) === fresh.getAttribute(name)) continue;
+    if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));
+    else node.removeAttribute(name);
+  }
+  const [children, freshChildren] = [[...node.childNodes], [...fresh.childNodes]];
+  freshChildren.forEach((child, at) => (children[at] ? update(children[at], child) : node.append(child)));
+  children.slice(freshChildren.length).forEach((child) => child.remove());
+}

@@ -1,0 +1,96 @@
+"""What waits for a researcher, most urgent first."""
+
+from collections.abc import Iterator
+from dataclasses import dataclass
+from datetime import timedelta
+
+from django.db.models import Count
+from django.urls import reverse
+from django.utils import timezone
+
+from scriptloom.annotation.models import Question
+from scriptloom.crowd.models import Pool, Worker
+from scriptloom.crowd.paying.attention import needs_a_person
+from scriptloom.dashboard.figures.jobs import LONG_WAIT, failed_jobs, is_stalled, waiting_longer
+from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.platform.models import Membership, Project
+from scriptloom.review.waiting import work_for
+
+MOST_OF_A_KIND = 3
+STOPS_ARE_NEWS_FOR = timedelta(days=7)
+
+
+@dataclass(frozen=True, slots=True)
+class Concern:
+    text: str
+    action: str
+    url: str
+    # A dot's class.
+    tone: str = ""
+
+
+def concerns(membership: Membership) -> list[Concern]:
+    project = membership.project
+    return [
+        *_jobs(project),
+        *_money(project),
+        *_checks(project),
+        *_workers(project),
+        *_questions(project),
+        *_reviews(membership),
+    ]
+
+
+def _jobs(project: Project) -> Iterator[Concern]:
+    url = reverse("dashboard:jobs", args=[project.pk])
+    if failed := failed_jobs(project).count():
+        yield Concern(f"{counted(failed, 'job')} failed", "See why", url, "bad")
+    if is_stalled(project):
+        yield Concern(
+            "Jobs are waiting, but no background process seems to be running", "See jobs", url, "bad"
+        )
+    elif late := waiting_longer(project, LONG_WAIT).count():
+        yield Concern(f"{counted(late, 'job')} waiting for a long time", "See jobs", url, "warn")
+
+
+def _money(project: Project) -> Iterator[Concern]:
+    if matters := needs_a_person(project).count():
+        url = reverse("crowd:money", args=[project.pk])
+        yield Concern(f"{counted(matters, 'matter')} of recruiting or pay to decide", "See money", url, "bad")
+
+
+def _checks(project: Project) -> Iterator[Concern]:
+    proposed = Question.objects.filter(
+        track__study__pool__project=project, check_origin=Question.CheckOrigin.PROPOSED
+    )
+    wanted = proposed.exclude(track__study__pool__state=Pool.State.CLOSED).exclude(track__state="finished")
+    studies = wanted.values_list("track__study", "track__study__pool__title").annotate(count=Count("pk"))
+    for study_id, title, count in studies.order_by("track__study")[:MOST_OF_A_KIND]:
+        url = reverse("dashboard:checks", args=[project.pk, study_id])
+        yield Concern(f"{counted(count, 'check question')} to confirm in “{title}”", "Confirm", url, "warn")
+
+
+def _workers(project: Project) -> Iterator[Concern]:
+    stopped = project.workers.filter(
+        exclusion=Worker.Exclusion.CHECKS, assignments__active_at__gt=timezone.now() - STOPS_ARE_NEWS_FOR
+    )
+    if count := stopped.distinct().count():
+        url = reverse("dashboard:workers", args=[project.pk]) + "?excluded=on"
+        yield Concern(f"{counted(count, 'worker')} stopped by check questions in the last week", "Look", url)
+
+
+def _questions(project: Project) -> Iterator[Concern]:
+    """Only those of a study: an imported corpus has thousands, which nobody means to go through."""
+    unsettled = Question.objects.filter(
+        track__study__pool__project=project, state=Question.State.UNSETTLED, verdict=""
+    )
+    scenarios = unsettled.values_list("scenario", "scenario__name").annotate(count=Count("pk"))
+    for scenario_id, name, count in scenarios.order_by("-count", "scenario")[:MOST_OF_A_KIND]:
+        url = reverse("clustering:script", args=[project.pk, scenario_id])
+        yield Concern(f"{counted(count, 'unsettled question')} in “{name}”", "Decide", url)
+
+
+def _reviews(membership: Membership) -> Iterator[Concern]:
+    for work in [work for work in work_for(membership) if work.to_adjudicate][:MOST_OF_A_KIND]:
+        text = f"{counted(work.to_adjudicate, 'disagreement')} between reviewers in “{work.panel.title}”"
+        yield Concern(text, "Decide", work.adjudication_url)

@@ -1,0 +1,35 @@
+"""Which jobs are in trouble."""
+
+from datetime import timedelta
+
+from django.db.models import Exists, OuterRef, Q, QuerySet
+from django.utils import timezone
+
+from scriptloom.platform.background.queueing import DEAD_AFTER
+from scriptloom.platform.background.registry import JOBS
+from scriptloom.platform.models import Job, Project
+
+# An idle process takes a job within a second or two, and a lost message is sent again within twenty.
+STALLED_AFTER = timedelta(seconds=45)
+LONG_WAIT = timedelta(minutes=10)
+
+
+def failed_jobs(project: Project) -> QuerySet[Job]:
+    """Those whose work no later job has taken up."""
+    later = Job.objects.filter(key=OuterRef("key"), pk__gt=OuterRef("pk"))
+    return project.jobs.filter(~Exists(later), state=Job.State.FAILED)
+
+
+def waiting_longer(project: Project, wait: timedelta) -> QuerySet[Job]:
+    # A retried job waits from its last sign of life, not from when it was first made.
+    since = timezone.now() - wait
+    return project.jobs.filter(state=Job.State.WAITING, created_at__lt=since).exclude(alive_at__gte=since)
+
+
+def is_stalled(project: Project) -> bool:
+    """Whether a job waits in a queue that no process seems to serve, for any project."""
+    waiting = set(waiting_longer(project, STALLED_AFTER).values_list("name", flat=True).distinct())
+    lately = timezone.now() - DEAD_AFTER
+    alive = Job.objects.filter(Q(alive_at__gte=lately) | Q(finished_at__gte=lately))
+    served = {JOBS[name].queue for name in alive.values_list("name", flat=True).distinct() if name in JOBS}
+    return any(JOBS[name].queue not in served for name in waiting if name in JOBS)

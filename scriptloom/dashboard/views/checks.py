@@ -1,0 +1,64 @@
+"""Confirming the stable cases by which a study grades its workers."""
+
+from django.core.paginator import Paginator
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+from django.views.decorators.http import require_POST
+
+from scriptloom.annotation.alignment.checks import confirm_check, withdraw_check
+from scriptloom.annotation.models import Question, Track
+from scriptloom.dashboard.views.studies import ROWS_ON_A_PAGE, job_trouble, study_or_404
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Project, Role
+
+Origin = Question.CheckOrigin
+
+
+@requires(Role.RESEARCHER)
+def checks(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
+    """The next case that waits, or the one that is asked for. With none left, the checks in use."""
+    study = study_or_404(project, study_id)
+    questions = Question.objects.filter(track__study=study).select_related(
+        "source_esd", "target_esd", "scenario"
+    )
+    for_a_person = [Origin.PROPOSED, Origin.CONFIRMED, Origin.REFUSED]
+    cases = list(questions.filter(state=Question.State.CHECK, check_origin__in=for_a_person).order_by("pk"))
+    waiting = [case for case in cases if case.check_origin == Origin.PROPOSED]
+    asked_for = [case for case in cases if str(case.pk) == request.GET.get("case")]
+    context: dict[str, object] = {"section": "studies", "study": study, "case_count": len(cases)}
+    if case := next(iter(asked_for + waiting), None):
+        at = cases.index(case)
+        context |= {"case": case, "number": at + 1, "previous": cases[at - 1] if at else None}
+        return render(request, "dashboard/confirm_check.html", context | {"match": int(case.expected)})
+
+    graded = questions.filter(task__grades=True).annotate(
+        passed=Count("answers", filter=Q(answers__correct=True)),
+        failed=Count("answers", filter=Q(answers__correct=False)),
+    )
+    page = Paginator(graded.order_by("-failed", "pk"), ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    unopened = study.tracks.filter(round=0)
+    context |= {
+        "page": page,
+        "rows": [(check, check.target_esd.text_of(int(check.expected))) for check in page],
+        "previous": cases[-1] if cases else None,
+        "preparing": unopened.filter(state=Track.State.CLUSTERING).count(),
+        "awaits_esds": unopened.filter(state=Track.State.WAITING).exists(),
+        "job_trouble": job_trouble(project),
+    }
+    return render(request, "dashboard/checks.html", context)
+
+
+@require_POST
+@requires(Role.RESEARCHER)
+def decide_check(request: MemberRequest, project: Project, study_id: int, question_id: int) -> HttpResponse:
+    study = study_or_404(project, study_id)
+    question = get_object_or_404(
+        Question.objects.exclude(check_origin=""), pk=question_id, track__study=study
+    )
+    match request.POST.get("action"):
+        case "confirm":
+            confirm_check(question)
+        case "withdraw":
+            withdraw_check(question)
+    return redirect("dashboard:checks", project.pk, study.pk)
