@@ -2,6 +2,7 @@
 
 from django.db import transaction
 
+from scriptloom.annotation.models import Answer
 from scriptloom.crowd.models import Assignment, Batch
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.crowd.paying.attention import needs_a_person
@@ -24,4 +25,6 @@ def delete_project(project: Project, *, typed_name: str) -> None:
         raise RefusedError("Workers are in the middle of a visit. Stop the work, and let them finish.")
     if project.jobs.filter(state=Job.State.RUNNING).exists():
         raise RefusedError("A job is running in this project. Try again when it has finished.")
+    # Answers restrict every other deletion, so that only this one can remove them.
+    Answer.with_staged.filter(worker__project=project).delete()
     locked.delete()

@@ -81,10 +81,12 @@ class MethodForm(forms.Form):
     )
     votes = forms.ChoiceField(
         label="Answers to use",
+        initial="agreed",
         choices=[("agreed", "Only those on which three workers agree"), ("all", "Unsettled votes too")],
     )
     clustering = forms.ChoiceField(
-        choices=[("affinity", "Affinity propagation"), ("spectral", "Spectral (paper method only)")]
+        initial="affinity",
+        choices=[("affinity", "Affinity propagation"), ("spectral", "Spectral (paper method only)")],
     )
     outlier_share = PercentField(
         label="Questions about outliers (%)",
