@@ -46,7 +46,7 @@ class Bot(threading.Thread):
         while not self.stopping.wait(self.pause):
             if code := re.search(r'id="completion-code"[^>]*>([^<]*)', page):
                 self.record.codes.add(code[1])
-            form = None if code or "data-waiting" in page else FORM.search(page)
+            form = None if code or path.endswith("/wait/") else FORM.search(page)
             if form:
                 path, page = self.submit(path, form)
                 continue
