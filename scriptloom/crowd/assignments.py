@@ -3,12 +3,14 @@
 from datetime import timedelta
 
 from django.db import connection, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.crowd.leasing import free_leases
 from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.crowd.pools import NoWork, why_no_entry
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.prepared import Prepared
 
 # After its deadline a token still shows the completion code, for this long.
 TOKEN_GRACE = timedelta(days=14)
@@ -41,23 +43,34 @@ def start_assignment(batch: Batch, worker: Worker) -> Assignment:
     )
 
 
+@Prepared
+def _with_token(token: str) -> QuerySet[Assignment]:
+    return Assignment.objects.select_related("pool__project", "batch", "worker").filter(token=token)
+
+
 def find_assignment(token: str) -> Assignment | None:
-    visits = Assignment.objects.select_related("pool__project", "batch", "worker")
-    try:
-        return visits.get(token=token, deadline__gt=timezone.now() - TOKEN_GRACE)
-    except Assignment.DoesNotExist:
-        return None
+    valid = (found for found in _with_token(token) if found.deadline + TOKEN_GRACE > timezone.now())
+    return next(valid, None)
+
+
+@Prepared
+def _lock_worker(worker_id: int) -> QuerySet[Worker, tuple[int]]:
+    return Worker.objects.filter(pk=worker_id).select_for_update(no_key=True).values_list("pk")
+
+
+@Prepared
+def _progress(assignment_id: int) -> QuerySet[Assignment, tuple[str, int, int, str]]:
+    row = Assignment.objects.filter(pk=assignment_id)
+    return row.values_list("state", "done", "checks", "worker__exclusion")
 
 
 def lock_assignment(assignment: Assignment) -> None:
     """Keep the worker's other requests out until this transaction ends, and see what they have changed."""
     if connection.features.has_select_for_update:
         # The worker's row is the lock for all their visits, and for their exclusion.
-        list(Worker.objects.filter(pk=assignment.worker_id).select_for_update(no_key=True).values_list("pk"))
-    row = Assignment.objects.filter(pk=assignment.pk).values_list(
-        "state", "done", "checks", "worker__exclusion"
-    )
-    assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = row[0]
+        _lock_worker(assignment.worker_id)
+    [progress] = _progress(assignment.pk)
+    assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = progress
 
 
 def count_replies(assignment: Assignment, replies: int, *, checks: int = 0) -> None:

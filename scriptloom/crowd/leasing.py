@@ -33,12 +33,21 @@ def tasks_on_offer(pool: Pool, person: Worker | User) -> QuerySet[Task]:
 
 
 def lease_page(offer: QuerySet[Task], pool: Pool, holder: Assignment | User, *, most: int = 1) -> list[Lease]:
-    """Lease the first task on offer, and others of its group. One that is locked right now is passed over."""
-    unlocked = offer.select_for_update(of=["self"], no_key=True, skip_locked=True)
-    tasks = list(unlocked[:1])
+    """Lease the first task on offer, and others of its group."""
+    tasks = list(unlocked(offer)[:1])
     if tasks and tasks[0].group and most > 1:
-        others = unlocked.filter(group=tasks[0].group).exclude(pk=tasks[0].pk).order_by()
+        others = unlocked(offer).filter(group=tasks[0].group).exclude(pk=tasks[0].pk).order_by()
         tasks += others[: min(most, MOST_ON_A_PAGE) - 1]
+    return lease_tasks(tasks, pool, holder)
+
+
+def unlocked(offer: QuerySet[Task]) -> QuerySet[Task]:
+    """Lock the tasks as they are read, and pass over those that another transaction has locked."""
+    return offer.select_for_update(of=["self"], no_key=True, skip_locked=True)
+
+
+def lease_tasks(tasks: Sequence[Task], pool: Pool, holder: Assignment | User) -> list[Lease]:
+    """Take a slot of each of these tasks, which were read from `unlocked`."""
     if tasks:
         Task.objects.filter(pk__in=[task.pk for task in tasks]).update(taken=F("taken") + 1)
     return _hold(tasks, pool, holder, is_check=False)

@@ -4,10 +4,11 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 
 from django.db import transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.checks import grade
-from scriptloom.annotation.alignment.pages import lease_next_page
+from scriptloom.annotation.alignment.pages import lease_next_page, study_of
 from scriptloom.annotation.alignment.quality import stop_if_inaccurate
 from scriptloom.annotation.alignment.rounds import close_if_settled, may_reopen
 from scriptloom.annotation.alignment.settling import settle
@@ -18,6 +19,7 @@ from scriptloom.crowd.models import Assignment, Lease
 from scriptloom.engine.scripts.agreement import QUORUM
 from scriptloom.engine.scripts.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.prepared import Prepared
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,8 +35,7 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
     """
     with transaction.atomic():
         lock_assignment(assignment)
-        theirs = Lease.objects.filter(assignment=assignment, pk__in=choices)
-        leases = list(lock_leases(theirs.select_related("task__question__target_esd")))
+        leases = _locked(assignment.pk, *choices) if choices else []
         _check_choices(leases, choices)
         too_late = sum(not _mend(assignment, lease, choices[lease.pk]) for lease in leases if lease.has_reply)
         new = [lease for lease in leases if not lease.has_reply]
@@ -42,14 +43,19 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
             _store(assignment, lease, choices[lease.pk], sharing_time=len(new))
         if new:
             count_replies(assignment, len(new), checks=sum(lease.is_check for lease in new))
-            if not assignment.leases.filter(state=Lease.State.HELD).exists():
-                lease_next_page(assignment)
+            lease_next_page(assignment)
     if any(lease.is_check for lease in leases):
-        stop_if_inaccurate(assignment.worker, assignment.pool.study)
+        stop_if_inaccurate(assignment.worker, study_of(assignment.pool))
     closed = [lease.task.question for lease in leases if not (lease.task.open or lease.is_check)]
     for track_id in {question.track_id for question in closed if question.track_id}:
         close_if_settled(track_id)
     return Receipt(too_late)
+
+
+@Prepared
+def _locked(assignment_id: int, *lease_ids: int) -> QuerySet[Lease]:
+    theirs = Lease.objects.filter(assignment=assignment_id, pk__in=lease_ids)
+    return lock_leases(theirs.select_related("task__question__target_esd"))
 
 
 def _check_choices(leases: list[Lease], choices: Mapping[int, str]) -> None:

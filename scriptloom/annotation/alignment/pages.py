@@ -3,52 +3,87 @@
 import random
 
 from django.db import transaction
+from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import check_is_due
+from scriptloom.annotation.alignment.studies import ALIGNMENT, ALIGNMENT_KIND
+from scriptloom.annotation.models import Study
+from scriptloom.crowd import leasing
 from scriptloom.crowd.assignments import lock_assignment
-from scriptloom.crowd.kinds import KINDS
-from scriptloom.crowd.leasing import lease_check, lease_page, lease_page_patiently, new_to
-from scriptloom.crowd.models import Assignment, Lease, Task
+from scriptloom.crowd.models import Assignment, Lease, Pool, Task, Worker
 from scriptloom.crowd.pools import offer_for
+from scriptloom.platform.prepared import Prepared
 
 _CHECKS_TO_DRAW_FROM = 50
 
 
 def current_page(assignment: Assignment) -> list[Lease]:
     """The leases that the worker holds, each with `task.question`; taken now if they hold none."""
-    page = _held(assignment)
+    page = _held(assignment.pk)
     if page or not assignment.room:
         return page
     with transaction.atomic():
         lock_assignment(assignment)
-        if not assignment.leases.filter(state=Lease.State.HELD).exists():
-            lease_next_page(assignment, patiently=True)
-    return _held(assignment)
-
-
-def _held(assignment: Assignment) -> list[Lease]:
-    leases = Lease.objects.filter(assignment=assignment).select_related(
-        "task__question__source_esd", "task__question__target_esd", "task__question__scenario"
-    )
-    return list(leases.filter(state=Lease.State.HELD).order_by("pk"))
+        lease_next_page(assignment, patiently=True)
+    return _held(assignment.pk)
 
 
 def lease_next_page(assignment: Assignment, *, patiently: bool = False) -> None:
-    """For a locked assignment that holds no lease."""
-    if not assignment.room:
+    """For a locked assignment. Nothing happens if it is full, or still has a page."""
+    if not assignment.room or _held_ids(assignment.pk):
         return
-    offer = offer_for(assignment.pool, assignment.worker)
+    pool = assignment.pool
+    tasks = _first_on_offer(pool.pk, assignment.worker_id)
     # Checks are worth paying for only while there is real work to guard.
-    check = _next_check(assignment) if check_is_due(assignment, assignment.pool.study) else None
-    if check and offer.exists():
-        lease_check(check, assignment)
-    else:
-        lease = lease_page_patiently if patiently else lease_page
-        lease(offer, assignment.pool, assignment, most=assignment.room)
+    if tasks and (check := _due_check(assignment)):
+        leasing.lease_check(check, assignment)
+    elif tasks and not tasks[0].group:
+        leasing.lease_tasks(tasks, pool, assignment)
+    elif tasks:
+        leasing.lease_page(offer_for(pool, assignment.worker), pool, assignment, most=assignment.room)
+    elif patiently:
+        leasing.lease_page_patiently(
+            offer_for(pool, assignment.worker), pool, assignment, most=assignment.room
+        )
 
 
-def _next_check(assignment: Assignment) -> Task | None:
-    pool, worker = assignment.pool, assignment.worker
-    checks = Task.objects.filter(new_to(worker), KINDS[pool.kind].open_to(worker), pool=pool, grades=True)
-    latest = list(checks.order_by("-pk")[:_CHECKS_TO_DRAW_FROM])
-    return random.Random(f"{assignment.pk}:{assignment.done}:check").choice(latest) if latest else None
+def study_of(pool: Pool) -> Study:
+    return _studies(pool.pk)[0]
+
+
+def _due_check(assignment: Assignment) -> Task | None:
+    if not check_is_due(assignment, study_of(assignment.pool)):
+        return None
+    ids = _new_checks(assignment.pool_id, assignment.worker_id)
+    chance = random.Random(f"{assignment.pk}:{assignment.done}:check")
+    return Task(pk=chance.choice(ids)) if ids else None
+
+
+@Prepared
+def _held(assignment_id: int) -> QuerySet[Lease]:
+    leases = Lease.objects.filter(assignment=assignment_id, state=Lease.State.HELD).order_by("pk")
+    return leases.select_related(
+        "task__question__source_esd", "task__question__target_esd", "task__question__scenario"
+    )
+
+
+@Prepared
+def _held_ids(assignment_id: int) -> QuerySet[Lease, int]:
+    return Lease.objects.filter(assignment=assignment_id, state=Lease.State.HELD).values_list("pk", flat=True)
+
+
+@Prepared
+def _studies(pool_id: int) -> QuerySet[Study]:
+    return Study.objects.filter(pool=pool_id)
+
+
+@Prepared
+def _first_on_offer(pool_id: int, worker_id: int) -> QuerySet[Task]:
+    return leasing.unlocked(offer_for(Pool(pk=pool_id, kind=ALIGNMENT), Worker(pk=worker_id)))[:1]
+
+
+@Prepared
+def _new_checks(pool_id: int, worker_id: int) -> QuerySet[Task, int]:
+    worker = Worker(pk=worker_id)
+    checks = Task.objects.filter(leasing.new_to(worker), ALIGNMENT_KIND.open_to(worker), grades=True)
+    return checks.filter(pool=pool_id).order_by("-pk").values_list("pk", flat=True)[:_CHECKS_TO_DRAW_FROM]

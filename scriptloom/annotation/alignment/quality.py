@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from django.db.models import Count, Q
+from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.rounds import may_reopen, request_run, resume_track
@@ -12,12 +12,18 @@ from scriptloom.crowd.leasing import fill, lock_leases, void
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.agreement import answers_needed
+from scriptloom.platform.prepared import Prepared
+
+
+@Prepared
+def _grades(worker_id: int) -> QuerySet[Answer, bool | None]:
+    return Answer.objects.filter(worker=worker_id, correct__isnull=False).values_list("correct", flat=True)
 
 
 def stop_if_inaccurate(worker: Worker, study: Study) -> None:
-    grades = worker.answers.aggregate(checks=Count("correct"), right=Count("pk", filter=Q(correct=True)))
-    enough = grades["checks"] >= study.enough_checks
-    if enough and grades["right"] < study.accuracy_bar * grades["checks"] and not worker.trusted:
+    grades = _grades(worker.pk)
+    enough = len(grades) >= study.enough_checks
+    if enough and grades.count(True) < study.accuracy_bar * len(grades) and not worker.trusted:
         exclude_worker(worker, Worker.Exclusion.CHECKS)
 
 
@@ -61,7 +67,7 @@ def restore_answers(worker: Worker, **_: object) -> None:
 
 def _offer_missing_slot(question: Question, task: Task) -> None:
     """A question that closed short was never refilled, so it has room for a vote that comes back."""
-    choices = counted_choices(question)
+    choices = counted_choices(question.pk)
     if len(choices) < answers_needed(choices):
         task.open, task.slots = True, task.taken + 1
 

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Max
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.settling import close_questions
@@ -11,6 +11,7 @@ from scriptloom.annotation.models import Answer, Question, Scenario, Track
 from scriptloom.crowd.models import Lease, Pool
 from scriptloom.engine.scripts.agreement import QUORUM
 from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.prepared import Prepared
 
 # So few of a round's questions are not worth holding up the next round for.
 STRAGGLER_SHARE = 0.1
@@ -50,10 +51,16 @@ def close_round(track: Track, closing: Track.Closing) -> None:
 
 def close_if_settled(track_id: int) -> None:
     """Call this after the answers have committed, so that of two last answers one sees both."""
-    if not Question.objects.filter(track=track_id, state=Question.State.OPEN).exists():
+    if not _an_open_question(track_id):
         track = Track.objects.select_related("scenario").get(pk=track_id)
-        if not track.questions.filter(state=Question.State.OPEN).exists():
+        # The next round may have opened in between.
+        if not _an_open_question(track_id):
             close_round(track, Track.Closing.SETTLED)
+
+
+@Prepared
+def _an_open_question(track_id: int) -> QuerySet[Question, tuple[int]]:
+    return Question.objects.filter(track=track_id, state=Question.State.OPEN).values_list("pk")[:1]
 
 
 def close_due_rounds() -> None:

@@ -8,11 +8,13 @@ from scriptloom.annotation.models import Answer, Question
 from scriptloom.crowd.leasing import save_slots
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts.agreement import accepted_choice, answers_needed
+from scriptloom.platform.prepared import Prepared
 
 
-def counted_choices(question: Question) -> list[str]:
-    answers = Answer.objects.filter(question=question, state=Answer.State.COUNTED)
-    return list(answers.order_by("pk").values_list("choice", flat=True))
+@Prepared
+def counted_choices(question_id: int) -> QuerySet[Answer, str]:
+    answers = Answer.objects.filter(question=question_id, state=Answer.State.COUNTED)
+    return answers.order_by("pk").values_list("choice", flat=True)
 
 
 def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
@@ -20,7 +22,7 @@ def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
 
     If it needs more answers it is on offer, but only where `may_ask`; otherwise it closes short.
     """
-    choices = counted_choices(question)
+    choices = counted_choices(question.pk)
     wanted = max(answers_needed(choices) - len(choices), 0) if may_ask and task else 0
     was_open = task is not None and task.open
     if task:
