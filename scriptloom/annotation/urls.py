@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.annotation.views import aligning, collections, flags, uploads, writing
+from scriptloom.annotation.views import aligning, batch_results, collections, flags, uploads, writing
 
 app_name = "annotation"
 collection_patterns = [
@@ -19,5 +19,6 @@ urlpatterns = [
     path("projects/<int:project_id>/esds/flagged/", flags.flagged, name="flagged_esds"),
     path("projects/<int:project_id>/esds/<int:esd_id>/decide/", flags.decide, name="decide_esd"),
     path("projects/<int:project_id>/uploads/", uploads.upload, name="upload"),
+    path("projects/<int:project_id>/uploads/mturk/", batch_results.batch_results, name="batch_results"),
     path("projects/<int:project_id>/uploads/<int:upload_id>/", uploads.preview, name="preview"),
 ]

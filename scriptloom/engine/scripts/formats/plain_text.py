@@ -55,7 +55,7 @@ def _blocks(file: SourceFile) -> list[list[_Line]]:
         if not text or _RULE.fullmatch(text):
             after_blank = True
             continue
-        line = _without_marker(text)
+        line = without_marker(text)
         if not line.text:
             continue
         # Where lines are numbered, the numbers say better than blank lines where an ESD starts.
@@ -69,7 +69,7 @@ def _blocks(file: SourceFile) -> list[list[_Line]]:
     return blocks
 
 
-def _without_marker(text: str) -> _Line:
+def without_marker(text: str) -> _Line:
     marker = _MARKER.match(text)
     if not marker or text.isdecimal():
         return _Line(text, False, None)

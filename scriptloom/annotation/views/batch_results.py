@@ -1,0 +1,85 @@
+"""Importing MTurk's batch results. With its columns mapped, the file goes the way of any other upload."""
+
+from pathlib import PurePath
+from typing import Any
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import redirect, render
+
+from scriptloom.annotation.importing.uploads import create_upload, source_files
+from scriptloom.engine.errors import ScriptloomError
+from scriptloom.engine.files.batch_results import BatchResults, read_batch_results
+from scriptloom.engine.files.limits import MAX_NAME_LENGTH
+from scriptloom.engine.files.records import column_key
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.scripts import formats
+from scriptloom.engine.scripts.formats.mturk import ANSWER_ROLES, ESD_ROLES, mturk_answers, mturk_esds
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Project, Role
+
+# Each role's label, and the words that suggest a column for it.
+_ROLES = {
+    "scenario": ("Scenario", ("scenario", "activity", "task")),
+    "steps": ("Steps", ("answerstep", "answerevent", "answer")),
+    "source_esd": ("Source ESD", ("sourceesd", "sourceid")),
+    "source_step": ("Number of the source step", ("sourcestep", "sourceslot", "step")),
+    "target_esd": ("Target ESD", ("targetesd", "target")),
+    "answer": ("Answer", ("answerchoice", "answerresult", "answer")),
+}
+
+
+class MappingForm(forms.Form):
+    def __init__(self, data: Any, results: BatchResults, roles: tuple[str, ...]) -> None:
+        super().__init__(data)
+        series = results.series()
+        choices = [
+            (name, f"{name} ({len(members)} columns)") for name, members in series.items() if len(members) > 1
+        ]
+        choices += [(name, name) for name in results.columns]
+        for role in roles:
+            label, words = _ROLES[role]
+            likely = (name for word in words for name, _ in choices if word in column_key(name))
+            self.fields[role] = forms.ChoiceField(
+                label=label, choices=[("", "No column"), *choices], required=False, initial=next(likely, "")
+            )
+        self.fields["name"] = forms.CharField(
+            label="Scenario's name, if no column has it", required=False, max_length=MAX_NAME_LENGTH
+        )
+
+
+@requires(Role.RESEARCHER)
+def batch_results(request: MemberRequest, project: Project) -> HttpResponse:
+    """Nothing is stored until the columns are mapped: the browser sends the file again each time."""
+    holds_answers = request.POST.get("kind") == "answers"
+    context: dict[str, object] = {"section": "data", "holds_answers": holds_answers}
+    if request.method == "POST":
+        try:
+            results = read_batch_results(source_files(request.FILES.getlist("file"))[0])
+            # Choosing a file, or its kind, only asks for its columns.
+            mapped = "name" in request.POST and "HX-Request" not in request.headers
+            roles = ANSWER_ROLES if holds_answers else ESD_ROLES
+            context["form"] = form = MappingForm(request.POST if mapped else None, results, roles)
+            context["results"] = results
+            if form.is_valid():
+                file, warnings = _convert(results, form.cleaned_data, holds_answers=holds_answers)
+                upload = create_upload(project, [file], user=request.user, provider="mturk")
+                for warning in warnings:
+                    messages.warning(request, warning)
+                return redirect(upload)
+        except ScriptloomError as error:
+            context["error"] = error
+    return render(request, "annotation/batch_results.html", context)
+
+
+def _convert(
+    results: BatchResults, mapping: dict[str, str], *, holds_answers: bool
+) -> tuple[SourceFile, tuple[str, ...]]:
+    if holds_answers:
+        answers = mturk_answers(results, mapping, mapping["name"])
+        text, warnings = formats.answers_to_csv(answers.value), answers.warnings
+    else:
+        esds = mturk_esds(results, mapping, mapping["name"])
+        text, warnings = formats.esds_to_csv(esds.value), esds.warnings
+    return SourceFile(f"{PurePath(results.file.name).stem}.csv", text.encode()), warnings

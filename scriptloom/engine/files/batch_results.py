@@ -1,0 +1,92 @@
+"""The batch-results file of MTurk's requester site: a row for each assignment."""
+
+import json
+import re
+from collections.abc import Iterator
+from contextlib import suppress
+from dataclasses import dataclass
+from datetime import datetime
+
+from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROW_LENGTH
+from scriptloom.engine.files.records import Record, column_key, quoted
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.tables import read_table
+
+# Newer task templates put all of a form's fields into this one column, as JSON.
+_PACKED = "Answer.taskAnswers"
+_ZONES = {"PST": "-0800", "PDT": "-0700", "UTC": "+0000", "GMT": "+0000"}
+_TIME_FORMATS = ("%a %b %d %H:%M:%S %z %Y", "%Y-%m-%d %H:%M:%S %z")
+_LAST_NUMBER = re.compile(r"[0-9]{1,6}(?=[^0-9]*$)")
+
+
+@dataclass(frozen=True, slots=True)
+class BatchResults:
+    """`columns` are those of the task's inputs and answers. `rows` are in the order of submission."""
+
+    file: SourceFile
+    columns: tuple[str, ...]
+    rows: tuple[Record, ...]
+    rejected: int
+
+    def series(self) -> dict[str, dict[int, str]]:
+        """Columns that differ only in a number, by a name with `*` for it: `Answer.step*`."""
+        found: dict[str, dict[int, str]] = {}
+        for column in self.columns:
+            if number := _LAST_NUMBER.search(column):
+                found.setdefault(_LAST_NUMBER.sub("*", column), {})[int(number[0])] = column
+        return {name: dict(sorted(members.items())) for name, members in found.items()}
+
+    def require(self, name: str) -> dict[int, str] | str:
+        """The series or the single column of this name."""
+        if name in self.columns:
+            return name
+        if members := self.series().get(name):
+            return members
+        raise self.file.error(f"there is no column {quoted(name)}", 1)
+
+
+def read_batch_results(file: SourceFile) -> BatchResults:
+    """Rejected work is counted and left out. Of rows for one assignment, the last holds."""
+    table = read_table(file, ("AssignmentId", "WorkerId", "AssignmentStatus"))
+    columns = dict.fromkeys(name for name in table.headings if re.match(r"(?i)(input|answer)\W", name))
+    rows = {}
+    for record in table.records:
+        packed = dict(_packed_fields(record))
+        columns |= dict.fromkeys(packed)
+        if len(columns) > MAX_COLUMNS:
+            raise record.error(f"the answers have more than the limit of {MAX_COLUMNS:,} fields")
+        # An empty text box comes as {}.
+        cells = {key: "" if cell == "{}" else cell for key, cell in record.cells.items()}
+        cells |= {column_key(name): text for name, text in packed.items()}
+        rows[record.name("AssignmentId")] = Record(record.file, record.line, cells)
+    if not rows:
+        raise file.error("the file has no assignments", 1)
+    kept = [row for row in rows.values() if row.text("AssignmentStatus").lower() != "rejected"]
+    # Where a spreadsheet has rewritten the times, the file's own order is the best that is known.
+    with suppress(ValueError):
+        kept = sorted(kept, key=lambda row: _time(row.optional("SubmitTime")))
+    names = tuple(name for name in columns if column_key(name) != column_key(_PACKED))
+    return BatchResults(file, names, tuple(kept), len(rows) - len(kept))
+
+
+def _time(text: str) -> datetime:
+    """Python reads a zone's name only if it is the machine's own, so we give the offset."""
+    text = " ".join(_ZONES.get(word, word) for word in text.split())
+    with suppress(ValueError):
+        return datetime.strptime(text, _TIME_FORMATS[0])
+    return datetime.strptime(text, _TIME_FORMATS[1])
+
+
+def _packed_fields(record: Record) -> Iterator[tuple[str, str]]:
+    try:
+        forms = json.loads(record.optional(_PACKED, limit=MAX_ROW_LENGTH) or "[]")
+    except (ValueError, RecursionError):
+        raise record.error(f"{_PACKED} is not valid JSON") from None
+    for form in forms if isinstance(forms, list) else [forms]:
+        if not isinstance(form, dict):
+            raise record.error(f"{_PACKED} must hold the form's fields by name")
+        for name, value in form.items():
+            if isinstance(value, dict):
+                # A group of radio buttons lists every option, with true for the chosen one.
+                value = "|".join(option for option, chosen in value.items() if chosen is True)
+            yield f"Answer.{name}", "" if value is None else str(value)

@@ -1,0 +1,95 @@
+"""From an owner's first click to a worker's bonus. The fakes are on 127.0.0.1 and the site on localhost."""
+
+import pytest
+from django.urls import reverse
+from playwright.sync_api import expect
+
+from scriptloom.crowd.models import Submission
+from tests.support.browser import sign_in
+from tests.support.factories import owner_of
+from tests.support.paying import reconcile
+
+
+@pytest.fixture
+def owner(live_server, settings, new_page, project):
+    settings.SITE_URL = live_server.url
+    page = new_page()
+    sign_in(page, live_server.url, owner_of(project))
+    page.goto(live_server.url + reverse("crowd:money", args=[project.pk]))
+    return page
+
+
+@pytest.fixture
+def worker(new_page):
+    """A browser that neither keeps nor sends a cookie."""
+    page = new_page()
+    page.context.new_cdp_session(page).send("Emulation.setDocumentCookieDisabled", {"disabled": True})
+    cookies = []
+    page.on("response", lambda response: cookies.extend(response.header_values("set-cookie")))
+    yield page
+    assert (cookies, page.context.cookies()) == ([], [])
+
+
+def publish(owner, label, total):
+    owner.reload()
+    owner.get_by_role("link", name="Recruit for").click()
+    owner.get_by_role("link", name=f"Recruit on {label}").click()
+    owner.get_by_label("Reward for one visit").fill("1.50")
+    owner.get_by_label("Approve finished work at once").uncheck()
+    owner.get_by_role("button", name="See the cost").click()
+    owner.get_by_role("button", name=f"Publish for {total}").click()
+    expect(owner.get_by_role("heading", level=1)).to_contain_text("Publishing")
+    reconcile()
+
+
+def do_the_work(frame):
+    """Answer whatever is asked, page after page, up to the completion code."""
+    for _ in range(30):
+        frame.wait_for_load_state()
+        if frame.locator("#completion-code").count():
+            return
+        with frame.expect_navigation():
+            # Ticked without events, since choosing an answer may send the page by itself.
+            frame.evaluate("document.querySelectorAll('[type=radio]').forEach((box) => (box.checked = true))")
+            frame.locator("button.primary").first.click()
+    pytest.fail("The visit never ends.")
+
+
+def approve_and_give_a_bonus(owner, total):
+    reconcile()
+    owner.reload()
+    owner.get_by_role("button", name="Approve all finished work (1)").click()
+    owner.get_by_label("Tick all").check()
+    owner.get_by_role("button", name="Bonus for ticked").click()
+    owner.get_by_label("Amount for each worker").fill("0.30")
+    owner.get_by_label("Reason").fill("Careful work")
+    owner.get_by_role("button", name="See the cost").click()
+    owner.get_by_role("button", name=f"Pay {total}").click()
+    expect(owner.get_by_text("The money is committed")).to_be_visible()
+    reconcile()
+    owner.reload()
+    expect(owner.get_by_role("row", name=str(Submission.objects.get().worker))).to_contain_text("Approved")
+
+
+def test_a_hit_is_previewed_done_in_a_frame_without_cookies_and_paid(owner, worker, paid_pool, mturk):
+    publish(owner, "Mechanical Turk", "$5.40")
+    worker.goto(f"{mturk.url}/hit?id={mturk.recruiting()[0]}&worker=AWORKER1")
+    expect(worker.frame_locator("iframe").get_by_text("This is a preview")).to_be_visible()
+    worker.get_by_role("button", name="Accept").click()
+    expect(worker.frame_locator("iframe").get_by_role("button", name="I agree")).to_be_visible()
+    frame = worker.frames[1]
+    do_the_work(frame)
+    frame.get_by_role("button", name="Submit to Mechanical Turk").click()
+    expect(frame.get_by_text("HIT submitted")).to_be_visible()
+    approve_and_give_a_bonus(owner, "$0.36")
+    assert (mturk.paid("reward"), mturk.paid("bonus")) == ([("AWORKER1", 150)], [("AWORKER1", 30)])
+
+
+def test_a_prolific_study_is_done_by_its_redirects_and_paid(owner, worker, paid_pool, prolific):
+    publish(owner, "Prolific", "$6.00")
+    worker.goto(f"{prolific.url}/start?id={prolific.recruiting()[0]}&worker=5f0c")
+    do_the_work(worker.main_frame)
+    worker.get_by_role("link", name="Submit to Prolific").click()
+    expect(worker.get_by_text("Submission received")).to_be_visible()
+    approve_and_give_a_bonus(owner, "$0.40")
+    assert (prolific.paid("reward"), prolific.paid("bonus")) == ([("5f0c", 150)], [("5f0c", 30)])
