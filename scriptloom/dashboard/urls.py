@@ -9,6 +9,7 @@ urlpatterns = [
     path("", include("scriptloom.platform.urls")),
     path("", include("scriptloom.clustering.urls")),
     path("", include("scriptloom.review.urls")),
+    path("", include("scriptloom.simplification.urls")),
     path("", include("scriptloom.dashboard.pages")),
     path("admin/", admin.site.urls),
 ]

@@ -38,6 +38,7 @@ INSTALLED_APPS = [
     "scriptloom.review",
     "scriptloom.annotation",
     "scriptloom.clustering",
+    "scriptloom.simplification",
     "scriptloom.dashboard",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -1,0 +1,1 @@
+"""Documents, their splits, and the review of those."""

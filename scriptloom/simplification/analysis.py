@@ -1,0 +1,114 @@
+"""Running the engine over a document, and storing what it finds in short steps."""
+
+import random
+import re
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import dataclass
+from itertools import islice
+
+from django.db import transaction
+
+from scriptloom.engine.clauses import values
+from scriptloom.engine.clauses.analysing import analyse
+from scriptloom.simplification.documents import BLANK_LINE, STEP, clear_analysis, still_wanted
+from scriptloom.simplification.models import Document, Draft, Paragraph, Sentence, Split
+from scriptloom.simplification.outcome import count_words
+from scriptloom.simplification.planning import plan_reviews
+from scriptloom.simplification.refitting import best_method, weights_in_use
+
+# Text without blank lines is cut at a line break after the first length, and anywhere after the second.
+_LONG, _TOO_LONG = 600, 2_000
+_UP_TO_LAST_BREAK = re.compile(r".*[\r\n]", re.DOTALL)
+
+
+@dataclass(frozen=True, slots=True)
+class _Block:
+    start: int
+    text: str
+    sentences: list[values.Sentence]
+
+
+def analyse_document(document: Document, report: Callable[[float, str], None]) -> None:
+    """Starts afresh after a crash. Nobody sees the document's rows until the last update."""
+    clear_analysis(document)
+    text, method = document.draft.text, best_method()
+    weights = weights_in_use(document.project, method)
+    report(0, "Loading the language model")
+    sentences = analyse(
+        text,
+        method=method,
+        threshold=0,
+        weights=weights,
+        progress=lambda done, total: report(0.95 * done / total, "Finding clauses"),
+    )
+    blocks = enumerate(_blocks(text, sentences), 1)
+    chance = random.Random(document.digest)
+    sentence_count = word_count = 0
+    while step := list(islice(blocks, STEP)):
+        lengths = [count_words(sentence.text) for _, block in step for sentence in block.sentences]
+        sentence_count += sum(map(bool, lengths))
+        word_count += sum(lengths)
+        with transaction.atomic():
+            if not still_wanted(document):
+                return
+            _store(document, step, chance)
+    report(0.95, "Choosing what to review")
+    plan_reviews(document)
+    with transaction.atomic():
+        if still_wanted(document):
+            Document.objects.filter(pk=document.pk).update(
+                state=Document.State.READY,
+                method=method,
+                refitted=weights is not None,
+                sentence_count=sentence_count,
+                word_count=word_count,
+            )
+            Draft.objects.filter(document=document).delete()
+            document.panel.open = True
+            document.panel.save(update_fields=["open"])
+    report(1, "")
+
+
+def _blocks(text: str, sentences: Iterable[values.Sentence]) -> Iterator[_Block]:
+    start = 0
+    held: list[values.Sentence] = []
+    for sentence in sentences:
+        if held:
+            gap, length = text[held[-1].end : sentence.start], held[-1].end - start
+            breaks = _UP_TO_LAST_BREAK.match(gap)
+            if BLANK_LINE.search(gap) or length > (_LONG if breaks else _TOO_LONG):
+                # A list's marker stays with its item.
+                cut = held[-1].end + (breaks.end() if breaks else len(gap))
+                yield _Block(start, text[start:cut], held)
+                start, held = cut, []
+        held.append(sentence)
+    yield _Block(start, text[start:], held)
+
+
+def _store(document: Document, blocks: list[tuple[int, _Block]], chance: random.Random) -> None:
+    paragraphs, sentences, splits = [], [], []
+    for number, block in blocks:
+        spans = [(each.start - block.start, each.end - block.start) for each in block.sentences]
+        paragraph = Paragraph(document=document, number=number, text=block.text, sentence_spans=spans)
+        paragraphs.append(paragraph)
+        for found, (start, end) in zip(block.sentences, spans, strict=True):
+            if found.analysis:
+                stored = found.analysis.to_json()
+                sentence = Sentence(paragraph=paragraph, start=start, end=end, stored_analysis=stored)
+                sentences.append(sentence)
+                splits += [_split(document, sentence, clause, chance.random()) for clause in found.clauses]
+    Paragraph.objects.bulk_create(paragraphs)
+    Sentence.objects.bulk_create(sentences)
+    Split.objects.bulk_create(splits)
+
+
+def _split(document: Document, sentence: Sentence, clause: values.Clause, draw: float) -> Split:
+    return Split(
+        document=document,
+        sentence=sentence,
+        pronoun_start=clause.pronoun[0],
+        confidence=clause.confidence,
+        route=Split.Route.REVIEWED if clause.split else Split.Route.HELD_BACK,
+        draw=draw,
+        stored_clause=clause.to_json(),
+    )

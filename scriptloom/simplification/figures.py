@@ -1,0 +1,137 @@
+"""What a document's reviews say about the engine."""
+
+from collections import Counter
+from collections.abc import Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from django.db.models import Count, Sum
+
+from scriptloom.engine.reliability import wilson_interval
+from scriptloom.review.agreement import Agreement, agreement_on
+from scriptloom.review.panels import verdicts_by_case
+from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.planning import PROPOSED
+from scriptloom.simplification.verdicts import ACCEPTED, MENDED, REFUSED, effect, faults
+
+Route = Split.Route
+_BAND_EDGES = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
+
+
+@dataclass(frozen=True, slots=True)
+class Tally:
+    """Settled verdicts on some proposed splits. A share is of those settled, and None if there is none."""
+
+    proposed: int
+    accepted: int
+    mended: int
+    refused: int
+
+    @property
+    def settled(self) -> int:
+        return self.accepted + self.mended + self.refused
+
+    @property
+    def shares(self) -> dict[str, float | None]:
+        counts = {ACCEPTED: self.accepted, MENDED: self.mended, REFUSED: self.refused}
+        return {word: count / self.settled if self.settled else None for word, count in counts.items()}
+
+
+@dataclass(frozen=True, slots=True)
+class Band:
+    low: float
+    high: float
+    tally: Tally
+
+
+@dataclass(frozen=True, slots=True)
+class Accuracy:
+    """The share of all proposed splits that are right as proposed, with a 95% interval."""
+
+    share: float
+    low: float
+    high: float
+    # How many splits stand in for how many others. With no others the share is exact.
+    sampled: int
+    unseen: int
+    expected_faults: float
+
+
+@dataclass(frozen=True, slots=True)
+class Figures:
+    tally: Tally
+    bands: list[Band]
+    # Each kind of error with its count and its share of the settled splits, commonest first.
+    faults: list[tuple[str, int, float]]
+    accuracy: Accuracy | None
+    passed: int
+    held_back: int
+    missed: int
+    sentences_after: int
+    length_before: float | None
+    length_after: float | None
+    agreement: Agreement
+
+
+def figures_of(document: Document) -> Figures:
+    splits = document.splits.all()
+    groups = splits.values_list("route", "confidence", "case__decision__verdict").annotate(count=Count("pk"))
+    by_route: dict[str, Counter[str | None]] = {route: Counter() for route in Route.values}
+    by_band: dict[tuple[float, float], Counter[str | None]] = {
+        band: Counter() for band in pairwise(_BAND_EDGES)
+    }
+    for route, confidence, word, count in groups:
+        by_route[route][word] += count
+        if route in PROPOSED:
+            by_band[max(band for band in by_band if band[0] <= confidence)][word] += count
+    tallies = {route: _tally(words) for route, words in by_route.items()}
+    tally = _tally(sum(by_band.values(), Counter()))
+    added = Sentence.objects.filter(paragraph__document=document).aggregate(
+        sentences=Sum("added_sentences", default=0), words=Sum("added_words", default=0)
+    )
+    sentences_after = document.sentence_count + added["sentences"]
+    return Figures(
+        tally=tally,
+        bands=[Band(*band, _tally(words)) for band, words in by_band.items() if words],
+        faults=[(fault, count, count / tally.settled) for fault, count in _faults(document)],
+        accuracy=estimate_accuracy(*(tallies[route] for route in PROPOSED)),
+        passed=splits.filter(route=Route.PASSED, case=None).count(),
+        held_back=tallies[Route.HELD_BACK].proposed,
+        missed=tallies[Route.MISSED].accepted + tallies[Route.MISSED].mended,
+        sentences_after=sentences_after,
+        length_before=document.word_count / document.sentence_count if document.sentence_count else None,
+        length_after=(document.word_count + added["words"]) / sentences_after if sentences_after else None,
+        agreement=agreement_on(verdicts_by_case(document.panel).values(), effect),
+    )
+
+
+def estimate_accuracy(reviewed: Tally, sampled: Tally, passed: Tally) -> Accuracy | None:
+    """The random share stands in for the splits that passed. Verdicts on those are no random sample.
+
+    None until all that was asked for is settled: the least certain come first and disputes last, so any
+    earlier figure would lean one way.
+    """
+    asked = reviewed.proposed + sampled.proposed
+    if not asked or reviewed.settled + sampled.settled < asked or (passed.proposed and not sampled.proposed):
+        return None
+    right = reviewed.accepted + sampled.accepted
+    total = asked + passed.proposed
+    if not passed.proposed:
+        return Accuracy(right / total, right / total, right / total, sampled.proposed, 0, 0)
+    rate = sampled.accepted / sampled.proposed
+    low, high = wilson_interval(sampled.accepted, sampled.proposed)
+    share, low, high = ((right + each * passed.proposed) / total for each in (rate, low, high))
+    unsettled = passed.proposed - passed.settled
+    return Accuracy(share, low, high, sampled.proposed, passed.proposed, (1 - rate) * unsettled)
+
+
+def _tally(words: Counter[str | None]) -> Tally:
+    return Tally(words.total(), words[ACCEPTED], words[MENDED], words[REFUSED])
+
+
+def _faults(document: Document) -> Sequence[tuple[str, int]]:
+    faulty = document.splits.filter(route__in=PROPOSED, case__decision__verdict__in=[MENDED, REFUSED])
+    pairs = faulty.order_by("pk").values_list("case__decision", "stored_clause")
+    return Counter(
+        fault for verdict, clause in pairs if verdict for fault in faults(verdict, clause)
+    ).most_common()

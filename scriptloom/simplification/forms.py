@@ -1,0 +1,96 @@
+from typing import Any
+
+from django import forms
+
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.documents import read_document
+from scriptloom.engine.files.limits import MAX_FILE_BYTES
+from scriptloom.engine.files.source import SourceFile
+from scriptloom.simplification.documents import LONGEST_TITLE, Plan
+from scriptloom.simplification.verdicts import Reason
+
+SUFFIXES = (".txt", ".md", ".docx")
+
+
+class _ManyFiles(forms.FileInput):
+    allow_multiple_selected = True
+
+
+class _DocumentsField(forms.Field):
+    """Gives each file's name with its text."""
+
+    widget = _ManyFiles({"accept": ",".join(SUFFIXES)})
+
+    def to_python(self, value: Any) -> list[tuple[str, str]]:
+        texts = []
+        try:
+            for upload in value or ():
+                file = SourceFile(upload.name, upload.read(MAX_FILE_BYTES + 1))
+                if file.suffix not in SUFFIXES:
+                    raise file.error("only .txt, .md and .docx files can be read; save it as one of those")
+                texts.append((file.name, read_document(file)))
+        except InputError as error:
+            raise forms.ValidationError(str(error)) from None
+        return texts
+
+
+class PassingForm(forms.Form):
+    pass_above = forms.IntegerField(
+        required=False,
+        min_value=0,
+        max_value=100,
+        label="Let splits pass from this confidence, in percent",
+        help_text="Leave it empty to have every split reviewed.",
+    )
+    sample_share = forms.IntegerField(
+        min_value=1,
+        max_value=100,
+        initial=round(100 * Plan().sample_share),
+        label="Of those, still review this many percent",
+        help_text="They are drawn at random, so the accuracy of the whole document can be told from them.",
+    )
+
+    def passing(self) -> tuple[float | None, float]:
+        above = self.cleaned_data["pass_above"]
+        return None if above is None else above / 100, self.cleaned_data["sample_share"] / 100
+
+
+class DocumentForm(PassingForm):
+    text = forms.CharField(
+        required=False, strip=False, label="Paste a text", widget=forms.Textarea({"rows": 7})
+    )
+    uploads = _DocumentsField(required=False, label="Or choose files", help_text=".txt, .md or .docx")
+    title = forms.CharField(
+        required=False, max_length=LONGEST_TITLE, help_text="If empty, the first words or the file's name."
+    )
+    reviews_wanted = forms.TypedChoiceField(
+        coerce=int,
+        choices=[(1, "One"), (2, "Two"), (3, "Three")],
+        label="Independent reviews of each clause",
+        help_text="Each needs another member. Where they disagree, a researcher decides.",
+    )
+    field_order = ["text", "uploads", "title", "reviews_wanted"]
+
+    def clean(self) -> None:
+        if not self.errors and not self.texts():
+            raise forms.ValidationError("Paste a text or choose a file.")
+
+    def texts(self) -> list[tuple[str, str]]:
+        """Titles with their texts."""
+        title, pasted, files = (self.cleaned_data[name] for name in ("title", "text", "uploads"))
+        if pasted.strip():
+            return [(title, pasted.replace("\r\n", "\n")), *files]
+        return [(title or name, text) for name, text in files] if len(files) == 1 else list(files)
+
+    def plan(self) -> Plan:
+        return Plan(self.cleaned_data["reviews_wanted"], *self.passing())
+
+
+class ChoiceForm(forms.Form):
+    antecedent = forms.IntegerField(required=False)
+    end = forms.IntegerField()
+
+
+class VerdictForm(ChoiceForm):
+    text = forms.CharField(required=False)
+    reason = forms.ChoiceField(choices=Reason.choices, required=False)

@@ -1,0 +1,30 @@
+from scriptloom.platform.background.registry import Queue, job
+from scriptloom.platform.models import Job
+from scriptloom.simplification.analysis import analyse_document
+from scriptloom.simplification.documents import ANALYSE, DELETE, PLAN, clear_away
+from scriptloom.simplification.models import Document
+from scriptloom.simplification.planning import plan_reviews
+from scriptloom.simplification.refitting import REFIT, refit_project
+
+
+@job(ANALYSE, Queue.HEAVY)
+def analyse(job: Job, document_id: int) -> None:
+    if document := Document.objects.filter(pk=document_id, state=Document.State.ANALYSING).first():
+        analyse_document(document, job.report)
+
+
+@job(PLAN, Queue.HEAVY)
+def plan(job: Job, document_id: int) -> None:
+    if document := Document.objects.filter(pk=document_id, state=Document.State.READY).first():
+        plan_reviews(document)
+
+
+@job(DELETE, Queue.HEAVY)
+def delete(job: Job, document_id: int) -> None:
+    if document := Document.objects.filter(pk=document_id, state=Document.State.DELETING).first():
+        clear_away(document)
+
+
+@job(REFIT, Queue.HEAVY)
+def refit(job: Job) -> None:
+    refit_project(job.project, lambda done, total: job.report(0.8 * done / total))

@@ -1,0 +1,160 @@
+"""Offsets count characters: a sentence's from its paragraph, and a clause's from its sentence."""
+
+from functools import cached_property
+
+from django.db import models
+from django.db.models import Q
+from django.urls import reverse
+from django.utils import timezone
+
+from scriptloom.engine.clauses.values import Analysis, Clause
+from scriptloom.platform.models import Job, Project
+from scriptloom.review.kinds import Verdict
+from scriptloom.review.models import Case, Panel
+
+
+class Document(models.Model):
+    class State(models.TextChoices):
+        ANALYSING = "analysing"
+        READY = "ready"
+        DELETING = "deleting"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="documents")
+    panel = models.OneToOneField(Panel, models.CASCADE, related_name="document")
+    title = models.CharField(max_length=200)
+    digest = models.CharField(max_length=64)
+    state = models.CharField(max_length=10, choices=State, default=State.ANALYSING)
+    # The latest job that works on it.
+    job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
+    method = models.CharField(max_length=10, blank=True)
+    refitted = models.BooleanField(default=False)
+    # Splits at least this confident need no review, but for a random share. Null has them all reviewed.
+    pass_above = models.FloatField(null=True, blank=True)
+    sample_share = models.FloatField()
+    sentence_count = models.PositiveIntegerField(default=0)
+    word_count = models.PositiveIntegerField(default=0)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "title", "digest"], condition=~Q(state="deleting"), name="document_once"
+            )
+        ]
+
+    def __str__(self) -> str:
+        return self.title
+
+    def get_absolute_url(self) -> str:
+        return reverse("simplification:document", args=[self.project_id, self.pk])
+
+    @property
+    def is_ready(self) -> bool:
+        return self.state == self.State.READY
+
+    @property
+    def is_busy(self) -> bool:
+        return self.job is not None and self.job.state in (Job.State.WAITING, Job.State.RUNNING)
+
+
+class Draft(models.Model):
+    """A document's text, until it has been cut into paragraphs."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="draft")
+    text = models.TextField()
+
+
+class Paragraph(models.Model):
+    """Joined in order, a document's paragraphs are its text, character for character."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="paragraphs", db_index=False)
+    number = models.PositiveIntegerField()
+    text = models.TextField()
+    sentence_spans = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["document", "number"], name="paragraphs_in_order")]
+
+
+class Sentence(models.Model):
+    """One that has a clause. Lock it before the case of any of its splits."""
+
+    paragraph = models.ForeignKey(Paragraph, models.CASCADE, related_name="sentences", db_index=False)
+    start = models.PositiveIntegerField()
+    end = models.PositiveIntegerField()
+    # What takes its place as things stand, or nothing if it stays.
+    simplified = models.TextField(blank=True)
+    added_sentences = models.IntegerField(default=0)
+    added_words = models.IntegerField(default=0)
+    stored_analysis = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["paragraph", "start"], name="sentences_in_order")]
+
+    @cached_property
+    def analysis(self) -> Analysis:
+        return Analysis.from_json(self.stored_analysis)
+
+
+class Split(models.Model):
+    """A clause, and what the engine proposed for it."""
+
+    class Route(models.TextChoices):
+        REVIEWED = "reviewed"
+        # Confident enough to pass, but drawn for the random share.
+        SAMPLED = "sampled"
+        PASSED = "passed"
+        # One of the engine's rules forbids the split.
+        HELD_BACK = "held back"
+        # The engine proposed no split, and a member asked for one.
+        MISSED = "missed"
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="splits")
+    sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="splits", db_index=False)
+    pronoun_start = models.PositiveIntegerField()
+    confidence = models.FloatField()
+    route = models.CharField(max_length=10, choices=Route)
+    # A random number from 0 to 1. The lowest make up the random share.
+    draw = models.FloatField(default=0)
+    case = models.OneToOneField(Case, models.SET_NULL, null=True, blank=True, related_name="split")
+    stored_clause = models.JSONField()
+
+    class Meta:
+        constraints = [models.UniqueConstraint(fields=["sentence", "pronoun_start"], name="clause_once")]
+
+    @cached_property
+    def clause(self) -> Clause:
+        return Clause.from_json(self.stored_clause)
+
+    @property
+    def settled_verdict(self) -> Verdict | None:
+        return self.case.decision if self.case else None
+
+    @property
+    def status(self) -> str:
+        """accepted, mended, refused, waiting, disputed, passed or held back."""
+        if self.settled_verdict:
+            return str(self.settled_verdict["verdict"])
+        if self.case:
+            return self.case.state
+        return self.route if self.route in (self.Route.PASSED, self.Route.HELD_BACK) else Case.State.WAITING
+
+
+class Refit(models.Model):
+    """Weights fitted on reviews, with how they did on those that were held out."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="refits")
+    method = models.CharField(max_length=10)
+    in_use = models.BooleanField(default=False)
+    used = models.PositiveIntegerField()
+    before = models.JSONField()
+    after = models.JSONField()
+    weights = models.JSONField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project", "method"], condition=Q(in_use=True), name="one_refit_in_use"
+            )
+        ]

@@ -1,0 +1,29 @@
+from django.urls import URLPattern, URLResolver, include, path
+
+from scriptloom.simplification.views import documents, downloads, missed, refits, reviewing
+
+app_name = "simplification"
+document_patterns = [
+    path("", documents.document, name="document"),
+    path("passing/", documents.passing, name="passing"),
+    path("retry/", documents.try_again, name="retry"),
+    path("delete/", documents.delete, name="delete"),
+    path("splits/<int:split_id>/reopen/", documents.reopen_split, name="reopen"),
+    path("simplified/", downloads.simplified, name="simplified"),
+    path("reviews/", downloads.reviews, name="reviews"),
+]
+review_patterns = [
+    path("", reviewing.review, name="review"),
+    path("disputes/", reviewing.adjudicate, name="adjudicate"),
+    path("undo/", reviewing.undo_last, name="undo"),
+    path("splits/<int:split_id>/", reviewing.rewrite, name="preview"),
+    path("paragraphs/<int:number>/", missed.mark, name="missed"),
+]
+project_patterns: list[URLPattern | URLResolver] = [
+    path("documents/", documents.listing, name="documents"),
+    path("documents/new/", documents.add, name="add"),
+    path("documents/model/", refits.model, name="model"),
+    path("documents/<int:document_id>/", include(document_patterns)),
+    path("review/clauses/<int:panel_id>/", include(review_patterns)),
+]
+urlpatterns = [path("projects/<int:project_id>/", include(project_patterns))]

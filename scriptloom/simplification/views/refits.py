@@ -1,0 +1,45 @@
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect, render
+
+from scriptloom.engine.clauses.refitting import FEWEST_SENTENCES
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Job, Project, Role
+from scriptloom.simplification.refitting import (
+    REFIT,
+    best_method,
+    request_refit,
+    use_refit,
+    use_shipped_weights,
+)
+from scriptloom.simplification.views.finding import posted_number
+
+
+@requires(Role.RESEARCHER)
+def model(request: MemberRequest, project: Project) -> HttpResponse:
+    if request.method == "POST":
+        _act(request, project)
+        return redirect("simplification:model", project.pk)
+    job = project.jobs.filter(name=REFIT).order_by("pk").last()
+    refits = list(project.refits.defer("weights").order_by("-pk"))
+    context = {
+        "section": "documents",
+        "method": best_method(),
+        "refits": refits,
+        "is_refitted": any(refit.in_use and refit.method == best_method() for refit in refits),
+        "job": job,
+        "is_busy": job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING),
+        "fewest": FEWEST_SENTENCES,
+    }
+    return render(request, "simplification/model.html", context)
+
+
+def _act(request: MemberRequest, project: Project) -> None:
+    if "use" in request.POST:
+        use_refit(get_object_or_404(project.refits, pk=posted_number(request, "use")))
+        messages.success(request, "Documents that you add from now on are analysed with these weights.")
+    elif "shipped" in request.POST:
+        use_shipped_weights(project)
+        messages.success(request, "Documents that you add from now on are analysed with the shipped weights.")
+    else:
+        request_refit(project)
