@@ -1,6 +1,6 @@
 """The dashboard's own URLs."""
 
-from django.urls import include, path
+from django.urls import URLPattern, URLResolver, include, path
 
 from scriptloom.dashboard.views import checks, data, jobs, projects, settings, studies, study_setup, workers
 
@@ -20,7 +20,7 @@ worker_patterns = [
     path("<int:worker_id>/exclude/", workers.exclude, name="exclude_worker"),
     path("<int:worker_id>/readmit/", workers.readmit, name="readmit_worker"),
 ]
-project_patterns = [
+project_patterns: list[URLPattern | URLResolver] = [
     path("", projects.overview, name="project"),
     path("studies/", studies.studies, name="studies"),
     path("studies/new/", study_setup.new_study, name="new_study"),

@@ -5,15 +5,23 @@ from django.db.models import Count, Q, QuerySet
 
 from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.alignment.studies import FEWEST_ESDS, start_track
-from scriptloom.annotation.models import Scenario, Target, Track
+from scriptloom.annotation.models import Scenario, Study, Target, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.crowd.leasing import save_slots
 from scriptloom.crowd.models import Pool, Task
+from scriptloom.platform.models import Project
 
 
 def live_targets() -> QuerySet[Target]:
     """Those whose collection has not been stopped. A scenario has at most one."""
     return Target.objects.exclude(collection__pool__state=Pool.State.CLOSED)
+
+
+def collecting_scenarios(project: Project) -> set[int]:
+    """The ids of those that still lack ESDs."""
+    return set(
+        live_targets().filter(scenario__project=project, task__open=True).values_list("scenario", flat=True)
+    )
 
 
 def with_counts(targets: QuerySet[Target]) -> QuerySet[Target]:
@@ -51,6 +59,13 @@ def follow_imports() -> None:
     for target in with_counts(live_targets().filter(task__open=True)).select_related("task"):
         if target.task.slots - target.task.filled > target.wanted - target.have:  # type: ignore[attr-defined]
             refit(target)
+
+
+def start_unless_collecting(study: Study) -> None:
+    """Start the tracks whose scenarios wait for no collection."""
+    collecting = collecting_scenarios(study.pool.project)
+    for track in study.tracks.exclude(scenario__in=collecting).select_related("scenario__project"):
+        start_track(track)
 
 
 def start_alignment(scenario: Scenario) -> bool:

@@ -8,7 +8,9 @@ from django.db.models import Count
 from django.urls import reverse
 from django.utils import timezone
 
-from scriptloom.annotation.models import Question
+from scriptloom.annotation.collection.flags import flagged_esds
+from scriptloom.annotation.models import Question, Track
+from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
 from scriptloom.dashboard.figures.jobs import LONG_WAIT, failed_jobs, is_stalled, waiting_longer
@@ -35,6 +37,7 @@ def concerns(membership: Membership) -> list[Concern]:
         *_jobs(project),
         *_money(project),
         *_checks(project),
+        *_flags(project),
         *_workers(project),
         *_questions(project),
         *_reviews(membership),
@@ -63,11 +66,19 @@ def _checks(project: Project) -> Iterator[Concern]:
     proposed = Question.objects.filter(
         track__study__pool__project=project, check_origin=Question.CheckOrigin.PROPOSED
     )
-    wanted = proposed.exclude(track__study__pool__state=Pool.State.CLOSED).exclude(track__state="finished")
+    wanted = proposed.exclude(track__study__pool__state=Pool.State.CLOSED).exclude(
+        track__state=Track.State.FINISHED
+    )
     studies = wanted.values_list("track__study", "track__study__pool__title").annotate(count=Count("pk"))
     for study_id, title, count in studies.order_by("track__study")[:MOST_OF_A_KIND]:
         url = reverse("dashboard:checks", args=[project.pk, study_id])
         yield Concern(f"{counted(count, 'check question')} to confirm in “{title}”", "Confirm", url, "warn")
+
+
+def _flags(project: Project) -> Iterator[Concern]:
+    if count := flagged_esds(project).count():
+        url = reverse("annotation:flagged_esds", args=[project.pk])
+        yield Concern(f"{counted(count, 'flagged ESD')} to keep or exclude", "Decide", url, "warn")
 
 
 def _workers(project: Project) -> Iterator[Concern]:
@@ -81,9 +92,7 @@ def _workers(project: Project) -> Iterator[Concern]:
 
 def _questions(project: Project) -> Iterator[Concern]:
     """Only those of a study: an imported corpus has thousands, which nobody means to go through."""
-    unsettled = Question.objects.filter(
-        track__study__pool__project=project, state=Question.State.UNSETTLED, verdict=""
-    )
+    unsettled = waiting_for_verdict(Question.objects.filter(track__study__pool__project=project))
     scenarios = unsettled.values_list("scenario", "scenario__name").annotate(count=Count("pk"))
     for scenario_id, name, count in scenarios.order_by("-count", "scenario")[:MOST_OF_A_KIND]:
         url = reverse("clustering:script", args=[project.pk, scenario_id])

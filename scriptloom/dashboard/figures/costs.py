@@ -12,8 +12,10 @@ from datetime import timedelta
 from django.db.models import Count, F, Q, Sum
 
 from scriptloom.annotation.alignment.studies import ALIGNMENT
+from scriptloom.annotation.collection.collections import COLLECTION
 from scriptloom.crowd.models import Assignment, Batch, Lease, LedgerEntry, Pool
 from scriptloom.crowd.models.workers import SIMULATED
+from scriptloom.dashboard.figures.targets import TargetProgress
 from scriptloom.dashboard.figures.tracks import TrackProgress
 from scriptloom.platform.models import Project
 
@@ -85,7 +87,7 @@ class _Account:
 
 
 def alignment_shares(project: Project, tracks: Iterable[TrackProgress]) -> list[Share]:
-    given = replies_by_people(project, ALIGNMENT, "task__question__scenario")
+    given = _replies_by_people(project, ALIGNMENT, "task__question__scenario")
     shares = []
     for progress in tracks:
         study, scenario_id = progress.track.study, progress.track.scenario_id
@@ -95,7 +97,16 @@ def alignment_shares(project: Project, tracks: Iterable[TrackProgress]) -> list[
     return shares
 
 
-def replies_by_people(project: Project, kind: str, scenario: str) -> Counter[tuple[int, int]]:
+def esd_shares(project: Project, targets: Iterable[TargetProgress]) -> list[Share]:
+    given = _replies_by_people(project, COLLECTION, "task__target__scenario")
+    shares = []
+    for progress in targets:
+        pool, scenario_id = progress.target.collection.pool, progress.target.scenario_id
+        shares.append(Share(pool, scenario_id, given[pool.pk, scenario_id], progress.missing))
+    return shares
+
+
+def _replies_by_people(project: Project, kind: str, scenario: str) -> Counter[tuple[int, int]]:
     """By pool and scenario. `scenario` is the way from a lease to its scenario."""
     visits = Assignment.objects.filter(pool__project=project, pool__kind=kind).exclude(
         batch__provider=SIMULATED

@@ -7,8 +7,9 @@ from django import forms
 from django.db.models import Exists, OuterRef
 
 from scriptloom.annotation.alignment.studies import FEWEST_ESDS
+from scriptloom.annotation.collection.targets import collecting_scenarios
 from scriptloom.annotation.models import Scenario, Study, Track
-from scriptloom.dashboard.figures.scenarios import esd_counts
+from scriptloom.dashboard.figures.targets import esd_counts
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.settings import MAX_SEED, Settings
 from scriptloom.platform.models import Project
@@ -44,16 +45,27 @@ class ScenariosForm(forms.Form):
         max_value=MOST_QUESTIONS,
         help_text="Each is answered by three or four workers. You can add more later.",
     )
+    wait = forms.BooleanField(
+        label="Wait for ESDs that are still being collected",
+        required=False,
+        initial=True,
+        help_text="Such a scenario starts by itself when its target is met.",
+    )
 
     def __init__(self, data: Mapping[str, Any] | None, *, project: Project, chosen: list[str]) -> None:
         running = Track.objects.filter(scenario=OuterRef("pk")).exclude(state=Track.State.FINISHED)
         scenarios = project.scenarios.annotate(in_study=Exists(running)).order_by("name")
         esds = esd_counts(project)
+        self.collecting = collecting_scenarios(project)
         # Each scenario, its number of ESDs, and why it cannot be chosen.
         self.rows: list[tuple[Scenario, int, str]] = []
         for scenario in scenarios:
             count = esds.get(scenario.pk, 0)
-            too_few = f"Needs {FEWEST_ESDS} ESDs" if count < FEWEST_ESDS else ""
+            too_few = (
+                f"Needs {FEWEST_ESDS} ESDs"
+                if count < FEWEST_ESDS and scenario.pk not in self.collecting
+                else ""
+            )
             self.rows.append((scenario, count, "In another study" if scenario.in_study else too_few))
         self.rows.sort(key=lambda row: (bool(row[2]), project.rehearsal and not row[0].gold_origin))
         self.available = {scenario.pk: scenario for scenario, _, obstacle in self.rows if not obstacle}

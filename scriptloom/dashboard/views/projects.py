@@ -5,7 +5,7 @@ from typing import cast
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.core.paginator import Paginator
-from django.db.models import Count, Q
+from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
@@ -42,7 +42,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
     search = request.GET.get("q", "").strip()
     found = [row for row in rows if search.casefold() in row.scenario.name.casefold()]
     page = Paginator(found, SCENARIOS_ON_A_PAGE).get_page(request.GET.get("page"))
-    busy = project.jobs.filter(Q(state=Job.State.RUNNING) | Q(state=Job.State.WAITING))
+    busy = project.jobs.filter(state__in=[Job.State.RUNNING, Job.State.WAITING])
     context = {
         "section": "overview",
         "concerns": concerns(request.membership),
@@ -55,6 +55,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         "esd_cost": sum((row.esd_cost for row in rows), Cost()),
         "alignment_cost": sum((row.alignment_cost for row in rows), Cost()),
         "study": Study.objects.filter(pool__project=project).order_by("pk").last(),
+        "collection": next((row.collecting.target.collection for row in rows if row.collecting), None),
         "awaits_workers": not any(
             row.progress and (row.progress.given or row.progress.closed) for row in rows
         ),

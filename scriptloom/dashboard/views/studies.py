@@ -15,6 +15,7 @@ from scriptloom.crowd.models import Assignment, Worker
 from scriptloom.dashboard.figures.costs import Cost, alignment_shares, costs_by_scenario
 from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled
 from scriptloom.dashboard.figures.studies import study_progress
+from scriptloom.dashboard.figures.targets import by_collection, esd_counts, target_progress
 from scriptloom.dashboard.figures.workers import answers_of
 from scriptloom.dashboard.forms.studies import MOST_QUESTIONS, BudgetForm
 from scriptloom.platform.access import MemberRequest, requires
@@ -42,6 +43,7 @@ def studies(request: MemberRequest, project: Project) -> HttpResponse:
         "section": "studies",
         "page": page,
         "rows": study_progress(page),
+        "collections": by_collection(target_progress(project, esd_counts(project))),
         "has_scenarios": project.scenarios.exists(),
     }
     return render(request, "dashboard/studies.html", context)

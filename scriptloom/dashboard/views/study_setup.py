@@ -6,6 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study
+from scriptloom.annotation.collection.targets import start_unless_collecting
 from scriptloom.annotation.models import Study
 from scriptloom.crowd.models import Pool
 from scriptloom.crowd.terms import TermsForm, change_terms
@@ -28,14 +29,18 @@ def new_study(request: MemberRequest, project: Project) -> HttpResponse:
     problem = ""
     if all(form.is_valid() for form in (scenarios, method, rules, terms)):
         try:
-            study = create_study(
-                project,
-                rules.cleaned_data["title"],
-                scenarios.budgets(),
-                terms=terms.terms(),
-                options=method.options(),
-                **rules.rules(),
-            )
+            with transaction.atomic():
+                study = create_study(
+                    project,
+                    rules.cleaned_data["title"],
+                    scenarios.budgets(),
+                    start=not scenarios.cleaned_data["wait"],
+                    terms=terms.terms(),
+                    options=method.options(),
+                    **rules.rules(),
+                )
+                if scenarios.cleaned_data["wait"]:
+                    start_unless_collecting(study)
         except RefusedError as error:
             problem = str(error)
         else:

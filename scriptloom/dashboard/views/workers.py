@@ -7,6 +7,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scriptloom.annotation.alignment.statistics import crowd_figures
+from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.models import Answer, Study
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
@@ -43,6 +44,7 @@ def workers(request: MemberRequest, project: Project) -> HttpResponse:
         "excluded_count": excluded.count(),
         "answer_count": sum(figures.answers for figures in crowd.workers.values()),
         "alpha": crowd.alpha,
+        "flagged": flagged_esds(project).count(),
     }
     return render(request, "dashboard/workers.html", context)
 
@@ -75,6 +77,7 @@ def worker(request: MemberRequest, project: Project, worker_id: int) -> HttpResp
         "answers": [(answer, _chosen_text(answer), _outcome(answer)) for answer in page],
         "visits": found.assignments.select_related("pool").order_by("-pk")[:LATEST_SHOWN],
         "esds": found.esds.select_related("scenario").order_by("-pk")[:LATEST_SHOWN],
+        "flagged": flagged_esds(project).filter(author=found).count(),
         "esd_count": found.esds.count(),
     }
     return render(request, "dashboard/worker.html", context)

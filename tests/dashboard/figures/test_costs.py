@@ -5,6 +5,7 @@ import pytest
 from django.db.models import F
 
 from scriptloom.annotation.alignment.questions import open_questions
+from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Track
 from scriptloom.crowd.models import Assignment, Batch, LedgerEntry
 from scriptloom.dashboard.figures.scenarios import scenario_rows
@@ -21,6 +22,15 @@ def test_before_any_answer_hours_are_projected_at_the_assumed_pace(project, scen
 
     answers = (3 + 10 * 3.5) / 0.8
     assert alignment_costs(project) == {"making tea": pytest.approx((0, 0, 0, answers * 20))}
+
+
+def test_missing_esds_are_priced_at_the_batchs_reward_and_fee(project, scenario):
+    collection = create_collection(project, "More", {scenario: 10})
+    Batch.objects.create(pool=collection.pool, provider="prolific", reward=80, fee=20)
+
+    (row,) = scenario_rows(project)
+
+    assert (row.stage.label, astuple(row.esd_cost)) == ("Collecting ESDs", (0, 600, 0, 6 * 180))
 
 
 def test_pay_and_time_are_shared_by_replies_and_the_rest_is_priced_by_real_visits(project, scenario):

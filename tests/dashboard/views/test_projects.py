@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.rounds import request_run
+from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Answer
 from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.platform.models import Job, Project, Role
@@ -55,6 +56,7 @@ def test_list_pages_make_the_same_number_of_queries_at_any_size(owner_client, pr
     def grow(names):
         for name in names:
             scenario = make_scenario(project, name)
+            create_collection(project, name, {scenario: 9})
             request_run(scenario)
             study = make_asking_study(scenario)
             vote(study, "1", "2", "3")

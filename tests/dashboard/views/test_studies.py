@@ -2,6 +2,7 @@ import pytest
 from django.urls import reverse
 
 from scriptloom.annotation.alignment.checks import propose_checks
+from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Question, Study
 from scriptloom.clustering.models import Rehearsal
 from scriptloom.engine.scripts import values
@@ -90,6 +91,17 @@ def test_only_free_scenarios_of_this_project_with_two_esds_can_be_chosen(owner_c
     for barred in [study.tracks.get().scenario, single, make_scenario(make_project())]:
         assert "cannot be chosen" in set_up(owner_client, project, scenarios=[barred.pk]).text
     assert Study.objects.count() == 1
+
+
+def test_study_waits_only_for_the_scenarios_that_are_being_collected(owner_client, project, scenario):
+    empty = make_scenario(project, "to be collected", {})
+    create_collection(project, "More", {empty: 5})
+
+    assert "needs at least 2 ESDs" in set_up(owner_client, project, scenarios=[empty.pk], wait="").text
+    set_up(owner_client, project, scenarios=[scenario.pk, empty.pk])
+
+    tracks = Study.objects.get().tracks.values_list("scenario", "state")
+    assert dict(tracks) == {scenario.pk: "clustering", empty.pk: "waiting"}
 
 
 def test_terms_can_be_edited_later(owner_client, project, study):
