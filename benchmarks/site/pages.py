@@ -157,9 +157,8 @@ def main() -> None:
 
         migrate(lambda _: None)
         project = Project.objects.order_by("pk").first() or fill_site(options.shared / "data")
-        print(
-            f"{project.scenarios.count()} scenarios, {Esd.objects.count():,} ESDs, {Answer.objects.count():,} answers"
-        )
+        print(f"{project.scenarios.count()} scenarios, {Esd.objects.count():,} ESDs", end=", ")
+        print(f"{Answer.objects.count():,} answers")
         timings = time_pages(project)
     print(f"{'Page':32}{'ms':>6}{'CPU ms':>8}{'Queries':>9}  Slowest address")
     slowest = sorted(((max(times), name) for name, times in timings.items()), reverse=True)
@@ -167,9 +166,8 @@ def main() -> None:
         print(f"{name:32}{clock:6.0f}{cpu:8.0f}{queries:9}  {address}")
     worst = slowest[0][0][0]
     addresses = sum(map(len, timings.values()))
-    print(
-        f"{len(timings)} pages at {addresses} addresses; the slowest took {worst:.0f} ms (at most {MOST_MILLISECONDS})"
-    )
+    print(f"{len(timings)} pages at {addresses} addresses")
+    print(f"The slowest took {worst:.0f} ms (at most {MOST_MILLISECONDS})")
     sys.exit(worst > MOST_MILLISECONDS)
 
 
