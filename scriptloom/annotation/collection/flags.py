@@ -60,9 +60,9 @@ def screen_esds(scenario_id: int) -> None:
     for esd in esds:
         peers = esd.scenario.esds.filter(excluded=False).exclude(pk=esd.pk)
         peers = peers.exclude(flags__decided=False).order_by("pk")[: screening.MOST_PEERS]
-        likeness = screening.topic_likeness(esd.texts, esd.scenario.name, [peer.texts for peer in peers])
+        off_topic = screening.is_off_topic(esd.texts, esd.scenario.name, [peer.texts for peer in peers])
         with transaction.atomic():
-            if likeness < screening.OFF_TOPIC_BELOW:
+            if off_topic:
                 add_flag(esd, Flag.Kind.OFF_TOPIC, "It reads unlike the scenario's name and its other ESDs.")
             Writing.objects.filter(esd=esd).update(screened=True)
 

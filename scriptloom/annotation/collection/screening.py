@@ -5,7 +5,9 @@ from collections import Counter
 from collections.abc import Sequence
 
 COPIED_SHARE = 0.8
-OFF_TOPIC_BELOW = 0.25
+# The least cosine with the topic, given 0, 1, 2, or more other ESDs. A bare name is less like an ESD than
+# other ESDs are. The ends are near the first percentile of SMILE's ESDs.
+ON_TOPIC = (0.20, 0.28, 0.36, 0.44)
 # The scenario's name weighs as much as this many ESDs, so that a few bad early ones do not set the topic.
 NAME_WEIGHT = 3
 MOST_PEERS = 10
@@ -33,10 +35,11 @@ def repeated_step(steps: Sequence[str]) -> str | None:
     return None
 
 
-def topic_likeness(steps: Sequence[str], scenario: str, peers: Sequence[Sequence[str]]) -> float:
-    """The cosine with the scenario's name and its other ESDs. This loads the sentence model."""
+def is_off_topic(steps: Sequence[str], scenario: str, peers: Sequence[Sequence[str]]) -> bool:
+    """Whether it reads unlike the scenario's name and its other ESDs. This loads the sentence model."""
     from scriptloom.engine.language.embedding import embed
 
     vectors = embed([", ".join(steps), scenario, *(", ".join(peer) for peer in peers[:MOST_PEERS])])
     topic = NAME_WEIGHT * vectors[1] + vectors[2:].sum(axis=0)
-    return float(vectors[0] @ topic / (topic @ topic) ** 0.5)
+    cosine = float(vectors[0] @ topic / (topic @ topic) ** 0.5)
+    return cosine < ON_TOPIC[min(len(peers), len(ON_TOPIC) - 1)]
