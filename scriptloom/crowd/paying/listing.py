@@ -4,14 +4,14 @@ from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 
 from scriptloom.crowd.models import Batch, Part
 from scriptloom.crowd.models.submissions import CLAIMED
-from scriptloom.crowd.models.workers import LINK
+from scriptloom.crowd.models.workers import LINK, SIMULATED
 
 
 def paid_batches(batches: QuerySet[Batch]) -> QuerySet[Batch]:
     """Newest first, each with its `places`, how many of them are `posted`, and how many were `handed_in`."""
     parts = Part.objects.filter(batch=OuterRef("pk")).values("batch")
     return (
-        batches.exclude(provider=LINK)
+        batches.exclude(provider__in=[LINK, SIMULATED])
         .select_related("pool")
         .annotate(
             places=Subquery(parts.annotate(total=Sum("places")).values("total")),

@@ -5,6 +5,7 @@ from scriptloom.annotation.alignment.checks import propose_checks
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Question, Study
 from scriptloom.clustering.models import Rehearsal
+from scriptloom.crowd.models import Batch
 from scriptloom.engine.scripts import values
 from tests.support.factories import TEA, make_asking_study, make_project, make_scenario, owner_of, vote
 
@@ -179,3 +180,10 @@ def test_simulated_workers_are_offered_and_called_only_in_a_rehearsal(client, st
 
     stored = Rehearsal.objects.values_list("study", "error_rate", "clicker_share", "to_the_end")
     assert list(stored) == [(rehearsed.pk, 0.1, 0.3, True)]
+
+
+def test_simulated_workers_are_no_paid_batch(owner_client, project, study):
+    Batch.objects.create(pool=study.pool, provider="simulated")
+
+    for url in [study.get_absolute_url(), reverse("crowd:money", args=[project.pk])]:
+        assert list(owner_client.get(url).context["batches"]) == []
