@@ -2,15 +2,14 @@
 
 from collections import Counter
 from collections.abc import Mapping
-from difflib import get_close_matches
+from difflib import SequenceMatcher
 from typing import Any
 
 from scriptloom.annotation.importing.contents import Contents
 from scriptloom.annotation.importing.planning import Plan
 from scriptloom.platform.models import Project
 
-# A typo or an apostrophe apart. "Washing dishes" and "washing clothes" are further.
-_SIMILAR = 0.93
+_SIMILAR = 0.85
 _MOST_WARNINGS = 50
 _SAMPLE_STEPS = 12
 
@@ -67,12 +66,20 @@ def _scenarios(contents: Contents, names: Mapping[str, str], existing: set[str])
 
 def _similar_names(targets: Mapping[str, str], sizes: Counter[str], existing: set[str]) -> dict[str, str]:
     """For a name that looks like a misspelling, the larger or stored scenario that it resembles."""
-    candidates = {name.casefold(): name for name in sorted(existing)}
+    by_letters = {_letters(name): name for name in sorted(existing)}
     similar = {}
     for name in sorted(targets, key=lambda name: -sizes[name]):
-        if targets[name] == name and name not in existing:
-            for match in get_close_matches(name.casefold(), candidates, 1, _SIMILAR):
-                if candidates[match] != name:
-                    similar[name] = candidates[match]
-        candidates.setdefault(targets[name].casefold(), targets[name])
+        other = by_letters.setdefault(_letters(targets[name]), targets[name])
+        is_new = targets[name] == name and name not in existing
+        if (
+            is_new
+            and other != name
+            and SequenceMatcher(None, name.lower(), other.lower()).ratio() >= _SIMILAR
+        ):
+            similar[name] = other
     return similar
+
+
+def _letters(name: str) -> str:
+    """Blind to case, punctuation and swapped letters, but not to the "un" of "unload the dishwasher"."""
+    return "".join(sorted(filter(str.isalnum, name.casefold())))

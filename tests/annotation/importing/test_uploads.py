@@ -91,7 +91,7 @@ def test_a_misspelt_name_gets_a_suggestion(project):
     files = {
         "brewnig some tea.txt": "Stir",
         "brewing some tea.txt": "Boil\n\nSip",
-        "brewing beer.txt": "Wait",
+        "brewing some teas.txt": "Wait",
     }
 
     rows = preview_of(project, files).preview["scenarios"]

@@ -7,13 +7,14 @@ import pytest
 from django.utils import timezone
 
 from scriptloom.annotation.models import Answer, Esd
+from scriptloom.clustering.correcting import rename_event
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import Worker
 from scriptloom.dashboard.exports import EXPORTS, export
 from scriptloom.engine.scripts.formats import script_to_dict
-from scriptloom.engine.scripts.values import Description, Event, Script
+from scriptloom.engine.scripts.values import Description, Event, Script, StepKey
 from scriptloom.platform.errors import RefusedError
-from tests.support.factories import make_project
+from tests.support.factories import make_project, owner_of
 from tests.support.uploads import ESDS, FILES, GOLD, import_files
 
 SCRIPT = Script(
@@ -121,6 +122,12 @@ def test_a_script_goes_out_in_each_format(project, tea, name, part):
 
     assert download.name == f"tea-{name}"
     assert part in download.content
+
+
+def test_a_script_goes_out_with_the_corrections_made_since_its_run(project, tea):
+    rename_event(tea, owner_of(project), StepKey("a", 1), "heat the kettle")
+
+    assert rows(project, "scripts.csv")[0]["label"] == "heat the kettle"
 
 
 def test_the_archive_has_every_table(project, tea):

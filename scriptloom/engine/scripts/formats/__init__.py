@@ -16,7 +16,6 @@ from scriptloom.engine.scripts.formats.corrections import (
 from scriptloom.engine.scripts.formats.descript import esds_to_xml
 from scriptloom.engine.scripts.formats.esds import esds_to_csv, read_esds
 from scriptloom.engine.scripts.formats.gold import gold_to_csv, read_gold, read_pairs
-from scriptloom.engine.scripts.formats.joining import rename_scenarios
 from scriptloom.engine.scripts.formats.kinds import Kind, detect_kind
 from scriptloom.engine.scripts.formats.reading import Reading
 from scriptloom.engine.scripts.formats.scripts import (
@@ -48,7 +47,6 @@ __all__ = [
     "read_gold",
     "read_pairs",
     "read_scripts",
-    "rename_scenarios",
     "script_from_dict",
     "script_to_dict",
     "scripts_to_csv",

@@ -1,6 +1,6 @@
-"""Joining and renaming scenarios."""
+"""Joining the scenarios of several files."""
 
-from collections.abc import Container, Iterable, Mapping
+from collections.abc import Container, Iterable
 from dataclasses import replace
 
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
@@ -36,15 +36,6 @@ def join_scenarios(parts: Iterable[tuple[str, Scenario]]) -> Reading[list[Scenar
                 f"{quoted(first)} and {quoted(name)} are two scenarios; spell them alike to join them"
             )
     return Reading([Scenario(name, tuple(esds.values())) for name, esds in joined.items()], tuple(warnings))
-
-
-def rename_scenarios(scenarios: Iterable[Scenario], names: Mapping[str, str]) -> Reading[list[Scenario]]:
-    """Give scenarios new names, joining those that then share one.
-
-    A scenario that keeps its name keeps its ESD ids too, so that answers and gold events still fit it.
-    """
-    ordered = sorted(scenarios, key=lambda scenario: names.get(scenario.name, scenario.name) != scenario.name)
-    return join_scenarios((s.name, replace(s, name=names.get(s.name, s.name))) for s in ordered)
 
 
 def free_id(esd: str, prefix: str, taken: Container[str]) -> str:

@@ -2,7 +2,7 @@ import pytest
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.scripts.formats import esds_to_csv, esds_to_xml, read_esds, rename_scenarios
+from scriptloom.engine.scripts.formats import esds_to_csv, esds_to_xml, read_esds
 from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 HEADER = "scenario,esd,step,text\n"
@@ -93,14 +93,6 @@ def test_files_of_one_scenario_are_joined_and_clashing_ids_get_a_prefix():
     assert reading.warnings == (
         "tea: 1 ESD from 'more' got a prefix because the id was taken: '1' is now 'more:1'",
     )
-
-
-def test_the_scenario_that_keeps_its_name_keeps_its_ids():
-    scenarios = [Scenario("tae", (esd("1", "Boil"),)), Scenario("tea", (esd("1", "Pour"),))]
-
-    assert rename_scenarios(scenarios, {"tae": "tea"}).value == [
-        Scenario("tea", (esd("1", "Pour"), esd("tae:1", "Boil")))
-    ]
 
 
 @pytest.mark.parametrize(
