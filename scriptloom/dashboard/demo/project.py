@@ -8,6 +8,7 @@ from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.importing.uploads import create_upload, start_import
 from scriptloom.annotation.models import Study
 from scriptloom.crowd.pools import link_batch
+from scriptloom.dashboard.demo.documents import add_documents
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.source import read_path
 from scriptloom.engine.language.fetching import fetch_model
@@ -37,6 +38,7 @@ def _set_up(project: Project | None) -> Study:
     if not project.scenarios.exists():
         _import_examples(project)
     with transaction.atomic():
+        add_documents(project)
         study = create_study(project, "Everyday activities", dict.fromkeys(project.scenarios.all(), BUDGET))
     # Done here and not by Celery, so that the first page already has something to show.
     with tracking(list(project.jobs.filter(state=Job.State.WAITING)), "Preparing the demo") as jobs:
