@@ -1,10 +1,29 @@
 from django.urls import include, path
 
-from scriptloom.clustering.views import rehearsal, script
+from scriptloom.clustering.views import corrections, esds, gold, questions, rehearsal, runs, script
 
 app_name = "clustering"
 scenario_patterns = [
     path("", script.script, name="script"),
+    path("status/", script.status, name="status"),
+    path("recluster/", script.recluster, name="recluster"),
+    path("correct/", corrections.correct, name="correct"),
+    path("corrections/", corrections.corrections, name="corrections"),
+    path("corrections/<int:correction_id>/undo/", corrections.undo, name="undo"),
+    path("esds/", esds.esds, name="esds"),
+    path("esds/<int:esd_id>/", esds.esd, name="esd"),
+    path("runs/", runs.runs, name="runs"),
+    path("runs/<int:number>/", runs.run, name="run"),
+    path("runs/<int:number>/restore/", runs.restore, name="restore"),
+    path("questions/", questions.questions, name="questions"),
+    path("questions/adjudicate/", questions.adjudicate, name="adjudicate"),
+    path("questions/<int:question_id>/", questions.question, name="question"),
+    path("questions/<int:question_id>/verdict/", questions.verdict, name="verdict"),
+    path("gold/", gold.gold, name="gold"),
+    path("gold/start/", gold.start, name="start_gold"),
+    path("gold/sort/", gold.sort, name="sort_gold"),
+    path("gold/place/", gold.place, name="place_gold"),
+    path("gold/finish/", gold.finish, name="finish_gold"),
 ]
 urlpatterns = [
     path("projects/<int:project_id>/scenarios/<int:scenario_id>/", include(scenario_patterns)),

@@ -12,7 +12,7 @@ LETTER = "The letter from Ada Byrne, who chairs the board, came late."
 CHEATS = "Students who cheat fail."
 TEXT = f"{ADA} {CHEATS}\n\n{FERRY}\n\nWe met in the barn, where the owls nest.\n"
 
-_NAMES = "Ada Ben Cora Dan Eva Finn Gail Hugo Ines Jack Kate Liam".split()
+_NAMES = ["Ada", "Ben", "Cora", "Dan", "Eva", "Finn", "Gail", "Hugo", "Ines", "Jack", "Kate", "Liam"]
 SINGERS = "\n\n".join(f"{name}, who lives in Leeds, sings well." for name in _NAMES)
 
 

@@ -1,14 +1,103 @@
-"""A scenario's script."""
+"""A scenario's script, and what is going on in it."""
 
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Max, Q
 from django.http import HttpResponse
-from django.shortcuts import get_object_or_404, render
+from django.shortcuts import redirect
+from django.views.decorators.cache import never_cache
+from django.views.decorators.http import require_GET, require_POST
 
-from scriptloom.clustering.runs import current_run
-from scriptloom.platform.access import MemberRequest, requires
-from scriptloom.platform.models import Project, Role
+from scriptloom.annotation.alignment.rounds import request_run
+from scriptloom.annotation.models import Answer, Scenario, Track
+from scriptloom.annotation.scenarios import esds_in_use
+from scriptloom.clustering.activity import round_progress, telling_job
+from scriptloom.clustering.adjudication import waiting_for_verdict
+from scriptloom.clustering.models import Run
+from scriptloom.clustering.showing import corrected_script, current_run
+from scriptloom.clustering.views.panels import LinkedScript, panel_for
+from scriptloom.clustering.views.picture import picture
+from scriptloom.clustering.views.shared import StepRefs, scenario_view, show
+from scriptloom.crowd.models.workers import SIMULATED
+from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.models import Job
+
+LATEST_CORRECTIONS = 3
 
 
-@requires(Role.RESEARCHER)
-def script(request: MemberRequest, project: Project, scenario_id: int) -> HttpResponse:
-    scenario = get_object_or_404(project.scenarios, pk=scenario_id)
-    return render(request, "clustering/script.html", {"scenario": scenario, "run": current_run(scenario)})
+@scenario_view
+@require_GET
+@never_cache
+def script(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    # Read first: if the script changes meanwhile, the page fetches it again.
+    version = _version(scenario)
+    run = current_run(scenario)
+    context: dict[str, Any] = {}
+    if run:
+        linked = LinkedScript(corrected_script(scenario, run), StepRefs(scenario))
+        context["panel"] = panel_for(request.GET, scenario, linked)
+        if request.headers.get("X-Part") == "panel":
+            return show(request, scenario, "parts/panel", "script", **context)
+        context |= _drawing(scenario, run, linked)
+    return show(request, scenario, "script", "script", **context, **_status(scenario, run), version=version)
+
+
+@scenario_view
+@require_GET
+def status(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    """The page asks for this every few seconds, and fetches the script again if its version has changed."""
+    version = _version(scenario)
+    run = scenario.runs.filter(is_current=True).defer("inputs", "result").first()
+    return show(request, scenario, "parts/status", "script", **_status(scenario, run), version=version)
+
+
+@scenario_view
+@require_POST
+def recluster(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    job = telling_job(scenario)
+    if job and job.state == Job.State.FAILED:
+        retry(job)
+    elif esds_in_use(scenario).exists():
+        request_run(scenario)
+    else:
+        messages.error(request, "The scenario has no ESD to cluster.")
+    return redirect(scenario)
+
+
+def _drawing(scenario: Scenario, run: Run, linked: LinkedScript) -> dict[str, Any]:
+    main = linked.events(rare=False)
+    standing = scenario.corrections.filter(undone_at=None)
+    # The run has met these, and they show until another is made.
+    lingering = scenario.corrections.filter(created_at__lte=run.frozen_at, undone_at__gt=run.frozen_at)
+    return {
+        "script": linked.script,
+        "picture": picture(linked.script, {event.id: f"?event={ref}" for ref, event in main}),
+        "main_count": len(main),
+        "rare": linked.events(rare=True),
+        "corrections": standing.select_related("author").order_by("-pk")[:LATEST_CORRECTIONS],
+        "lingering": lingering.count(),
+    }
+
+
+def _status(scenario: Scenario, run: Run | None) -> dict[str, Any]:
+    job, progress = telling_job(scenario), round_progress(scenario)
+    studying = progress is not None and progress.track.state != Track.State.FINISHED
+    simulated = Answer.objects.filter(question__scenario=scenario, worker__provider=SIMULATED, read=True)
+    return {
+        "run": run,
+        "job": job,
+        "progress": progress,
+        "studying": studying,
+        "busy": studying or (job is not None and job.state != Job.State.FAILED),
+        "simulated": scenario.project.rehearsal and simulated.exists(),
+        "esd_count": esds_in_use(scenario).count(),
+        "unsettled": waiting_for_verdict(scenario.questions.all()).count(),
+    }
+
+
+def _version(scenario: Scenario) -> str:
+    run = scenario.runs.filter(is_current=True).values_list("number", flat=True).first()
+    edits = scenario.corrections.aggregate(last=Max("pk"), standing=Count("pk", filter=Q(undone_at=None)))
+    return f"{run}-{edits['last']}-{edits['standing']}"

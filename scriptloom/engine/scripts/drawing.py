@@ -34,12 +34,26 @@ def to_dot(script: Script, *, slide: bool = False) -> str:
 
     The plain picture runs down a page. One for a `slide` has a title and a key, and wraps into columns.
     """
-    return "\n".join(["digraph script {", *(f"  {line}" for line in _statements(script, slide)), "}", ""])
+    return _dot(script, wrapped=slide, titled=slide)
 
 
 def to_svg(script: Script, *, slide: bool = False) -> str:
     """One `<svg>` element with no style or script in it, fit to be a file or part of a page."""
-    root = ElementTree.fromstring(_render(to_dot(script, slide=slide), "svg"))
+    return _svg(script, to_dot(script, slide=slide))
+
+
+def to_wide_svg(script: Script) -> str:
+    """A slide's columns without its title, for a wide screen."""
+    return _svg(script, _dot(script, wrapped=True, titled=False))
+
+
+def _dot(script: Script, *, wrapped: bool, titled: bool) -> str:
+    statements = _statements(script, wrapped=wrapped, titled=titled)
+    return "\n".join(["digraph script {", *(f"  {line}" for line in statements), "}", ""])
+
+
+def _svg(script: Script, dot: str) -> str:
+    root = ElementTree.fromstring(_render(dot, "svg"))
     for element in root.iter():
         element.tag = element.tag.removeprefix(SVG)
         # Graphviz's own ids would clash in a page, and its titles would show as tooltips.
@@ -93,14 +107,14 @@ def _centre_text(node: ElementTree.Element) -> None:
         text.attrib.update({"x": f"{(min(across) + max(across)) / 2:.1f}", "text-anchor": "middle"})
 
 
-def _statements(script: Script, slide: bool) -> Iterator[str]:
+def _statements(script: Script, *, wrapped: bool, titled: bool) -> Iterator[str]:
     outline = outline_script(script)
-    columns = split_into_columns(outline) if slide else [[event.id for event in outline.events]]
+    columns = split_into_columns(outline) if wrapped else [[event.id for event in outline.events]]
     yield f'graph [fontname="{FONT}", fontcolor="{INK}", pad=0.25, nodesep=0.3, ranksep=.35, compound=true];'
     yield f'node [fontname="{FONT}", fontcolor="{INK}", fontsize=13, shape=box, style="rounded,filled"];'
     yield 'node [width=1.9, margin="0.12,0.04"];'
     yield f'edge [color="{MUTED}", arrowsize=0.6];'
-    if slide:
+    if titled:
         yield f"graph [labelloc=t, labeljust=l, label={_heading(script)}];"
 
     # Graphviz keeps the nodes of one `group` in a straight line.

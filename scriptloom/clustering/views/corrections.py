@@ -1,0 +1,92 @@
+"""Making, listing and undoing corrections."""
+
+from django import forms
+from django.contrib import messages
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_GET, require_POST
+
+from scriptloom.annotation.models import Scenario
+from scriptloom.annotation.scenarios import scenario_value
+from scriptloom.clustering import correcting
+from scriptloom.clustering.models import Correction
+from scriptloom.clustering.showing import edits_in_force, standing_corrections
+from scriptloom.clustering.views.shared import StepRefs, page_of, scenario_view, show, url_of
+from scriptloom.engine.scripts.values import StepKey
+from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.errors import RefusedError
+
+
+class NameForm(forms.Form):
+    name = forms.CharField()
+
+
+@scenario_view
+@require_POST
+def correct(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    try:
+        correction = _correct(request, scenario)
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+    else:
+        messages.success(request, f"{correction}.")
+    return redirect(url_of("script", scenario, event=_event_to_show(request)))
+
+
+@scenario_view
+@require_POST
+def undo(request: MemberRequest, scenario: Scenario, correction_id: int) -> HttpResponse:
+    correction = get_object_or_404(scenario.corrections, pk=correction_id)
+    try:
+        used = correcting.undo_correction(correction, request.user)
+    except RefusedError as refusal:
+        messages.error(request, str(refusal))
+    else:
+        later = " A run had used it, so the scenario is being reclustered." if used else ""
+        messages.success(request, f"Undone: {correction}.{later}")
+    return redirect(url_of("corrections" if "listed" in request.POST else "script", scenario))
+
+
+@scenario_view
+@require_GET
+def corrections(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    standing = standing_corrections(scenario)
+    resting = {row.pk for row in standing} - edits_in_force(standing, scenario_value(scenario)).keys()
+    page = page_of(request, scenario.corrections.select_related("author", "undone_by").order_by("-pk"))
+    return show(request, scenario, "corrections", "corrections", page=page, resting=resting)
+
+
+def _correct(request: MemberRequest, scenario: Scenario) -> Correction:
+    refs, data, author = StepRefs(scenario), request.POST, request.user
+
+    def key(ref: str | None) -> StepKey:
+        if found := refs.key(ref or ""):
+            return found
+        raise RefusedError("Choose an event first.")
+
+    steps = set(map(key, data.getlist("steps")))
+    match data.get("action"):
+        case "rename":
+            form = NameForm(data)
+            name = form.cleaned_data["name"] if form.is_valid() else ""
+            return correcting.rename_event(scenario, author, key(data.get("event")), name)
+        case "merge":
+            return correcting.merge_events(scenario, author, key(data.get("event")), key(data.get("other")))
+        case "before":
+            return correcting.fix_order(scenario, author, key(data.get("event")), key(data.get("other")))
+        case "after":
+            return correcting.fix_order(scenario, author, key(data.get("other")), key(data.get("event")))
+        case "move":
+            return correcting.move_steps(scenario, author, steps, key(data.get("other")))
+        case "split":
+            return correcting.split_event(scenario, author, steps)
+        case "outside":
+            return correcting.mark_outside(scenario, author, steps)
+    raise RefusedError("Choose a correction to make.")
+
+
+def _event_to_show(request: MemberRequest) -> str:
+    """The event that was being corrected, by a step that has stayed in it if there is one."""
+    data = request.POST
+    staying = [ref for ref in data.get("members", "").split() if ref not in data.getlist("steps")]
+    return (staying[0] if staying else data.get("event", ""))[:40]

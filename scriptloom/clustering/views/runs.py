@@ -1,0 +1,100 @@
+"""A scenario's rounds and runs."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from django.contrib import messages
+from django.db.models import Count, Q
+from django.http import HttpResponse
+from django.shortcuts import get_object_or_404, redirect
+from django.views.decorators.http import require_GET, require_POST
+
+from scriptloom.annotation.models import Question, Scenario
+from scriptloom.clustering.models import Round, Run
+from scriptloom.clustering.runs import restore_run
+from scriptloom.clustering.views.picture import picture
+from scriptloom.clustering.views.shared import page_of, scenario_view, show
+from scriptloom.engine.scripts.comparison import compare_scripts
+from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.plots import line_plot
+
+MOST_MOVED_STEPS = 200
+
+
+@scenario_view
+@require_GET
+def runs(request: MemberRequest, scenario: Scenario) -> HttpResponse:
+    rows = scenario.runs.defer("inputs", "result", "versions")
+    every_run = list(rows.defer("options").order_by("number"))
+    page = page_of(request, rows.order_by("-number"))
+    return show(request, scenario, "runs", "runs", page=page, rounds=_rounds(scenario), **_plots(every_run))
+
+
+@scenario_view
+@require_GET
+def run(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse:
+    run = get_object_or_404(scenario.runs.select_related("track__study__pool"), number=number)
+    previous = scenario.runs.defer("inputs").filter(number=run.previous_number or 0).first()
+    context = _changes(previous, run) if previous else {}
+    met = scenario.corrections.filter(created_at__lte=run.frozen_at).exclude(undone_at__lte=run.frozen_at)
+    context |= {"corrections": met.count(), "verdicts": len(run.inputs["corrections"]["verdicts"])}
+    return show(request, scenario, "run", "runs", run=run, picture=picture(run.script, {}), **context)
+
+
+@scenario_view
+@require_POST
+def restore(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse:
+    restore_run(get_object_or_404(scenario.runs.defer("inputs", "result"), number=number))
+    messages.success(
+        request, f"Run {number} is shown until the next one. All answers and corrections are kept."
+    )
+    return redirect(scenario)
+
+
+def _plots(runs: Sequence[Run]) -> dict[str, str]:
+    after_rounds = [run for run in runs if run.after_round and run.moved_share is not None]
+    # Rounds count on through a second study.
+    moved = [(number, run.moved_share or 0) for number, run in enumerate(after_rounds, start=1)]
+    # Of the runs with the same questions, the last stands for all.
+    scores = {run.question_count: run.b_cubed for run in runs if run.b_cubed is not None}
+    return {
+        "change_plot": line_plot(
+            {"Steps that moved": moved},
+            title="Change by round",
+            x_label="Round",
+            y_label="Steps that moved",
+            y_format="{:.0%}",
+        ),
+        "quality_plot": line_plot(
+            {"B-Cubed F": sorted(scores.items())},
+            title="B-Cubed against questions",
+            x_label="Questions answered",
+            y_label="B-Cubed F",
+            from_zero=False,
+        ),
+    }
+
+
+def _rounds(scenario: Scenario) -> list[tuple[Round, dict[str, Any]]]:
+    outcomes = scenario.questions.values("track", "round").annotate(
+        accepted_count=Count("pk", filter=Q(state=Question.State.ACCEPTED)),
+        unsettled_count=Count("pk", filter=Q(state=Question.State.UNSETTLED)),
+    )
+    by_round = {(row["track"], row["round"]): dict(row) for row in outcomes}
+    rounds = Round.objects.filter(track__scenario=scenario).select_related("track__study__pool")
+    return [(row, by_round.get((row.track_id, row.number), {})) for row in rounds.order_by("-pk")]
+
+
+def _changes(previous: Run, run: Run) -> dict[str, Any]:
+    changes = compare_scripts(previous.script, run.script)
+    old, new = (
+        {step.key: (step.text, event.label) for event in script.events for step in event.descriptions}
+        for script in (previous.script, run.script)
+    )
+    moved = [(*old[key], new[key][1]) for key in changes.moved]
+    return {
+        "previous": previous,
+        "changes": changes,
+        "moved": sorted(moved, key=lambda move: move[1:])[:MOST_MOVED_STEPS],
+        "new_answers": run.answer_count - previous.answer_count,
+    }
