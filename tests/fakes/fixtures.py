@@ -1,11 +1,20 @@
 """Fixtures that point the real clients at the fakes. Each server starts once and is reset for each test."""
 
+import os
 from datetime import datetime
 
 import pytest
 
 from tests.fakes.mturk import FakeMTurk
 from tests.fakes.prolific import FakeProlific
+
+
+def pytest_configure():
+    # A developer's own credentials must never be within reach of a test.
+    for name in [
+        name for name in os.environ if name.startswith(("SCRIPTLOOM_MTURK_", "SCRIPTLOOM_PROLIFIC_"))
+    ]:
+        del os.environ[name]
 
 
 def pytest_addoption(parser):

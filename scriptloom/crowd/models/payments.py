@@ -22,6 +22,7 @@ class Bonus(models.Model):
         PAID = "paid"
         CANCELLED = "cancelled"
 
+    UNDER_WAY = (State.WAITING, State.SENDING, State.SENT)
     SETTLED = (State.PAID, State.CANCELLED)
 
     submission = models.ForeignKey(Submission, models.CASCADE, related_name="bonuses")

@@ -1,11 +1,14 @@
 """A worker's way in from a paying provider, and back out to it."""
 
+from datetime import timedelta
+
 from django.db import transaction
 from django.utils import timezone
 
 from scriptloom.crowd.assignments import expire_assignment, start_assignment
 from scriptloom.crowd.models import Assignment, Part, Submission, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
+from scriptloom.crowd.paying.batches import HAND_OFF_MINUTES
 from scriptloom.crowd.providers.base import EntryRefused
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry, HandOff, Status
@@ -67,7 +70,10 @@ def _start(part: Part, worker: Worker) -> Assignment:
     assignment.batch = batch
     if batch.profile.shares_code:
         assignment.code = batch.code
-    assignment.save(update_fields=["batch", "code"])
+    # The pool's time may have been raised since publishing, but the provider's cannot be.
+    allowed = timedelta(minutes=batch.minutes_allowed - HAND_OFF_MINUTES)
+    assignment.deadline = min(assignment.deadline, timezone.now() + allowed)
+    assignment.save(update_fields=["batch", "code", "deadline"])
     return assignment
 
 

@@ -42,7 +42,7 @@ def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batc
         extends_itself=terms.extends_itself,
         approves_itself=terms.approves_itself,
     )
-    add_places(batch, terms.places, "published", member=member)
+    add_places(batch, terms.places, "ordered", member=member)
     return batch
 
 

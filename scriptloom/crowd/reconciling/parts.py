@@ -1,7 +1,9 @@
 """Making a batch's parts at the provider what they should be, and learning what has become of them."""
 
+from typing import Any
+
 from django.db import transaction
-from django.db.models import Count, Q
+from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Greatest
 
 from scriptloom.crowd.models import Batch, Part
@@ -48,13 +50,27 @@ def read_parts(batch: Batch, provider: Provider) -> None:
         record_reports(part, provider.reports(part.external_id))
         _note_state(batch, part, state)
 
-    parts = batch.parts.exclude(external_id="").annotate(
-        decided=Count("submissions", filter=Q(submissions__status__in=[Status.APPROVED, Status.REJECTED]))
+    parts = _with_counts(batch).exclude(external_id="")
+    if batch.profile.part_size:
+        # A HIT whose every place is decided cannot change, and a large batch has hundreds.
+        parts = parts.exclude(decided__gte=F("places"), working=0, unlisted=0)
+    for_each(parts.order_by("pk"), read)
+    hold_what_is_needed(batch)
+
+
+def _with_counts(batch: Batch) -> QuerySet[Any]:
+    groups = {
+        "claimed": [*CLAIMED, Status.OTHER],
+        "decided": [Status.APPROVED, Status.REJECTED],
+        "rejected": [Status.REJECTED],
+        "working": [Status.WORKING],
+    }
+    return batch.parts.annotate(
+        **{
+            name: Count("submissions", filter=Q(submissions__status__in=group))
+            for name, group in groups.items()
+        }
     )
-    # A HIT whose every place is decided cannot change, and a large batch has hundreds.
-    size = batch.profile.part_size
-    for_each((part for part in parts.order_by("pk") if not (size and part.decided >= part.places)), read)
-    _hold_what_is_needed(batch)
 
 
 def _note_state(batch: Batch, part: Part, state: PartState) -> None:
@@ -81,15 +97,10 @@ def _note_state(batch: Batch, part: Part, state: PartState) -> None:
 
 
 @transaction.atomic
-def _hold_what_is_needed(batch: Batch) -> None:
+def hold_what_is_needed(batch: Batch) -> None:
     lock_money(batch.pool.project_id)
-    parts = batch.parts.annotate(
-        claimed=Count("submissions", filter=Q(submissions__status__in=[*CLAIMED, Status.OTHER])),
-        working=Count("submissions", filter=Q(submissions__status=Status.WORKING)),
-        rejected=Count("submissions", filter=Q(submissions__status=Status.REJECTED)),
-    )
     places = 0
-    for part in parts:
+    for part in _with_counts(batch):
         offered = part.places - (0 if batch.profile.refills_rejected else part.rejected)
         if part.stopped:
             offered = min(offered, part.claimed + max(part.working, part.unlisted))

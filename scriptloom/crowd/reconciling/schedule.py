@@ -14,7 +14,7 @@ from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.reconciling.bonuses import send_bonuses
 from scriptloom.crowd.reconciling.exclusions import list_exclusions
-from scriptloom.crowd.reconciling.parts import halt_parts, offer_places, read_parts
+from scriptloom.crowd.reconciling.parts import halt_parts, hold_what_is_needed, offer_places, read_parts
 from scriptloom.crowd.reconciling.submissions import send_decisions
 
 logger = logging.getLogger(__name__)
@@ -73,6 +73,8 @@ def reconcile(batch: Batch) -> None:
     row = Batch.objects.filter(pk=batch.pk)
     row.update(problem=" ".join(dict.fromkeys(problems)), checked_at=timezone.now())
     if not problems and _is_settled(batch):
+        # A rejection in this very turn may have freed money, and there will be no next turn.
+        hold_what_is_needed(batch)
         row.filter(due_at=batch.due_at).update(due_at=None)
 
 

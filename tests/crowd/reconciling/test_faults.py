@@ -155,4 +155,5 @@ def test_no_fault_at_any_call_publishes_or_pays_twice_or_loses_a_payment(
     assert (sum(expected["published"]), expected["recruiting"], expected["excluded"]) == (10, 0, {"ABAD"})
     assert sums(project) == {"mturk": (366, 366), "prolific": (440, 440)}[fake.name]
     assert listed(project) == {}
-    print(f"{tried} faults")
+    assert tried > 60
+    print(f"{fake.name}: recovered from {tried} faults")

@@ -1,4 +1,5 @@
 import pytest
+from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Pool
 from scriptloom.crowd.paying.batches import extend_batch, set_batch_state
@@ -160,3 +161,29 @@ def test_a_batch_that_no_worker_process_looks_at_is_listed(project, paid_pool, f
     batch = make_batch(paid_pool, fake)
     fake.advance(minutes=11)
     assert listed(project) == {"batches": [batch]}
+
+
+def test_a_rejection_that_ends_a_stopped_batch_releases_its_money(project, paid_pool, fake):
+    batch = published(paid_pool, fake, approves_itself=False)
+    submission = handed_in(fake, "AWORKER1")
+    set_batch_state(batch, Batch.State.CLOSED)
+    reconcile()
+    reject(submission, REASON, member=owner_of(project))
+    reconcile(batch)
+    assert (sums(project), batch.due_at) == ((0, 0), None)
+
+
+def test_a_decided_hit_is_read_no_more(paid_pool, mturk):
+    published(paid_pool, mturk, places=1)
+    handed_in(mturk, "AWORKER1")
+    reconcile()
+    mturk.log.clear()
+    reconcile()
+    assert mturk.log == []
+
+
+def test_a_visit_never_outlasts_the_providers_clock(paid_pool, fake):
+    published(paid_pool, fake)
+    Pool.objects.update(assignment_seconds=7200)
+    visit = arrive(fake, "AWORKER1").assignment
+    assert round((visit.deadline - timezone.now()).total_seconds() / 60) == 60

@@ -1,9 +1,11 @@
 import pytest
 
-from scriptloom.annotation.models import Answer
+from scriptloom.annotation.collection.collections import create_collection
+from scriptloom.annotation.models import Answer, Scenario
 from scriptloom.crowd.models import Assignment, Batch, Lease, Pool, Submission, Worker
 from scriptloom.crowd.paying.batches import set_batch_state
 from tests.support.bot import Bot
+from tests.support.collecting import CAR
 from tests.support.paying import listed, published, reconcile
 
 
@@ -102,3 +104,17 @@ def test_an_entry_that_prolific_cannot_confirm_can_be_tried_again(paid_pool, pro
     assert [Bot().get(url).status for _ in range(2)] == [503, 200]
     assert "could not be checked" in caplog.text
     assert "AWORKER1" not in caplog.text
+
+
+def test_writing_an_esd_is_paid_like_any_other_work(project, fake):
+    project.money_limit = 1000
+    project.save()
+    collection = create_collection(
+        project, "Lists", {Scenario.objects.create(project=project, name="washing a car"): 2}
+    )
+    published(collection.pool, fake, places=1, extends_itself=True)
+    place, url = fake.accept("AWORKER1")
+    bot = Bot()
+    fake.submit(place, bot.submit(bot.start(url), steps="\n".join(CAR)).code)
+    reconcile()
+    assert (fake.paid("reward"), sum(fake.published().values())) == ([("AWORKER1", 150)], 2)

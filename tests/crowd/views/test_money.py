@@ -146,7 +146,7 @@ def test_the_ledger_file_has_every_entry(owner_client, url, paid_pool, mturk):
     assert [
         line.partition(",")[2] for line in owner_client.get(url("ledger_file")).text.splitlines()[1:]
     ] == [
-        "committed,4.50,0.90,USD,mturk,'=Match,,3 places published",
+        "committed,4.50,0.90,USD,mturk,'=Match,,3 places ordered",
         "released,3.00,0.60,USD,mturk,'=Match,,2 places not used",
         f"paid,1.50,0.30,USD,mturk,'=Match,{worker},Reward",
     ]

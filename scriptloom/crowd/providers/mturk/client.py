@@ -1,5 +1,6 @@
 """Calls to MTurk through boto3, with every failure turned into a `ProviderError`."""
 
+import re
 from collections.abc import Iterator
 from functools import cache, cached_property
 from threading import Lock
@@ -97,6 +98,8 @@ def _translate(response: dict[str, Any], private: tuple[str, ...]) -> ProviderEr
     error = response.get("Error", {})
     status = response.get("ResponseMetadata", {}).get("HTTPStatusCode", 500)
     text = redact(error.get("Message") or error.get("Code") or f"status {status}", *private)
+    # Messages end in a timestamp, which tells a person nothing.
+    text = re.sub(r"\s*\([0-9]{13}( s)?\)$", "", text)
     if "Throttl" in (error.get("Code") or "") or status == 429:
         return ProviderError("MTurk asks us to slow down.", retryable=True)
     if status >= 500 or error.get("Code") == "ServiceFault":

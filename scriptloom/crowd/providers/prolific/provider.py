@@ -4,6 +4,7 @@ import math
 import os
 import re
 from collections.abc import Mapping
+from contextlib import suppress
 from html import escape
 from typing import Any, ClassVar
 from urllib.parse import urlencode
@@ -212,9 +213,13 @@ class Prolific:
 
     def exclusion_list(self, name: str) -> str:
         """A participant group. A study's filters freeze at publishing, but a group's members do not."""
-        for group in self._client.pages("participant-groups/", by_offset=True, workspace_id=self._workspace):
-            if group["name"] == name:
-                return str(group["id"])
+        # A second group would do no harm, so a search that is refused need not stop the publishing.
+        with suppress(Refusal):
+            for group in self._client.pages(
+                "participant-groups/", by_offset=True, workspace_id=self._workspace
+            ):
+                if group["name"] == name:
+                    return str(group["id"])
         body = {"workspace_id": self._workspace, "name": name, "participant_ids": []}
         return str(self._client.call("POST", "participant-groups/", body)["id"])
 

@@ -73,7 +73,7 @@ def publish(request: MemberRequest, project: Project, pool_id: int, provider: st
             quote = quote_batch(pool, form.terms())
             bill = Bill("Reward", quote.terms.places, quote.terms.reward, quote.fee)
             if not is_confirmed(request, bill):
-                context = {"quote": quote, "profile": profile, "wanted": places_wanted(pool)}
+                context = {"quote": quote, "profile": profile, "pool": pool, "wanted": places_wanted(pool)}
                 return ask_to_confirm(request, project, form, bill, page="quote", **context)
             batch = publish_batch(pool, quote, token=token, member=request.user)
             messages.success(

@@ -7,11 +7,12 @@ from django.template.defaultfilters import pluralize
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from scriptloom.crowd.models import Submission, Worker
+from scriptloom.crowd.models import Bonus, Submission, Worker
 from scriptloom.crowd.paying.attention import owed
 from scriptloom.crowd.paying.bonuses import can_have_bonus
 from scriptloom.crowd.paying.decisions import LONGEST_REASON, approve, approve_many, reject
 from scriptloom.crowd.paying.erasure import erase_worker
+from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.views.money.shared import (
     chosen_submissions,
     get_batch,
@@ -37,6 +38,8 @@ def _page(request: MemberRequest, submission: Submission) -> HttpResponse:
         batch=submission.part.batch,
         bonuses=submission.bonuses.order_by("pk"),
         owed=owed(Submission.objects.filter(pk=submission.pk)).exists(),
+        under_way=(bool(submission.decision) and submission.status in (Status.WORKING, Status.SUBMITTED))
+        or submission.bonuses.filter(state__in=Bonus.UNDER_WAY).exists(),
         can_have_bonus=can_have_bonus(submission),
         reason=request.POST.get("reason", ""),
         longest_reason=LONGEST_REASON,
