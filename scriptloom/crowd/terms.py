@@ -7,6 +7,7 @@ from typing import Any
 from django import forms
 from django.db import transaction
 
+from scriptloom.crowd.kinds import KINDS, instructions_of
 from scriptloom.crowd.models import Batch, Pool
 from scriptloom.crowd.models.workers import MAX_ID_LENGTH
 from scriptloom.crowd.workers import hash_id
@@ -20,7 +21,7 @@ _PROMISED = ("assignment_size", "assignment_seconds")
 
 
 class TermsForm(forms.Form):
-    """It starts from the values of `pool`, which need not be saved. `terms()` gives the pool's fields."""
+    """It starts from the values of `pool`, which needs only a kind. `terms()` gives the pool's fields."""
 
     assignment_size = forms.IntegerField(
         label="Tasks in a visit", min_value=1, max_value=500, help_text="What one reward pays for."
@@ -61,15 +62,20 @@ class TermsForm(forms.Form):
             "assignment_minutes": max(pool.assignment_seconds // 60, 1),
             "lease_minutes": max(pool.lease_seconds // 60, 1),
             "assignments_per_worker": pool.assignments_per_worker,
-            "instructions": pool.instructions,
+            "instructions": instructions_of(pool),
         }
         super().__init__(data, initial=initial)
         self._project, self._listed = project, pool.allowed_hashes
+        self._standard = KINDS[pool.kind].instructions
         if self._listed:
             help_text = f"The list has {len(self._listed)}, which cannot be shown. Add more here, one a line."
             self.fields["allowed_ids"].help_text = help_text
         else:
             del self.fields["clear_allowed_ids"]
+
+    def clean_instructions(self) -> str:
+        text: str = self.cleaned_data["instructions"].replace("\r\n", "\n")
+        return "" if text == self._standard else text
 
     def clean_allowed_ids(self) -> list[str]:
         ids = [part.strip() for part in re.split(r"[\r\n\t,;]", self.cleaned_data["allowed_ids"])]

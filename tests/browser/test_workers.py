@@ -1,8 +1,10 @@
 """Workers' pages in real Chromium."""
 
+from urllib.parse import urlsplit
+
 import pytest
 from axe_playwright_python.sync_playwright import Axe
-from django.urls import reverse
+from django.urls import resolve, reverse
 from playwright.sync_api import expect
 
 from scriptloom.annotation.collection.collections import create_collection
@@ -148,7 +150,7 @@ def test_every_kind_of_page_fits_the_screen_and_passes_axe(new_page, live_server
     page, seen, faults = new_page(viewport={"width": width, "height": 700}), set(), []
 
     def look(page):
-        kind = (page.url.rstrip("/0123456789").split("/")[-1], page.locator(".question, .notice").count())
+        kind = (resolve(urlsplit(page.url).path).url_name, page.locator(".question, .notice").count())
         if kind not in seen:
             seen.add(kind)
             faults.extend((kind, fault["id"]) for fault in Axe().run(page).response["violations"])
@@ -161,5 +163,5 @@ def test_every_kind_of_page_fits_the_screen_and_passes_axe(new_page, live_server
     for pool in (study.pool, collection.pool):
         _go_through(page, entrance(live_server, pool), write, look)
 
-    assert {"consent", "instructions", "practice", "align", "write", "finish"} <= {name for name, _ in seen}
+    assert {"consent", "instructions", "practice", "align", "writing", "finish"} <= {name for name, _ in seen}
     assert faults == []

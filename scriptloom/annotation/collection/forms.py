@@ -1,6 +1,7 @@
 from typing import Any
 
 from django import forms
+from django.db.models import QuerySet
 
 from scriptloom.annotation.models import Scenario
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
@@ -25,7 +26,7 @@ class CollectionForm(forms.Form):
         Scenario.objects.none(),
         label="Scenarios that the project has",
         required=False,
-        widget=forms.CheckboxSelectMultiple,
+        widget=forms.CheckboxSelectMultiple({"class": "long-list"}),
     )
     wanted = forms.IntegerField(
         label="ESDs for each scenario",
@@ -44,7 +45,7 @@ class CollectionForm(forms.Form):
         help_text="A study starts by itself when the scenario meets its target. Empty for no study.",
     )
 
-    def __init__(self, data: Any, *, scenarios: Any, chosen: list[str]) -> None:
+    def __init__(self, data: Any, *, scenarios: QuerySet[Scenario], chosen: list[str]) -> None:
         super().__init__(data, initial={"scenarios": chosen})
         self.fields["scenarios"].queryset = scenarios  # type: ignore[attr-defined]
         if not scenarios.exists():

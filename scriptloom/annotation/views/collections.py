@@ -41,7 +41,9 @@ def new(request: HttpRequest, project: Project) -> HttpResponse:
     form = CollectionForm(
         data, scenarios=project.scenarios.order_by("name"), chosen=request.GET.getlist("scenario")
     )
-    terms = TermsForm(data, project=project, pool=Pool(**collections.DEFAULT_TERMS))
+    terms = TermsForm(
+        data, project=project, pool=Pool(kind=collections.COLLECTION, **collections.DEFAULT_TERMS)
+    )
     if form.is_valid() and terms.is_valid():
         try:
             return redirect(_create(project, form, terms))

@@ -25,7 +25,7 @@ def new_study(request: MemberRequest, project: Project) -> HttpResponse:
     scenarios = ScenariosForm(data, project=project, chosen=request.GET.getlist("scenario"))
     method = MethodForm(data)
     rules = RulesForm(data, study=Study(), title=f"Matching everyday steps {number}")
-    terms = TermsForm(data, project=project, pool=Pool())
+    terms = TermsForm(data, project=project, pool=Pool(kind=ALIGNMENT))
     problem = ""
     if all(form.is_valid() for form in (scenarios, method, rules, terms)):
         try:

@@ -7,6 +7,7 @@ from django.urls import reverse
 
 from scriptloom.annotation.collection.collections import change_target
 from scriptloom.annotation.collection.flags import flagged_esds
+from scriptloom.annotation.collection.practice import INSTRUCTIONS
 from scriptloom.annotation.models import Collection, Esd, Scenario, Study
 from scriptloom.crowd.models import Pool
 from scriptloom.crowd.workers import hash_id
@@ -63,6 +64,17 @@ def test_a_collection_is_paused_resumed_and_stopped_for_good(project, collection
         states.append(owner_client.post(url, {"action": action}, follow=True).context["pool"].state)
 
     assert states == ["paused", "open", "closed", "closed"]
+
+
+def test_the_standard_instructions_are_there_to_be_edited(project, collection, owner_client):
+    url = reverse("annotation:collection_terms", args=[project.pk, collection.pk])
+    shown = owner_client.get(url).context["form"].initial["instructions"]
+    stored = []
+    for text in (shown.replace("\n", "\r\n"), shown + " Thanks."):
+        owner_client.post(url, FORM | {"instructions": text})
+        stored.append(Pool.objects.get().instructions)
+
+    assert stored == ["", INSTRUCTIONS + " Thanks."]
 
 
 @pytest.mark.parametrize(("decision", "excluded"), [("keep", False), ("exclude", True), ("replace", True)])
