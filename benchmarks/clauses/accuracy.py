@@ -6,17 +6,20 @@ Needs the `accurate` extra, except for `paper`. The measures are those of score_
 
 import sys
 from collections.abc import Iterator, Sequence
+from functools import partial
 from statistics import mean
 
 from benchmarks.clauses.examples import Corpus, Row
 from benchmarks.clauses.fit_weights import parse_arguments, prior
 from scriptloom.engine.clauses.analysing import judge
 from scriptloom.engine.clauses.deciding import PARSERS, decide
+from scriptloom.engine.clauses.finding import open_at
 from scriptloom.engine.clauses.fitting import fit, fit_decisions, folds
 from scriptloom.engine.clauses.paper.attachment import favoured
+from scriptloom.engine.clauses.phrases import appositive_chain, chunk_before
 from scriptloom.engine.clauses.segmentation import segment
 from scriptloom.engine.clauses.simplifying import by_line
-from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Method
+from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Method, index_at
 from scriptloom.engine.clauses.weights import Weights
 
 Pair = tuple[Row, Row | None]
@@ -32,9 +35,9 @@ def is_scored(row: Row) -> bool:
 
 def cross_validate(corpus: Corpus, method: Method) -> Iterator[Pair]:
     """Each held-out sentence goes the whole way of `simplify --lines`, with weights that never saw it."""
-    start = prior(corpus, method)
+    start, written = prior(corpus, method), corpus.written(method)
     for kept, held_out in folds(corpus.labelled(method), FOLDS):
-        weights, documents = fit(kept, start), {example.group for example in held_out}
+        weights, documents = fit([*kept, *written], start), {example.group for example in held_out}
         rows = [row for row in corpus.rows if row["doc"] in documents and is_scored(row)]
         parts = {row["text"]: list(segment(row["text"], lines=True)) for row in rows}
         parses = corpus.parses([part.text for each in parts.values() for part in each], PARSERS[method])
@@ -84,8 +87,7 @@ def report_paper(corpus: Corpus, pairs: Sequence[Pair]) -> None:
             ("NP1 Prep NP2, always local", prepositions, lambda row, _: row["attachment"] == "local"),
             ("NP1 Prep NP2, by the preposition", prepositions, _preposition_is_right),
             ("appositives", appositives, scorer.right_antecedent),
-            ("appositives, the very phrase", appositives, _is_tree_head),
-            ("appositives, always the first", appositives, _first_is_tree_head),
+            ("appositives, always the first", appositives, partial(_first_phrase_is_right, corpus)),
             ("boundaries", loose, scorer.right_end),
             (
                 "boundaries, later comma",
@@ -111,17 +113,11 @@ def _preposition_is_right(row: Row, _: Row | None) -> bool:
     return row["attachment"] == (favoured(row["prep"]["text"].lower(), row["pronoun"]) or "local")
 
 
-def _is_tree_head(row: Row, clause: Row | None) -> bool:
-    phrase = next(each for each in row["acceptable"] if each["start"] == row["antecedent_start"])
-    return bool(
-        clause
-        and clause["antecedent"]
-        and phrase["name_start"] <= clause["antecedent"][0] < phrase["name_end"]
-    )
-
-
-def _first_is_tree_head(row: Row, _: Row | None) -> bool:
-    return row["antecedent_start"] == min(phrase["start"] for phrase in row["acceptable"])
+def _first_phrase_is_right(corpus: Corpus, row: Row, _: Row | None) -> bool:
+    words = corpus.parses([row["text"]], ["md"])[row["text"]]["md"].words
+    last = chunk_before(words, open_at(words, index_at(words, row["pronoun_start"])).before + 1)
+    first = last and words[appositive_chain(words, last)[0][-1].head].span
+    return corpus.scorer.right_antecedent(row, {"antecedent": first})
 
 
 def main() -> None:

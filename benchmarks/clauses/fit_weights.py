@@ -26,7 +26,7 @@ def prior(corpus: Corpus, method: Method) -> Weights:
         return Weights(method)
     start = Weights(method, ANTECEDENT, {}, CONFIDENCE)
     taught = list(corpus.taught(method)) if method == "hybrid" else []
-    return fit_decisions([*taught, *corpus.written(method) * 3], start)
+    return fit_decisions(taught, start)
 
 
 def parse_arguments(description: str | None) -> tuple[Corpus, list[Method]]:
@@ -43,7 +43,7 @@ def parse_arguments(description: str | None) -> tuple[Corpus, list[Method]]:
 def main() -> None:
     corpus, methods = parse_arguments(__doc__)
     for method in methods:
-        weights = fit(corpus.labelled(method), prior(corpus, method))
+        weights = fit([*corpus.labelled(method), *corpus.written(method)], prior(corpus, method))
         antecedent, end = (
             {name: weight for name, weight in table.items() if abs(weight) >= NEGLIGIBLE}
             for table in (weights.antecedent, weights.end)

@@ -48,12 +48,11 @@ def main() -> None:
     for noun, (commonest, *_) in sorted(senses.items()):
         if noun.isalpha() and len(noun) > 1:
             table[next((name for name in roots if roots[name] & above(commonest)), None)].append(noun)
-    adjectives = {row[0] for row in rows(folder / "index.adj")}
     lexicon = {
         "nouns": {name: " ".join(table[name]) for name in ROOTS},
         "verbs": " ".join(row[0] for row in rows(folder / "index.verb") if row[0].isalpha()),
         "phrases": " ".join(
-            noun for noun in senses if noun.count("_") == 1 and noun.split("_")[0] in adjectives
+            noun for noun in senses if noun.count("_") == 1 and noun.replace("_", "").isalpha()
         ),
     }
     content = json.dumps(lexicon)

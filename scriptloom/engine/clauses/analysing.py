@@ -118,6 +118,8 @@ def _clauses(analysis: Analysis, parses: Mapping[Size, Parse], weights: Weights)
         confidence = outcome.confidence(weights)
         if partner:
             antecedent, confidence = partner.antecedent, partner.confidence * outcome.chance_of_end
+            # "who …, and which …" cannot both be about one thing.
+            confidence *= words[opening.pronoun].lower[:3] == analysis.text[partner.pronoun[0] :][:3].lower()
         span = words[opening.start].start, clause_end(analysis, opening, outcome.last)
         pronoun = words[opening.pronoun].span
         clauses.append(

@@ -63,11 +63,9 @@ def decide(case: Case, weights: Weights, *, extra_rules: bool = True) -> Outcome
         attachment = attach(case.words, case.opening, weights.antecedent, extra_rules=extra_rules)
         boundary = find_end(case.words, case.opening)
         signs = ["always", family(case.words, case.opening), attachment.rule, boundary.rule]
-        if case.opening.before < 6:
-            signs.append("near the start")
         if not any(word.is_verb for word in case.words[: case.opening.start]):
             signs.append("no verb before")
-        return Outcome(attachment.head, boundary.last, dict.fromkeys(signs, 1.0))
+        return Outcome(attachment.head, boundary.last, dict.fromkeys(signs, 1.0) | {"length": _length(case)})
     return _rank(case, weights)
 
 
@@ -84,8 +82,14 @@ def _rank(case: Case, weights: Weights) -> Outcome:
         "antecedent": math.log(sure_of_head),
         "end": math.log(ends[last]),
         "restrictive": float(case.opening.restrictive),
+        "length": _length(case),
     }
     return Outcome(head, last, signs, ends[last])
+
+
+def _length(case: Case) -> float:
+    """Tags and trees are less often right in long sentences."""
+    return math.log(len(case.words) / 25)
 
 
 def _log_odds(chance: float) -> float:

@@ -3,38 +3,19 @@
 import re
 from dataclasses import dataclass, replace
 
+from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.marks import DASHES, QUOTES
-from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.values import Words, word_at, word_set
 
 PRONOUNS = frozenset({"who", "which", "whom", "whose"})
 HAS_PRONOUN = re.compile(r"(?<![^\W_])wh(?:o|ich|om|ose)(?![^\W_])", re.IGNORECASE)
 CONJUNCTIONS = frozenset({"and", "but", "or", "yet", "nor"})
 
 _LONGEST_LEAD = 7
-_FIRST_OF_TWO_PREPOSITIONS = frozenset(
-    ["according", "due", "thanks", "because", "out", "prior", "next", "owing", "apart"]
-)
-_ASIDES = frozenset(
-    ["however", "therefore", "though", "too", "moreover", "indeed", "nevertheless", "say", "etc", "etc."]
-)
-_ASKING = frozenset(
-    [
-        "ask",
-        "know",
-        "wonder",
-        "decide",
-        "determine",
-        "tell",
-        "see",
-        "choose",
-        "matter",
-        "guess",
-        "question",
-        "sure",
-        "idea",
-        "clue",
-        "doubt",
-    ]
+_FIRST_OF_TWO_PREPOSITIONS = word_set("according due thanks because out prior next owing apart")
+_ASIDES = word_set("however therefore though too moreover indeed nevertheless say etc etc.")
+_ASKING = word_set(
+    "ask know wonder decide determine tell see choose matter guess question sure idea clue doubt"
 )
 
 
@@ -85,10 +66,24 @@ def open_at(words: Words, pronoun: int) -> Opening:
     return Opening(pronoun, start, before, mark, joined, restrictive=not mark or closes_aside)
 
 
+def joins_another(words: Words, index: int) -> bool:
+    """Whether "and who" or "but for which" starts here."""
+    following = word_at(words, index + 1 + (word_at(words, index + 1).tag in ("IN", "TO")))
+    return word_at(words, index).lower in CONJUNCTIONS and following.lower in PRONOUNS
+
+
 def clause_verb(words: Words, opening: Opening) -> int | None:
     """The first verb after the pronoun that could be the clause's own."""
     following = range(opening.pronoun + 1, min(opening.pronoun + 30, len(words)))
-    if word_at(words, opening.pronoun + 1).tag in ("VB", "VBN") and words[opening.pronoun].lower != "whose":
+    first, second = word_at(words, opening.pronoun + 1), word_at(words, opening.pronoun + 2)
+    if words[opening.pronoun].lower != "whose" and first.tag in ("VB", "VBN"):
+        return opening.pronoun + 1
+    if (
+        words[opening.pronoun].lower != "whose"
+        and first.is_noun
+        and could_be_finite(first)
+        and second.tag in (",", ".", "DT", "PRP$")
+    ):
         return opening.pronoun + 1
     return next((index for index in following if words[index].is_finite), None)
 
@@ -130,7 +125,8 @@ def _leads_clause(words: Words, first: int, pronoun: int) -> bool:
     """True of ", the roof of which leaks" and ", two of which I read"; not of ", a man of whom I heard"."""
     following = word_at(words, pronoun + 1)
     is_amount = not words[pronoun - 2].is_noun or words[pronoun - 2].lower in ("none", "half", "%", "percent")
-    return is_amount or following.is_verb or following.tag == "RB" or words[first].tag == "IN"
+    ends_subject = could_be_finite(following) and not word_at(words, pronoun + 2).is_finite
+    return is_amount or ends_subject or following.is_verb or following.tag == "RB" or words[first].tag == "IN"
 
 
 def _is_dash(words: Words, index: int) -> bool:

@@ -6,30 +6,13 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from scriptloom.engine.clauses.values import Word
+from scriptloom.engine.clauses.values import Word, word_set
 
 ANIMATE = frozenset({"person", "group", "animal"})
 
 # WordNet has neither pronouns nor most names.
-_PERSONAL_PRONOUNS = frozenset(
-    [
-        "i",
-        "me",
-        "you",
-        "he",
-        "him",
-        "she",
-        "her",
-        "we",
-        "us",
-        "someone",
-        "somebody",
-        "anyone",
-        "anybody",
-        "everyone",
-        "everybody",
-        "nobody",
-    ]
+_PERSONAL_PRONOUNS = word_set(
+    "i me you he him she her we us someone somebody anyone anybody everyone everybody nobody"
 )
 _CLASS_OF_ENTITY = {
     "PERSON": "person",

@@ -116,6 +116,8 @@ def _rivals(pipeline: "Language", doc: "Doc") -> tuple[Tree, ...]:
 
     Its beam search is of no use here, because the pipelines were trained to decide greedily.
     """
+    if not doc:
+        return ()
     parser: Any = pipeline.get_pipe("parser")
     noise = np.random.default_rng(0)
     scorer = parser.model.predict([doc])

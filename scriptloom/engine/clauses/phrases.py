@@ -3,46 +3,14 @@
 from dataclasses import dataclass
 
 from scriptloom.engine.clauses.marks import QUOTES
-from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
 
-PARTITIVES = frozenset(
-    [
-        "lot",
-        "lots",
-        "number",
-        "couple",
-        "group",
-        "handful",
-        "dozen",
-        "hundred",
-        "thousand",
-        "million",
-        "billion",
-        "majority",
-        "minority",
-        "series",
-        "pair",
-        "set",
-        "bunch",
-        "range",
-        "variety",
-        "host",
-        "plenty",
-        "some",
-        "many",
-        "most",
-        "all",
-        "both",
-        "several",
-        "half",
-        "rest",
-        "total",
-    ]
+PARTITIVES = word_set(
+    """lot lots number couple group handful dozen hundred thousand million billion majority minority series
+    pair set bunch range variety host plenty some many most all both several half rest total"""
 )
-KINDS = frozenset(["kind", "sort", "type", "percentage", "proportion", "fraction", "percent", "%"])
-DEFINITE = frozenset(
-    ["the", "this", "that", "these", "those", "my", "your", "his", "her", "its", "our", "their"]
-)
+KINDS = word_set("kind sort type percentage proportion fraction percent %")
+DEFINITE = word_set("the this that these those my your his her its our their")
 
 _INSIDE_CHUNK = ("NN", "JJ", "CD", "$", "POS", "HYPH", "FW", "AFX")
 _DETERMINERS = ("DT", "PRP$", "PDT")
@@ -82,7 +50,8 @@ def chunk_before(words: Words, index: int) -> Chunk | None:
     while index >= 0 and (words[index].lower in QUOTES or words[index].text == ")"):
         index = (opening_bracket(words, index) if words[index].text == ")" else index) - 1
     word = word_at(words, index)
-    return chunk_at(words, index) if word.is_noun or word.tag in ("CD", "PRP", "DT", "FW") else None
+    is_nominal = word.is_noun or word.tag in ("CD", "PRP", "DT", "FW", "ADD") or word.text == "%"
+    return chunk_at(words, index) if is_nominal else None
 
 
 def opening_bracket(words: Words, closing: int) -> int:

@@ -6,7 +6,7 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from scriptloom.engine.clauses.marks import CITATION, quotations
-from scriptloom.engine.clauses.values import Span
+from scriptloom.engine.clauses.values import Span, word_set
 
 LONGEST_SENTENCE = 20_000
 """Longer runs of text are cut at a space, which bounds the parser's memory."""
@@ -23,100 +23,16 @@ _OPENS_SENTENCE = re.compile(
     r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?)\b(?!\.)"
 )
 _OPEN_ENDED = re.compile(r"(?:[,;(–—-]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|who|which))$")
-_NEVER_FINAL = frozenset(
-    [
-        "mr",
-        "mrs",
-        "ms",
-        "messrs",
-        "dr",
-        "prof",
-        "rev",
-        "fr",
-        "hon",
-        "gen",
-        "col",
-        "lt",
-        "sgt",
-        "capt",
-        "cmdr",
-        "adm",
-        "maj",
-        "gov",
-        "sen",
-        "rep",
-        "pres",
-        "mt",
-        "ft",
-        "vs",
-        "v",
-        "e.g",
-        "i.e",
-        "cf",
-        "viz",
-        "approx",
-        "ca",
-    ]
+_NEVER_FINAL = word_set(
+    """mr mrs ms messrs dr prof rev fr hon gen col lt sgt capt cmdr adm maj gov sen rep pres mt ft vs v e.g
+    i.e cf viz approx ca"""
 )
-_BEFORE_NUMBER = frozenset(
-    [
-        "no",
-        "nos",
-        "vol",
-        "fig",
-        "figs",
-        "pp",
-        "p",
-        "ch",
-        "sec",
-        "art",
-        "op",
-        "est",
-        "jan",
-        "feb",
-        "mar",
-        "apr",
-        "jun",
-        "jul",
-        "aug",
-        "sep",
-        "sept",
-        "oct",
-        "nov",
-        "dec",
-    ]
+_BEFORE_NUMBER = word_set(
+    "no nos vol fig figs pp p ch sec art op est jan feb mar apr jun jul aug sep sept oct nov dec"
 )
-_SOMETIMES_FINAL = frozenset(
-    [
-        "etc",
-        "inc",
-        "ltd",
-        "co",
-        "corp",
-        "bros",
-        "jr",
-        "sr",
-        "st",
-        "ave",
-        "rd",
-        "blvd",
-        "dept",
-        "univ",
-        "al",
-        "ed",
-        "eds",
-        "esq",
-        "lb",
-        "lbs",
-        "oz",
-        "sq",
-        "hr",
-        "hrs",
-        "min",
-        "calif",
-        "mass",
-        "fla",
-    ]
+_SOMETIMES_FINAL = word_set(
+    """etc inc ltd co corp bros jr sr st ave rd blvd dept univ al ed eds esq lb lbs oz sq hr hrs min calif
+    mass fla"""
 )
 
 

@@ -8,7 +8,11 @@ Span = tuple[int, int]
 Method = Literal["hybrid", "paper", "accurate"]
 
 METHODS: tuple[Method, ...] = ("hybrid", "paper", "accurate")
-DEFAULT_THRESHOLD = 0.8
+DEFAULT_THRESHOLD = 0.7
+
+
+def word_set(words: str) -> frozenset[str]:
+    return frozenset(words.split())
 
 
 @dataclass(frozen=True, slots=True)

@@ -48,7 +48,9 @@ def attach(
         return Attachment(None if about_clause else next(heads, None), "no noun")
     chain = appositive_chain(words, last)
     if len(chain) > 1 and opening.mark:
-        return Attachment(described_phrase(words, chain).head, "appositives")
+        last = described_phrase(words, chain)
+        if last != chain[0][-1] or len(chain[0]) == 1:
+            return Attachment(last.head, "appositives")
     first = chunk_above(words, last)
     if first is None:
         return Attachment(last.head, "one noun")

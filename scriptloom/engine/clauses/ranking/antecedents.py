@@ -5,8 +5,8 @@ from collections.abc import Iterator, Sequence
 
 from scriptloom.engine.clauses.candidates import candidate_heads
 from scriptloom.engine.clauses.finding import Opening, clause_verb, verb_number
-from scriptloom.engine.clauses.lexicon import dictionary_class, noun_class
-from scriptloom.engine.clauses.paper.attachment import attach
+from scriptloom.engine.clauses.lexicon import ANIMATE, dictionary_class, noun_class
+from scriptloom.engine.clauses.paper.attachment import attach, family
 from scriptloom.engine.clauses.phrases import (
     KINDS,
     PARTITIVES,
@@ -26,15 +26,20 @@ def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | N
     """Keyed by the index of the head word. `None` stands for a clause about a whole clause."""
     words = views[0].words
     chosen = {view.best.head for view in views if view.best.relation == "relcl"}
+    chosen = {head for head in chosen if words[head].lower not in ("am", "pm")}
     heads = sorted(
         {*candidate_heads(words, opening), *(head for head in chosen if head <= opening.before)}, reverse=True
     )
     pronoun = words[opening.pronoun].lower
     setting = "bare" if opening.restrictive else "comma"
     by_rule = attach(words, opening, {})
+    fitting = [head for head in heads if _could_fit(words, opening, head)]
     candidates: dict[int | None, Features] = {}
     for rank, head in enumerate(heads):
         shape = [*_position(words, opening, head, rank), *_phrase(words, head)]
+        if head in fitting:
+            shape.append(f"{family(words, opening)}: fits, rank {min(fitting.index(head), 2)}")
+            shape += ["the only one that fits"] * (len(fitting) == 1)
         if head == by_rule.head:
             shape.append(f"paper: {by_rule.rule}")
         features = dict.fromkeys([*shape, *(f"{setting}: {name}" for name in shape)], 1.0)
@@ -46,6 +51,22 @@ def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | N
     if not heads or (pronoun == "which" and opening.mark):
         candidates[None] = _about_clause(views, opening)
     return candidates
+
+
+def _could_fit(words: Words, opening: Opening, head: int) -> bool:
+    """Whether the noun is of the class and the number that the clause asks for."""
+    word, kind, wanted = words[head], noun_class(words[head]), verb_number(words, opening)
+    if (
+        wanted
+        and (wanted == "plural") != is_plural(word)
+        and (wanted == "singular" or word.relation != "conj")
+    ):
+        return False
+    if word.entity in ("DATE", "TIME") or not is_head(words, head):
+        return False
+    if family(words, opening) == "who":
+        return kind in ANIMATE or (kind == "none" and word.tag != "CD") or dictionary_class(word) == "person"
+    return kind != "person"
 
 
 def _position(words: Words, opening: Opening, head: int, rank: int) -> Iterator[str]:
@@ -129,6 +150,12 @@ def _fit(words: Words, opening: Opening, head: int) -> Iterator[str]:
         yield f"led by {lead.lower if lead.tag == 'IN' else 'an amount'}, {number}"
     if any(each.lemma == word.lemma for each in words[opening.pronoun : opening.pronoun + 12]):
         yield "repeated in the clause"
+    if (verb := clause_verb(words, opening)) is not None:
+        rest = [each for each in words[verb : verb + 8] if each.lemma not in ("be", "have")]
+        if main := next((each for each in rest[:3] if each.is_verb), None):
+            yield f"{word.entity or noun_class(word)} with {main.lemma}"
+        elif predicate := next((each for each in rest if each.relation == "attr"), None):
+            yield f"predicate of the same class {dictionary_class(predicate) == noun_class(word)}"
     if word.head > opening.pronoun and word.relation.startswith("nsubj"):
         yield "subject of a later verb"
 
@@ -167,6 +194,10 @@ def _about_clause(views: Sequence[View], opening: Opening) -> Features:
     )
     if word_at(words, opening.before).is_name:
         names.append("after a name")
+    if not any(_could_fit(words, opening, head) for head in candidate_heads(words, opening)):
+        names.append("no noun fits")
+    if not any(word.is_finite for word in words[max(opening.start - 12, 0) : opening.start]):
+        names.append("no finite verb near")
     if not any(word.is_verb for word in words[: opening.start]):
         names.append("no verb before")
     features = dict.fromkeys(names, 1.0)

@@ -4,33 +4,21 @@ import math
 from collections.abc import Iterator, Sequence
 from itertools import takewhile
 
-from scriptloom.engine.clauses.candidates import candidate_ends
-from scriptloom.engine.clauses.finding import CONJUNCTIONS, PRONOUNS, Opening, clause_verb
+from scriptloom.engine.clauses.candidates import candidate_ends, farthest_end
+from scriptloom.engine.clauses.finding import CONJUNCTIONS, PRONOUNS, Opening, clause_verb, joins_another
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.marks import DASHES
 from scriptloom.engine.clauses.paper.boundary import find_end, judge_comma
+from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.ranking.scores import Features
-from scriptloom.engine.clauses.ranking.trees import Reading, View, joins_another
-from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.ranking.trees import Reading, View
+from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
 
-SUBORDINATORS = frozenset(
-    [
-        "although",
-        "though",
-        "while",
-        "whilst",
-        "when",
-        "because",
-        "since",
-        "if",
-        "unless",
-        "as",
-        "after",
-        "before",
-        "once",
-        "whereas",
-        "until",
-    ]
+SUBORDINATORS = word_set(
+    "although though while whilst when because since if unless as after before once whereas until"
+)
+_TAKES_MORE = word_set(
+    "give send show tell ask offer lend hand put take bring describe regard name appoint turn invite urge"
 )
 _CLOSED_CLASSES = ("IN", "CC", "WDT", "WP", "WRB", "TO")
 
@@ -38,7 +26,9 @@ _CLOSED_CLASSES = ("IN", "CC", "WDT", "WP", "WRB", "TO")
 def end_features(views: Sequence[View], opening: Opening) -> dict[int, Features]:
     """Keyed by the index of the last word."""
     words = views[0].words
-    chosen = {view.best.last for view in views if view.best.last > opening.pronoun}
+    chosen = {
+        view.best.last for view in views if opening.pronoun < view.best.last <= farthest_end(words, opening)
+    }
     ends = sorted({*candidate_ends(words, opening), *chosen})
     need = _need(words, opening)
     by_rule = find_end(words, opening)
@@ -115,6 +105,7 @@ def _inside(words: Words, opening: Opening, last: int) -> Iterator[str]:
             passed.add(f"passes {_mark(word.text)} after {opening.mark}")
         elif word.text == "," and (verb or 0) < index:
             passed.add(f"passes comma and {_sequel(words, index + 1)}")
+            passed.update(f"passes {role}" for role in _comma_roles(words, opening, index))
         elif joins_another(words, index):
             passed.add("passes another clause")
     yield from sorted(passed)
@@ -134,12 +125,40 @@ def _outside(words: Words, opening: Opening, last: int, following: int | None, n
     yield f"{mark} then {word.lower if word.tag in _CLOSED_CLASSES else word.tag}"
     if words[following - 1].text == ",":
         yield f"paper says {judge_comma(words, opening, following - 1)}"
+        yield from _comma_roles(words, opening, following - 1)
         if words[last].tag[:2] == word.tag[:2] or (words[last].entity and words[last].entity == word.entity):
             yield f"comma between two of {words[last].tag[:2]}"
     if need != "nothing" and not any(map(could_be_finite, words[following : following + 60])):
         yield "leaves no verb"
     if word.lower in CONJUNCTIONS:
         yield from _conjunction(words, opening, last, following, mark)
+
+
+def _comma_roles(words: Words, opening: Opening, comma: int) -> Iterator[str]:
+    """Jobs that a comma may have other than closing the clause, and signs that it has none."""
+    before, after = words[comma - 1], word_at(words, comma + 1)
+    if before.tag == after.tag == "CD" or (before.is_name and after.tag == "CD" and after.entity == "DATE"):
+        yield "comma in a date"
+    if before.is_name and after.entity == "GPE":
+        yield "comma in an address"
+    sequel = _sequel(words, comma + 1)
+    ahead = list(takewhile(lambda word: word.text not in (";", ".", ":"), words[comma + 1 : comma + 30]))
+    conjunction = next((index for index, word in enumerate(ahead) if word.lower in ("and", "or")), None)
+    if conjunction and sequel.startswith("noun") and not any(word.is_finite for word in ahead[:conjunction]):
+        yield "comma in a list of nouns"
+    if conjunction and after.is_verb and word_at(words, comma + conjunction + 2).tag == after.tag:
+        yield "comma in a list of verbs"
+    if after.lower in ("last", "next", "yesterday", "today", "every") or (
+        after.tag == "IN" and word_at(words, comma + 2).entity == "DATE"
+    ):
+        yield "comma before a time"
+    verb = word_at(words, chunk_at(words, opening.before).start - 1)
+    if verb.is_verb and sequel in ("noun", "noun or verb", "preposition", "subordinate clause"):
+        yield f"object, then {after.lower if after.tag in ('IN', 'TO') else 'noun'}"
+        if verb.lemma in _TAKES_MORE:
+            yield "the main verb wants more"
+    if sequel.startswith("noun") and not (before.is_noun or before.tag == "CD"):
+        yield "noun with nothing to describe"
 
 
 def _conjunction(words: Words, opening: Opening, last: int, index: int, mark: str) -> Iterator[str]:

@@ -2,11 +2,10 @@
 
 from dataclasses import dataclass
 
-from scriptloom.engine.clauses.finding import CONJUNCTIONS, PRONOUNS, Opening
+from scriptloom.engine.clauses.candidates import FARTHEST_END
+from scriptloom.engine.clauses.finding import Opening, joins_another
 from scriptloom.engine.clauses.parsing import Parse, Tree
-from scriptloom.engine.clauses.values import Words, last_word_before, word_at
-
-LONGEST_CLAUSE = 120
+from scriptloom.engine.clauses.values import Words, last_word_before
 
 
 @dataclass(frozen=True, slots=True)
@@ -66,16 +65,10 @@ def _is_clause(tree: Tree, index: int, opening: Opening) -> bool:
 
 def _last(tree: Tree, words: Words, opening: Opening, top: int) -> int:
     last = max(top, opening.pronoun + 1)
-    for index in range(last + 1, min(len(words), opening.pronoun + LONGEST_CLAUSE)):
+    for index in range(last + 1, min(len(words), opening.pronoun + FARTHEST_END)):
         if opening.start <= tree.heads[index] <= last and tree.heads[index] != index:
             last = index
     for index in range(max(top, opening.pronoun) + 1, last):
         if joins_another(words, index):
             return last_word_before(words, index)
     return last_word_before(words, min(last + 1, len(words)))
-
-
-def joins_another(words: Words, index: int) -> bool:
-    """Whether "and who" or "but for which" starts here."""
-    following = word_at(words, index + 1 + (word_at(words, index + 1).tag in ("IN", "TO")))
-    return word_at(words, index).lower in CONJUNCTIONS and following.lower in PRONOUNS

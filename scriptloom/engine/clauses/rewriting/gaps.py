@@ -2,88 +2,19 @@
 
 from scriptloom.engine.clauses.finding import Opening
 from scriptloom.engine.clauses.rewriting.placing import UnsplittableError
-from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
 
 NO_GAP = "the place of the antecedent in the clause is unclear"
 
-_REPORTING = frozenset(
-    [
-        "say",
-        "think",
-        "believe",
-        "claim",
-        "know",
-        "feel",
-        "hope",
-        "suspect",
-        "argue",
-        "insist",
-        "fear",
-        "assume",
-        "allege",
-    ]
+_REPORTING = word_set("say think believe claim know feel hope suspect argue insist fear assume allege")
+_NAMING = word_set("call name rename dub consider title nickname term label deem elect appoint make find")
+_GIVING = word_set("give send lend offer show tell owe teach hand sell promise")
+_TAKES_INFINITIVE = word_set(
+    """want try hope plan intend begin start continue refuse decide manage agree have go come like love need
+    seek fail attempt promise wish choose help mean seem happen expect threaten vow learn keep"""
 )
-_NAMING = frozenset(
-    [
-        "call",
-        "name",
-        "rename",
-        "dub",
-        "consider",
-        "title",
-        "nickname",
-        "term",
-        "label",
-        "deem",
-        "elect",
-        "appoint",
-        "make",
-        "find",
-    ]
-)
-_GIVING = frozenset(
-    ["give", "send", "lend", "offer", "show", "tell", "owe", "teach", "hand", "sell", "promise"]
-)
-_TAKES_INFINITIVE = frozenset(
-    [
-        "want",
-        "try",
-        "hope",
-        "plan",
-        "intend",
-        "begin",
-        "start",
-        "continue",
-        "refuse",
-        "decide",
-        "manage",
-        "agree",
-        "have",
-        "go",
-        "come",
-        "like",
-        "love",
-        "need",
-        "seek",
-        "fail",
-        "attempt",
-        "promise",
-        "wish",
-        "choose",
-        "help",
-        "mean",
-        "seem",
-        "happen",
-        "expect",
-        "threaten",
-        "vow",
-        "learn",
-        "keep",
-    ]
-)
-_NO_OBJECT = frozenset(
-    ["be", "go", "come", "arrive", "die", "live", "appear", "become", "remain", "happen", "occur", "seem"]
-)
+_STRANDED = word_set("in on at to for from with of about by into onto upon under through against near after")
+_NO_OBJECT = word_set("be go come arrive die live appear become remain happen occur seem")
 
 
 def has_own_subject(words: Words, body: int, last: int) -> bool:
@@ -158,28 +89,14 @@ def _last_of_group(words: Words, verb: int, last: int) -> int:
 def _stranded_preposition(words: Words, verb: int, last: int) -> int | None:
     for index in range(verb + 1, min(last, verb + 6) + 1):
         word, following = words[index], _within(words, index + 1, last)
-        if word.is_finite or word.text == ",":
+        if word.is_finite or word.text == "," or word.tag == "WRB":
             break
         lacks_object = following.tag in ("", ",", "IN", "CC", "WRB") or following.lower in (
             "yesterday",
             "last",
             "every",
         )
-        is_particle = word.lower in (
-            "up",
-            "out",
-            "off",
-            "down",
-            "away",
-            "back",
-            "over",
-            "along",
-            "before",
-            "since",
-            "because",
-            "as",
-        )
-        if word.tag in ("IN", "TO", "RP") and lacks_object and not is_particle:
+        if word.lower in _STRANDED and lacks_object and following.lower != "of":
             return index
     return None
 

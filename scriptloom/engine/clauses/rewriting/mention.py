@@ -2,60 +2,30 @@
 
 import re
 
-from scriptloom.engine.clauses.finding import verb_number
 from scriptloom.engine.clauses.lexicon import is_set_phrase
 from scriptloom.engine.clauses.marks import CITATION, LINK_TARGET, is_balanced, quotations
 from scriptloom.engine.clauses.phrases import (
     PARTITIVES,
     chunk_at,
-    determiner,
     is_head,
-    opening_bracket,
 )
 from scriptloom.engine.clauses.rewriting.lists import covered_list
 from scriptloom.engine.clauses.rewriting.names import ends_name, is_named, name_around, of_complement
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError
-from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at
+from scriptloom.engine.clauses.rewriting.referent import better_known_as, object_of, true_head
+from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at, word_set
 
 LONGEST_MENTION = 8
 NO_MENTION = "the antecedent cannot be named a second time"
 
 _SUBJECTS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
 # Without these adjectives the noun would name something else.
-_DEFINING = frozenset(
-    [
-        "former",
-        "late",
-        "other",
-        "first",
-        "second",
-        "third",
-        "fourth",
-        "fifth",
-        "last",
-        "next",
-        "previous",
-        "same",
-        "fake",
-        "false",
-        "alleged",
-        "so",
-        "would",
-        "future",
-        "potential",
-        "possible",
-        "proposed",
-        "supposed",
-        "older",
-        "younger",
-        "elder",
-        "eldest",
-        "original",
-        "main",
-        "only",
-    ]
+_DEFINING = word_set(
+    """former late other first second third fourth fifth last next previous same fake false alleged so would
+    future potential possible proposed supposed older younger elder eldest original main only"""
 )
-_EMPTY_NOUNS = frozenset(["one", "ones", "thing", "things", "part", "side", "end", "area", "system", "level"])
+_EMPTY_NOUNS = word_set("one ones thing things part side end area system level")
+_VAGUE_AMOUNTS = word_set("many several various numerous few multiple much more most such")
 _MEASURES = ("MONEY", "QUANTITY", "PERCENT", "DATE", "TIME")
 
 
@@ -68,52 +38,14 @@ def second_mention(placed: Placed) -> str:
     if members := covered_list(placed, head):
         mentions = [_mention(placed, member, limit) for member in members]
         return f"{', '.join(mentions[:-1])} and {mentions[-1]}"
+    if placed.opening.start == placed.opening.pronoun:
+        head = better_known_as(placed, head)
     if words[head].tag == "PRP":
         return _SUBJECTS.get(words[head].lower, words[head].lower)
     mention = _mention(placed, head, limit)
     if not is_balanced(mention):
         raise UnsplittableError(NO_MENTION)
     return mention
-
-
-def true_head(placed: Placed, head: int) -> int:
-    """The word that stands for the antecedent best, which may be a neighbour of the chosen one."""
-    words, limit = placed.analysis.words, placed.opening.before + 1
-    while head + 1 < limit and words[head + 1].is_noun and not is_head(words, head):
-        head += 1
-    if word_at(words, head + 1).text == ")" and (bracket := opening_bracket(words, head + 1)) >= head - 3:
-        return bracket - 1 if bracket and words[bracket - 1].is_noun else head
-    # In "Leeds, England, which" the second place only says where the first is.
-    while (first := chunk_at(words, head).start) > 1 and _locates(words, first - 2, head):
-        head = first - 2
-    is_amount = words[head].lemma in PARTITIVES or (words[head].tag == "CD" and words[head].lower != "one")
-    if is_amount and verb_number(words, placed.opening) != "singular":
-        counted = _object_of(words, head, limit)
-        is_everyone = words[head].is_noun and words[head].lemma not in (
-            "majority",
-            "minority",
-            "rest",
-            "series",
-        )
-        if counted is not None and words[counted].is_plural and is_everyone:
-            return counted
-    return head
-
-
-def _locates(words: Words, place: int, region: int) -> bool:
-    is_pair = words[place + 1].text == "," and words[place].is_name and words[region].entity == "GPE"
-    return is_pair and is_named(words, place + 2) and words[place].entity in ("GPE", "LOC", "FAC")
-
-
-def _object_of(words: Words, head: int, limit: int) -> int | None:
-    """The head of the chunk after "of"."""
-    if word_at(words, head + 1).lower != "of":
-        return None
-    found = next((index for index in range(head + 2, limit) if is_head(words, index)), None)
-    is_direct = found is not None and all(
-        word.tag in ("VBG", "VBN") for word in words[head + 2 : chunk_at(words, found).start]
-    )
-    return found if is_direct else None
 
 
 def _mention(placed: Placed, head: int, limit: int) -> str:
@@ -123,14 +55,14 @@ def _mention(placed: Placed, head: int, limit: int) -> str:
     if ends_name(words, head) and not (words[head].tag.startswith("JJ") and words[head].entity == "NORP"):
         return _name(analysis, head, limit)
     word = words[head]
-    if word.lower == "one" and (counted := _object_of(words, head, limit)) is not None:
+    if word.lower == "one" and (counted := object_of(words, head, limit)) is not None:
         if words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
             raise UnsplittableError(NO_MENTION)
         return f"this {words[counted].lemma}"
     if word.lower in ("one", "ones") and chunk_at(words, head).start < head - 1:
         return _description(placed, head, limit)
     if word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
-        return _copy(analysis, chunk_at(words, head).start, _object_of(words, head, limit) or head)
+        return _copy(analysis, chunk_at(words, head).start, object_of(words, head, limit) or head)
     if not word.is_noun and not word.tag.startswith(("VB", "FW")) and word.tag != "JJ":
         raise UnsplittableError(NO_MENTION)
     return _description(placed, head, limit)
@@ -158,10 +90,12 @@ def _name(analysis: Analysis, head: int, limit: int) -> str:
     is_person = words[head].entity == "PERSON" and not words[head].is_plural
     if not leading or words[first].lower == "the":
         return name
-    if leading[-1].tag == "POS":
-        return _copy(analysis, start, last)
-    if determiner(words, chunk_at(words, first)) == "none":
-        return f"the {name}" if words[head].is_plural and leading[-1].tag == "CD" else name
+    if leading[-1].tag == "POS" and not is_person:
+        return _copy(analysis, start, of_complement(words, last, limit))
+    has_article = words[start].lower in ("the", "a", "an") or words[start].tag == "PRP$"
+    if not has_article:
+        is_counted = words[head].is_plural and leading[-1].tag == "CD"
+        return f"the {name}" if is_counted or leading[-1].tag == "DT" else name
     if leading[-1].is_noun:
         return name if is_person else f"the {leading[-1].lower} {name}"
     is_bare_name = len(leading) > 1 and (is_person or (words[head].entity == "GPE" and first == last))
@@ -182,7 +116,11 @@ def _description(placed: Placed, head: int, limit: int) -> str:
     )
     needs_all = has_rival or words[head].lower in _EMPTY_NOUNS or words[head].entity in _MEASURES
     first = body if needs_all else _first_needed(words, body, head)
-    last = _object_of(words, head, limit) or head
+    # With no article or number, the adjectives say which things are meant: "medical professionals".
+    if words[chunk.start].tag in ("JJ", "VBN", "VBG"):
+        first = min(first, body + (words[body].lower in _VAGUE_AMOUNTS))
+    first += first < head and words[first].lower in _VAGUE_AMOUNTS
+    last = object_of(words, head, limit) or head
     if has_rival and last == head and word_at(words, head + 1).tag == "IN" and head + 2 < limit:
         last = next((index for index in range(head + 2, limit) if is_head(words, index)), head)
     if last > head and ends_name(words, last):
@@ -199,7 +137,7 @@ def _description(placed: Placed, head: int, limit: int) -> str:
         return f"{words[chunk.start].lower} {described}"
     if words[chunk.start].lower == "another":
         return f"the other {described}"
-    if body == chunk.start and _is_generic(words, chunk.start, head):
+    if body == chunk.start and _is_generic(placed, chunk.start, head):
         return _copy(analysis, body, last)
     if has_rival and first == last:
         return f"{'these' if words[head].is_plural else 'this'} {described}"
@@ -227,12 +165,20 @@ def _is_needed(word: Word, after: Word, head: Word) -> bool:
     return word.is_noun or is_part_of_name or is_set_phrase(word, after) or is_set_phrase(word, head)
 
 
-def _is_generic(words: Words, start: int, head: int) -> bool:
-    """ "Bananas, which are yellow, sell well" is about all bananas."""
-    is_counted = any(word.tag == "CD" or word.lower in PARTITIVES for word in words[start:head])
-    has_complement = word_at(words, head + 1).tag == "IN"
-    is_past = any(word.tag == "VBD" for word in words) and words[head].is_plural
-    return start == 0 and not (is_counted or has_complement or is_past)
+def _is_generic(placed: Placed, start: int, head: int) -> bool:
+    """A bare noun may name a whole kind: "Bananas, which are yellow, sell well"; "a style called ska"."""
+    words = placed.analysis.words
+    is_counted = any(
+        word.tag == "CD" or word.lower in PARTITIVES | _VAGUE_AMOUNTS for word in words[start:head]
+    )
+    if is_counted or word_at(words, head + 1).tag == "IN":
+        return False
+    if word_at(words, start - 1).lower in ("called", "termed", "as", "like"):
+        return word_at(words, start - 2).lower in ("known", "to", "such") or words[start - 1].lower != "as"
+    is_past = any(word.tag == "VBD" for word in words)
+    if words[head].is_plural:
+        return start == 0 and not is_past
+    return start == 0 or (not is_past and words[placed.opening.pronoun + 1].lower == "is")
 
 
 def _copy(analysis: Analysis, first: int, last: int) -> str:

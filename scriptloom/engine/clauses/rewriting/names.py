@@ -1,60 +1,11 @@
 """How far a name reaches."""
 
 from scriptloom.engine.clauses.lexicon import dictionary_class
-from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.values import Words, word_at, word_set
 
-_JOINERS = frozenset(
-    [
-        "of",
-        "the",
-        "and",
-        "&",
-        "for",
-        "de",
-        "del",
-        "da",
-        "di",
-        "du",
-        "van",
-        "von",
-        "der",
-        "den",
-        "la",
-        "le",
-        "al",
-        "bin",
-        "on",
-        "upon",
-        "in",
-        "to",
-        "a",
-        "by",
-        "at",
-        "'s",
-    ]
-)
-_PARTICLES = frozenset(
-    [
-        "&",
-        "de",
-        "del",
-        "da",
-        "di",
-        "du",
-        "van",
-        "von",
-        "der",
-        "den",
-        "la",
-        "le",
-        "al",
-        "el",
-        "bin",
-        "ibn",
-        "y",
-    ]
-)
-_SUFFIXES = frozenset(["jr", "jr.", "sr", "sr.", "inc", "inc.", "ltd", "ltd.", "llc"])
+_JOINERS = word_set("of the and & for de del da di du van von der den la le al bin on upon in to a by at 's")
+_PARTICLES = word_set("& de del da di du van von der den la le al el bin ibn y")
+_SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
 
 
 def is_named(words: Words, index: int) -> bool:

@@ -8,18 +8,14 @@ from scriptloom.engine.clauses.marks import quotations
 from scriptloom.engine.clauses.phrases import chunk_at, determiner
 from scriptloom.engine.clauses.rewriting.gaps import has_own_subject
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError
-from scriptloom.engine.clauses.values import Word
+from scriptloom.engine.clauses.values import Word, word_set
 
 _OPENING_PRONOUN = re.compile(
     r"(?:(?:then|but|and|so|later|now),?\s+)?(he|she|it|they|his|her|its|their|this|these)\b", re.IGNORECASE
 )
 _PERSONAL = frozenset({"he", "she", "his", "her"})
 _PLURAL = frozenset({"they", "their", "these"})
-_POINTS_BACK = (
-    _PERSONAL
-    | _PLURAL
-    | frozenset(["it", "its", "him", "them", "this", "then", "later", "also", "subsequently", "turn"])
-)
+_POINTS_BACK = _PERSONAL | _PLURAL | word_set("it its him them this then later also subsequently turn")
 
 
 def goes_first(placed: Placed) -> bool:

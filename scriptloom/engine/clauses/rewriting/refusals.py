@@ -8,9 +8,9 @@ from scriptloom.engine.clauses.lexicon import could_be_finite, noun_class
 from scriptloom.engine.clauses.marks import quotations
 from scriptloom.engine.clauses.phrases import KINDS, Chunk, chunk_above, chunk_at, determiner, is_plural
 from scriptloom.engine.clauses.rewriting.lists import covered_list, is_list_doubtful
-from scriptloom.engine.clauses.rewriting.mention import true_head
 from scriptloom.engine.clauses.rewriting.placing import Placed
-from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at
+from scriptloom.engine.clauses.rewriting.referent import true_head
+from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at, word_set
 
 RESTRICTIVE = "the clause is restrictive"
 QUANTIFIED = "the antecedent is under no, every, any or few"
@@ -22,26 +22,12 @@ NO_VERB = "the rest of the sentence would have no verb"
 NO_OWN_VERB = "the clause has no verb"
 NEGATED = "the antecedent is under a negation"
 LIST = "the clause may be about one item of a list or about all"
+PERSON = '"which" is not about a person'
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 
-_QUANTIFIERS = frozenset(
-    [
-        "no",
-        "every",
-        "any",
-        "few",
-        "each",
-        "neither",
-        "none",
-        "nobody",
-        "nothing",
-        "everyone",
-        "everybody",
-        "everything",
-        "anyone",
-        "anybody",
-        "anything",
-    ]
+_QUANTIFIERS = word_set(
+    """no every any few each neither none nobody nothing everyone everybody everything anyone anybody
+    anything"""
 )
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 _CONDITIONAL = re.compile(
@@ -141,7 +127,8 @@ def _is_closed(placed: Placed, condition: int) -> bool:
 def _rest_has_verb(placed: Placed) -> bool:
     words, following = placed.analysis.words, placed.following
     waiting = 0  # Each other relative pronoun takes one verb for itself.
-    for index, word in enumerate(words):
+    end = next((index for index in range(placed.last, len(words)) if words[index].text == ";"), len(words))
+    for index, word in enumerate(words[:end]):
         if placed.holds(index):
             continue
         is_order = word.tag == "VB" and word_at(words, index - 1).tag in ("", ",", "UH", "RB", "``")
@@ -166,10 +153,20 @@ def _starts_participle(words: Words, index: int) -> bool:
     return words[index].tag == "VBN" and word_at(words, index + 1).lower == "by"
 
 
+def _is_person(words: Words, head: int) -> bool:
+    """The recogniser takes many names for people, so a name needs a title such as "king" too."""
+    if not words[head].is_name:
+        return words[head].tag == "PRP" and noun_class(words[head]) == "person"
+    titles = (word for word in words[chunk_at(words, head).start : head] if word.tag == "NN")
+    return any(noun_class(word) == "person" for word in titles) and words[head].entity in ("PERSON", "")
+
+
 def _doubts(placed: Placed, head: int) -> Iterator[str]:
     words = placed.analysis.words
     if is_list_doubtful(placed, head):
         yield LIST
+    if words[placed.opening.pronoun].lower == "which" and _is_person(words, head):
+        yield PERSON
     number = verb_number(words, placed.opening)
     if number and not covered_list(placed, head) and words[head].tag in ("NN", "NNS"):
         is_collective = noun_class(words[head]) == "group" or (

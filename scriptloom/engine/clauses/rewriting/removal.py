@@ -2,6 +2,7 @@
 
 import re
 from dataclasses import dataclass
+from itertools import pairwise
 
 from scriptloom.engine.clauses.finding import CONJUNCTIONS
 from scriptloom.engine.clauses.lexicon import could_be_finite
@@ -60,6 +61,12 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
         elif mark in ("!", ":", ";", ",") and placed.following is None:
             stop, kept = mark, "."
         changes |= dict.fromkeys(range(mark_start, mark_end), "") | {mark_start: kept}
+    if (
+        placed is first
+        and text[lead_start : lead_start + 2] in (',"', ",”", ",'", ",’")
+        and changes.get(end) in (".", ",")
+    ):
+        changes[lead_start], changes[end] = changes[end], ""  # The writer puts these inside quotation marks.
     if not is_closed:
         raise UnsplittableError("the clause ends before its bracket closes")
     return Removal(changes, displaced, notes, stop)
@@ -97,6 +104,10 @@ def _has_verb_after(words: Words, index: int) -> bool:
 def _is_in_aside(words: Words, before: int) -> bool:
     """Whether a comma has opened an aside since the subject, as in "Her son, Tom" or "Ada, born in Leeds"."""
     comma = next((index for index in range(before, 0, -1) if words[index].text == ","), None)
+    if comma is not None and any(
+        word.tag == "IN" and after.tag == "VBG" for word, after in pairwise(words[comma : comma + 4])
+    ):
+        return not any(word.is_finite for word in words[comma:before])
     if comma is None or any(
         word.is_finite or (word.text == ")" and words[comma].head > comma) for word in words[comma:before]
     ):

@@ -6,7 +6,7 @@ from scriptloom.engine.clauses.finding import PRONOUNS, clause_verb
 from scriptloom.engine.clauses.rewriting.gaps import find_gap, has_own_subject
 from scriptloom.engine.clauses.rewriting.mention import second_mention
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError
-from scriptloom.engine.clauses.values import Span, Words, word_at
+from scriptloom.engine.clauses.values import Span, Words, word_at, word_set
 
 Piece = str | Span
 """New words, or a stretch of the sentence."""
@@ -22,22 +22,9 @@ _POSSESSIVES = {
     "we": "our",
     "they": "their",
 }
-_AFTER_WHICH = frozenset(["case", "point", "time", "event"])
-_SETS_THE_SCENE = frozenset(
-    [
-        "after",
-        "before",
-        "during",
-        "since",
-        "despite",
-        "following",
-        "upon",
-        "until",
-        "without",
-        "as",
-        "according",
-        "because",
-    ]
+_AFTER_WHICH = word_set("case point time event")
+_SETS_THE_SCENE = word_set(
+    "after before during since despite following upon until without as according because"
 )
 _ADVERBS = {"where": "there", "when": "then"}
 
@@ -50,7 +37,7 @@ def statement_pieces(placed: Placed) -> list[Piece]:
     if placed.head is not None and placed.head > opening.before:
         raise UnsplittableError("the antecedent must stand before the clause")
     if pronoun.lower in _ADVERBS:
-        return [f"{_ADVERBS[pronoun.lower]}", (pronoun.end, placed.end)]
+        return [_ADVERBS[pronoun.lower], (pronoun.end, placed.end)]
     if pronoun.lower not in PRONOUNS | {"that"}:
         raise UnsplittableError(f'"{pronoun.text}" is no relative pronoun')
 
@@ -61,7 +48,7 @@ def statement_pieces(placed: Placed) -> list[Piece]:
     if words[opening.start].tag in ("IN", "TO", "VBG") and opening.start < opening.pronoun:
         return _with_preposition(placed, phrase, body)
     if not has_own_subject(words, body, placed.last):
-        return [*phrase, (words[last_of_phrase].end, placed.end)]
+        return _with_subject(placed, phrase, body)
     if words[body].is_punctuation and words[body].text != '"':
         raise UnsplittableError("an aside stands between the pronoun and the subject of the clause")
     gap = find_gap(words, opening, body, placed.last)
@@ -109,6 +96,21 @@ def _possessive(mention: str, is_plural: bool) -> str:
     if mention in _POSSESSIVES:
         return _POSSESSIVES[mention]
     return mention + ("'" if is_plural and mention.endswith("s") else "'s")
+
+
+def _with_subject(placed: Placed, phrase: list[Piece], body: int) -> list[Piece]:
+    """The phrase of "which in 1990 closed" goes to the front, where it cannot be read with the noun."""
+    words, verb = placed.analysis.words, clause_verb(placed.analysis.words, placed.opening)
+    if (
+        words[body].tag == "IN"
+        and verb
+        and body + 1 < verb <= placed.last
+        and words[body + 1].lower != "turn"
+    ):
+        last = verb - 1 - (words[verb - 1].tag == "RB")
+        if not any(word.tag.startswith("W") or word.text == "," for word in words[body:last]):
+            return [(_start_of(placed, body), words[last].end), " ", *phrase, (words[last].end, placed.end)]
+    return [*phrase, (words[body - 1].end, placed.end)]
 
 
 def _with_preposition(placed: Placed, phrase: list[Piece], body: int) -> list[Piece]:

@@ -1,0 +1,86 @@
+import json
+
+import docx
+import pytest
+from typer.testing import CliRunner
+
+from scriptloom import InputError
+from scriptloom.cli.main import app
+from scriptloom.engine.clauses.weights import Weights
+
+ADA = "Ada, who lives in Leeds, sings."
+SPLIT = "Ada sings. Ada lives in Leeds."
+
+
+def run(content, *options, file="-"):
+    arguments = ["simplify", str(file), *map(str, options)]
+    return CliRunner().invoke(app, arguments, input=content, catch_exceptions=False).stdout_bytes
+
+
+def objects(content, *options):
+    return [json.loads(line) for line in run(content, "--format", "jsonl", *options).decode().splitlines()]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+def test_what_is_not_rewritten_keeps_its_bytes(encoding):
+    around = "“Café”  \r\n\r\n{}\r\n\tStudents who cheat fail"
+
+    assert run(around.format(ADA).encode(encoding)) == around.format(SPLIT).encode(encoding)
+
+
+def test_empty_input_gives_empty_output():
+    assert (run(b""), objects(b""), objects(b"", "--lines")) == (b"", [], [])
+
+
+def test_jsonl_lists_each_clause():
+    (result,) = objects(ADA)
+
+    assert 0.9 < result["clauses"][0].pop("confidence") <= 1
+    clause = {"pronoun": [5, 8], "antecedent": [0, 3], "span": [5, 23], "restrictive": False}
+    assert result == {
+        "text": ADA,
+        "sentences": ["Ada sings.", "Ada lives in Leeds."],
+        "clauses": [clause | {"split": True, "reason": None}],
+    }
+
+
+def test_lines_gives_exactly_one_object_for_each_line():
+    lines = [f"Hi. {ADA}", "", "  ", "a\u2028b\x0cc", "- item"]
+
+    results = objects("\r\n".join(lines).encode() + b"\r\n", "--lines")
+
+    assert [result["text"] for result in results] == lines
+    assert results[0]["clauses"][0]["pronoun"] == [9, 12]
+
+
+def test_a_word_file_comes_out_as_text(tmp_path):
+    document = docx.Document()
+    document.add_paragraph(ADA)
+    document.save(tmp_path / "ada.docx")
+
+    assert run(None, file=tmp_path / "ada.docx") == f"{SPLIT}\n".encode()
+
+
+def test_weights_from_a_file_are_used(tmp_path):
+    (tmp_path / "weights.json").write_text(json.dumps(Weights("hybrid").to_json()))
+
+    (result,) = objects(ADA, "--weights", tmp_path / "weights.json")
+
+    assert result["clauses"][0]["confidence"] == 0.5
+
+
+@pytest.mark.parametrize(
+    ("content", "message"),
+    [
+        ("{\n,", "weights.json, line 2: this is not JSON"),
+        ("[]", "weights.json: these are not weights for relative clauses"),
+        ('{"method": "hybrid", "format": 9}', "have format 9, not 1"),
+        ('{"method": "hybrid", "format": 1, "antecedent": {"a": NaN}}', "must give a number for each feature"),
+        (json.dumps(Weights("paper").to_json()), "are for the method paper, not hybrid"),
+    ],
+)
+def test_bad_weights_are_refused_with_the_cause(tmp_path, content, message):
+    (tmp_path / "weights.json").write_text(content)
+
+    with pytest.raises(InputError, match=message):
+        run(ADA, "--weights", tmp_path / "weights.json")
