@@ -75,7 +75,10 @@ def test_weights_from_a_file_are_used(tmp_path):
         ("{\n,", "weights.json, line 2: this is not JSON"),
         ("[]", "weights.json: these are not weights for relative clauses"),
         ('{"method": "hybrid", "format": 9}', "have format 9, not 1"),
-        ('{"method": "hybrid", "format": 1, "antecedent": {"a": NaN}}', "must give a number for each feature"),
+        (
+            '{"method": "hybrid", "format": 1, "antecedent": {"a": NaN}}',
+            "must give a number for each feature",
+        ),
         (json.dumps(Weights("paper").to_json()), "are for the method paper, not hybrid"),
     ],
 )

@@ -11,7 +11,7 @@ from scriptloom.engine.clauses.ranking.scores import Choice, fit_choices
 from scriptloom.engine.clauses.weights import Weights
 
 FOLDS = 5
-STIFFNESS = 10.0
+STIFFNESS = 25.0
 """How firmly the weights hold to their prior."""
 CONFIDENCE_STIFFNESS = 3.0
 

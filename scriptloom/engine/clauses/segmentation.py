@@ -143,7 +143,9 @@ def _ends_sentence(before: str, match: re.Match[str]) -> bool:
     if next_word[0] in ",;:)" or (next_word.lower() in ("who", "which") and next_word.islower()):
         return False
     if stop != ".":
-        return not next_word[0].islower() and next_word[0] not in "(-–—"
+        # "Yahoo! (founded in 1994)" goes on.
+        is_aside = next_word[0] == "(" and not next_word[1:2].isupper()
+        return not (next_word[0].islower() or next_word[0] in "-–—" or is_aside)
     last_word = _LAST_WORD.findall(before[-30:])[0]
     if last_word.lower() in _NEVER_FINAL:
         return False

@@ -18,7 +18,10 @@ def test_an_analysis_and_its_clauses_survive_json():
 
     analysis, clause = json.loads(json.dumps([sentence.analysis.to_json(), sentence.clauses[0].to_json()]))
 
-    assert (Analysis.from_json(analysis), Clause.from_json(clause)) == (sentence.analysis, sentence.clauses[0])
+    assert (Analysis.from_json(analysis), Clause.from_json(clause)) == (
+        sentence.analysis,
+        sentence.clauses[0],
+    )
 
 
 def test_the_alternatives_are_the_nouns_before_and_the_breaks_after():
@@ -33,7 +36,11 @@ def test_the_alternatives_are_the_nouns_before_and_the_breaks_after():
 @pytest.mark.parametrize(
     ("text", "pronoun", "expected"),
     [
-        ("The old bridge, that opened in May, is closed.", "that", "The old bridge is closed. The bridge opened in May."),
+        (
+            "The bridge, that opened in May, is closed.",
+            "that",
+            "The bridge is closed. The bridge opened in May.",
+        ),
         ("We drove to York, where we had lunch.", "where", "We drove to York. There we had lunch."),
     ],
 )

@@ -18,12 +18,19 @@ ROW = {
 def review_of_first_noun(noun, name):
     text = f"We met the {noun} of {name}, who left."
     pronoun = text.index("who")
-    return Review(text, (pronoun, pronoun + 3), (11, 11 + len(noun)), (pronoun, len(text) - 1), False, "mended")
+    return Review(
+        text, (pronoun, pronoun + 3), (11, 11 + len(noun)), (pronoun, len(text) - 1), False, "mended"
+    )
 
 
 def test_a_refit_learns_what_reviewers_keep_mending():
     nouns, names = ["friend", "lawyer", "doctor", "cousin", "driver"], ["Ada", "Tom", "Mary", "John"]
-    reviews = [review_of_first_noun(noun, f"{name} {last}") for noun in nouns for name in names for last in ("Byrne", "Hill")]
+    reviews = [
+        review_of_first_noun(noun, f"{name} {last}")
+        for noun in nouns
+        for name in names
+        for last in ("Byrne", "Hill")
+    ]
 
     result = refit([*reviews, Review.from_json(ROW | {"verdict": "refused"})])
 

@@ -19,7 +19,12 @@ def test_abbreviations_and_marks_do_not_end_a_sentence(sentences):
 def test_a_wrapped_sentence_is_one_but_headings_and_items_stand_alone():
     text = "# Notes\nThe letter from\nAda Byrne came late.\n\n- milk\n- eggs\n"
 
-    assert [part.text for part in segment(text)] == ["Notes", "The letter from\nAda Byrne came late.", "milk", "eggs"]
+    assert [part.text for part in segment(text)] == [
+        "Notes",
+        "The letter from\nAda Byrne came late.",
+        "milk",
+        "eggs",
+    ]
 
 
 def test_a_quotation_stays_open_across_sentences_but_not_paragraphs():

@@ -11,13 +11,17 @@ PLAIN = {
         "The letter from Ada Byrne came late. Ada Byrne chairs the board."
     ),
     "Ada, who lives in Leeds, sings.": "Ada sings. Ada lives in Leeds.",
-    "She bought an old red tractor, which needs paint.": "She bought an old red tractor. The tractor needs paint.",
+    "She bought an old red tractor, which needs paint.": (
+        "She bought an old red tractor. The tractor needs paint."
+    ),
     "The plan, which the board rejected, was costly.": "The plan was costly. The board rejected the plan.",
     "Ada, whose dog barks, lives next door.": "Ada lives next door. Ada's dog barks.",
     "We found the barn, in which we slept.": "We found the barn. We slept in the barn.",
     "He owns ten books, two of which are rare.": "He owns ten books. Two of the books are rare.",
     "He left early, which upset us.": "He left early. This upset us.",
-    "Ada, who lives in Leeds, and who chairs the board, sings.": "Ada sings. Ada lives in Leeds. Ada chairs the board.",
+    "Ada, who lives in Leeds, and who chairs the board, sings.": (
+        "Ada sings. Ada lives in Leeds. Ada chairs the board."
+    ),
 }
 
 
@@ -43,7 +47,9 @@ def test_a_clause_below_the_threshold_is_listed_but_not_split():
     assert [clause.reason for clause in result.clauses] == ["the confidence is below the threshold"]
 
 
-@pytest.mark.parametrize("text", ["Who is there?", "I know who did it, and which way he went.", "[who needed]"])
+@pytest.mark.parametrize(
+    "text", ["Who is there?", "I know who did it, and which way he went.", "[who needed]"]
+)
 def test_a_question_word_opens_no_clause(text):
     assert simplify(text).clauses == ()
 
@@ -65,7 +71,10 @@ def test_text_with_nothing_to_split_comes_back_as_it_is(text):
 @pytest.mark.parametrize(
     ("text", "expected"),
     [
-        ("Hi.  Ada, who lives\r\nin Leeds, sings\r\nwell.\r\n", "Hi.  Ada sings\r\nwell. Ada lives\r\nin Leeds.\r\n"),
+        (
+            "Hi.  Ada, who lives\r\nin Leeds, sings\r\nwell.\r\n",
+            "Hi.  Ada sings\r\nwell. Ada lives\r\nin Leeds.\r\n",
+        ),
         ("Ada Byrne,\nwho lives in Leeds, sings.", "Ada Byrne sings.\nAda Byrne lives in Leeds."),
         ("> Ada, who lives in\n> Leeds, sings.", "> Ada sings. Ada lives in\n> Leeds."),
         ("- Ada, who lives in Leeds, sings 🎉.\n- Bob", "- Ada sings 🎉. Ada lives in Leeds.\n- Bob"),
@@ -84,7 +93,18 @@ def test_a_sentence_of_ten_thousand_characters_is_analysed():
     assert (clause.antecedent, clause.span, clause.split) == ((0, 3), (5, 23), True)
 
 
-PIECES = ["Ada", " the dog", ", who", ", which", " of whom", ", whose", " and", " sings", " we saw", *',.()"“”—\n*🎉?']
+PIECES = [
+    "Ada",
+    " the dog",
+    ", who",
+    ", which",
+    " of whom",
+    ", whose",
+    " and",
+    " sings",
+    " we saw",
+    *',.()"“”—\n*🎉?',
+]
 
 
 @settings(derandomize=True, deadline=None, max_examples=80)

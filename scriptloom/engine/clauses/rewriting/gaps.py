@@ -8,7 +8,7 @@ NO_GAP = "the place of the antecedent in the clause is unclear"
 
 _REPORTING = word_set("say think believe claim know feel hope suspect argue insist fear assume allege")
 _NAMING = word_set("call name rename dub consider title nickname term label deem elect appoint make find")
-_GIVING = word_set("give send lend offer show tell owe teach hand sell promise")
+GIVING = word_set("give send lend offer show tell owe teach hand sell promise")
 _TAKES_INFINITIVE = word_set(
     """want try hope plan intend begin start continue refuse decide manage agree have go come like love need
     seek fail attempt promise wish choose help mean seem happen expect threaten vow learn keep"""
@@ -104,9 +104,9 @@ def _stranded_preposition(words: Words, verb: int, last: int) -> int | None:
 def _object_place(words: Words, opening: Opening, verb: int, last: int) -> int:
     following, lemma = _within(words, verb + 1, last), words[verb].lemma
     is_passive = words[verb].tag == "VBN" and any(word.lemma == "be" for word in words[verb - 2 : verb])
-    if lemma in _NO_OBJECT or (is_passive and lemma not in _GIVING | {"award", "grant"}):
+    if lemma in _NO_OBJECT or (is_passive and lemma not in GIVING | {"award", "grant"}):
         raise UnsplittableError(NO_GAP)
-    if lemma in _GIVING and following.tag in ("PRP", "NNP") and words[opening.pronoun].lower == "which":
+    if lemma in GIVING and following.tag in ("PRP", "NNP") and words[opening.pronoun].lower == "which":
         return next(
             index for index in range(verb + 1, last + 1) if not _within(words, index + 1, last).is_name
         )
@@ -115,7 +115,7 @@ def _object_place(words: Words, opening: Opening, verb: int, last: int) -> int:
         "TIME",
     )
     is_reflexive = following.lower.endswith(("self", "selves"))
-    if (has_object and not is_reflexive and lemma not in _NAMING | _GIVING) or lemma in _REPORTING - {
+    if (has_object and not is_reflexive and lemma not in _NAMING | GIVING) or lemma in _REPORTING - {
         "know",
         "fear",
     }:

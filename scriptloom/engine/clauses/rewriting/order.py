@@ -31,6 +31,11 @@ def goes_first(placed: Placed) -> bool:
     if quoted and analysis.following[:1] in ('"', "“"):
         return True
     pronoun = _OPENING_PRONOUN.match(analysis.following)
+    # Put first, the clause would capture the main sentence's own pronouns.
+    if any(
+        word.lower in _PERSONAL | _PLURAL | {"it", "him"} for word in analysis.words[: placed.opening.start]
+    ):
+        return False
     return pronoun is not None and _would_mislead(placed, pronoun[1].lower())
 
 

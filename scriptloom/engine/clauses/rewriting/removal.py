@@ -8,6 +8,7 @@ from scriptloom.engine.clauses.finding import CONJUNCTIONS
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.marks import CITATION, EMOJI, is_balanced
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_at, chunk_before
+from scriptloom.engine.clauses.rewriting.gaps import GIVING
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError, trailing_marks
 from scriptloom.engine.clauses.values import Words, word_at
 
@@ -82,7 +83,11 @@ def _keeps_comma(placed: Placed, first: Placed) -> bool:
         following += 1
     word = words[following]
     has_verb = _has_verb(words, before)
-    if word.is_finite or (could_be_finite(word) and not has_verb and not _has_verb_after(words, following)):
+    if (
+        word.is_finite
+        or word.tag == "VB"
+        or (could_be_finite(word) and not has_verb and not _has_verb_after(words, following))
+    ):
         return _is_in_aside(words, before)
     if word.lower in CONJUNCTIONS:
         return _joins_clauses(words, following) or _ends_apposition(words, before) or word.lower != "and"
@@ -90,7 +95,16 @@ def _keeps_comma(placed: Placed, first: Placed) -> bool:
         return True
     continues = word.tag in ("TO", "RP") or (word.tag == "IN" and not _joins_clauses(words, following))
     is_second_object = word.tag in ("DT", "PRP$", "CD") and word.relation in ("dobj", "oprd")
-    return not (continues or is_second_object) or word.lower in ("with", "despite", "like", "unlike")
+    is_second_object |= (
+        word.tag in ("DT", "PRP$") and word_at(words, chunk_at(words, before).start - 1).lemma in GIVING
+    )
+    is_time = word.lower in ("last", "next", "yesterday", "today", "every")
+    return not (continues or is_second_object or is_time) or word.lower in (
+        "with",
+        "despite",
+        "like",
+        "unlike",
+    )
 
 
 def _has_verb(words: Words, before: int) -> bool:

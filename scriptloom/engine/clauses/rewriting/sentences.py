@@ -104,7 +104,13 @@ def _sentences(analysis: Analysis, splits: list[_Split]) -> list[str]:
         if "’" in text and "'" not in text:
             body = body.replace("'", "’")
         side.append(_capitalised(_finish(body, stop)) + notes)
-    return [*before, main, *after]
+    sentences = [*before, main, *after]
+    if re.fullmatch(r"\([^()]*[.!]\)", main):
+        # An aside in brackets keeps all its sentences inside them.
+        sentences[len(before)] = main[1:-1]
+        sentences[0] = f"({sentences[0]}"
+        sentences[-1] += ")"
+    return sentences
 
 
 def _holds(outer: _Split, inner: _Split) -> bool:

@@ -263,7 +263,9 @@ def test_a_clause_that_cannot_stand_alone_stays_with_a_reason(marked, reason):
 @pytest.fixture(scope="module")
 def tangled():
     return [
-        analysis_of('Ada (30), whose dog, which "barks," bit Bob — who fled — and of whom we spoke, left.[2]'),
+        analysis_of(
+            'Ada (30), whose dog, which "barks," bit Bob — who fled — and of whom we spoke, left.[2]'
+        ),
         analysis_of("Which of them, two of which I read, and who, if any, in which case, which"),
     ]
 
