@@ -34,4 +34,6 @@ def duration(seconds: float | None) -> str:
 
 @register.filter
 def hours(seconds: float) -> str:
-    return f"{seconds / 3600:,.1f} h" if seconds else "0 h"
+    count = seconds / 3600
+    figure = "<0.1" if 0 < count < 0.05 else f"{count:.1f}" if 0 < count < 100 else f"{count:,.0f}"
+    return f"{figure}\N{NO-BREAK SPACE}h"

@@ -11,7 +11,8 @@ from scriptloom.annotation.alignment.checks import proposed_checks
 from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.alignment.statistics import crowd_figures
 from scriptloom.annotation.models import Study, Track
-from scriptloom.crowd.models import Assignment, Worker
+from scriptloom.crowd.models import Assignment, Lease, Worker
+from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.dashboard.figures.costs import Cost, alignment_shares, costs_by_scenario
 from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled
 from scriptloom.dashboard.figures.studies import study_progress
@@ -63,8 +64,13 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
         "page": Paginator(progress.tracks, ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
         "answer_count": sum(figures.answers for figures in crowd.workers.values()),
         "worker_count": len(crowd.workers),
-        "working": visits.filter(state=Assignment.State.WORKING, leases__state="held").distinct().count(),
+        "working": visits.filter(state=Assignment.State.WORKING, leases__state=Lease.State.HELD)
+        .distinct()
+        .count(),
         "stopped": Worker.objects.filter(pk__in=visits.values("worker")).exclude(exclusion="").count(),
+        "simulated": Worker.objects.filter(
+            pk__in=visits.filter(done__gt=0).values("worker"), provider=SIMULATED
+        ).count(),
         "alpha": crowd.alpha,
         "cost": sum(costs_by_scenario(project, alignment_shares(project, progress.tracks)).values(), Cost()),
         "to_confirm": proposed_checks(found).count(),
