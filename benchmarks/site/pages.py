@@ -54,7 +54,7 @@ def load_corpora(project, data: Path) -> None:
 
 
 def heaviest_scenarios(project) -> list:
-    """By steps in use, by answers and by ESDs, and those that are rehearsed."""
+    """By steps among those without gold events, by answers and by ESDs, and those that are rehearsed."""
     from django.db.models import Count
 
     scenarios = project.scenarios.all()

@@ -9,10 +9,11 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.annotation.collection.flags import flagged_esds
-from scriptloom.annotation.models import Question, Track
+from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
+from scriptloom.dashboard.figures.checks import checks_to_confirm
 from scriptloom.dashboard.figures.jobs import LONG_WAIT, failed_jobs, is_stalled, waiting_longer
 from scriptloom.engine.scripts.formats.reading import counted
 from scriptloom.platform.models import Membership, Project
@@ -63,16 +64,12 @@ def _money(project: Project) -> Iterator[Concern]:
 
 
 def _checks(project: Project) -> Iterator[Concern]:
-    proposed = Question.objects.filter(
-        track__study__pool__project=project, check_origin=Question.CheckOrigin.PROPOSED
-    )
-    wanted = proposed.exclude(track__study__pool__state=Pool.State.CLOSED).exclude(
-        track__state=Track.State.FINISHED
-    )
-    studies = wanted.values_list("track__study", "track__study__pool__title").annotate(count=Count("pk"))
-    for study_id, title, count in studies.order_by("track__study")[:MOST_OF_A_KIND]:
-        url = reverse("dashboard:checks", args=[project.pk, study_id])
-        yield Concern(f"{counted(count, 'check question')} to confirm in “{title}”", "Confirm", url, "warn")
+    unfinished = Track.objects.filter(scenario__project=project).exclude(state=Track.State.FINISHED)
+    studies = Study.objects.filter(pk__in=unfinished.values("study")).exclude(pool__state=Pool.State.CLOSED)
+    wanted = checks_to_confirm(Question.objects.filter(track__study__in=studies))
+    for study in studies.filter(pk__in=wanted).select_related("pool").order_by("pk")[:MOST_OF_A_KIND]:
+        text = f"{counted(wanted[study.pk], 'check question')} to confirm in “{study}”"
+        yield Concern(text, "Confirm", reverse("dashboard:checks", args=[project.pk, study.pk]), "warn")
 
 
 def _flags(project: Project) -> Iterator[Concern]:
@@ -95,7 +92,7 @@ def _questions(project: Project) -> Iterator[Concern]:
     unsettled = waiting_for_verdict(Question.objects.filter(track__study__pool__project=project))
     scenarios = unsettled.values_list("scenario", "scenario__name").annotate(count=Count("pk"))
     for scenario_id, name, count in scenarios.order_by("-count", "scenario")[:MOST_OF_A_KIND]:
-        url = reverse("clustering:script", args=[project.pk, scenario_id])
+        url = reverse("clustering:adjudicate", args=[project.pk, scenario_id])
         yield Concern(f"{counted(count, 'unsettled question')} in “{name}”", "Decide", url)
 
 

@@ -6,8 +6,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.annotation.alignment.checks import confirm_check, withdraw_check
+from scriptloom.annotation.alignment.checks import CHECKS_TO_START, confirm_check, withdraw_check
 from scriptloom.annotation.models import Question, Track
+from scriptloom.dashboard.figures.checks import checks_to_confirm
 from scriptloom.dashboard.views.studies import ROWS_ON_A_PAGE, job_trouble, study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
@@ -23,8 +24,10 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
         "source_esd", "target_esd", "scenario"
     )
     for_a_person = [Origin.PROPOSED, Origin.CONFIRMED, Origin.REFUSED]
-    cases = list(questions.filter(state=Question.State.CHECK, check_origin__in=for_a_person).order_by("pk"))
-    waiting = [case for case in cases if case.check_origin == Origin.PROPOSED]
+    stable = questions.filter(state=Question.State.CHECK, check_origin__in=for_a_person).order_by("pk")
+    wanted = checks_to_confirm(questions).get(study.pk, 0)
+    waiting = [case for case in stable if case.check_origin == Origin.PROPOSED][:wanted]
+    cases = [case for case in stable if case.check_origin != Origin.PROPOSED or case in waiting]
     asked_for = [case for case in cases if str(case.pk) == request.GET.get("case")]
     context: dict[str, object] = {"section": "studies", "study": study, "case_count": len(cases)}
     if case := next(iter(asked_for + waiting), None):
@@ -42,7 +45,9 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
         "page": page,
         "rows": [(check, check.target_esd.text_of(int(check.expected))) for check in page],
         "previous": cases[-1] if cases else None,
-        "preparing": unopened.filter(state=Track.State.CLUSTERING).count(),
+        "preparing": unopened.filter(state=Track.State.CLUSTERING).count()
+        if page.paginator.count < CHECKS_TO_START
+        else 0,
         "awaits_esds": unopened.filter(state=Track.State.WAITING).exists(),
         "job_trouble": job_trouble(project),
     }

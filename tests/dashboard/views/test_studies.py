@@ -168,6 +168,21 @@ def test_checks_come_one_at_a_time_and_a_decision_can_be_changed(owner_client, p
     assert "2 check questions are ready" in decide(first, "confirm").text
 
 
+def test_a_dozen_confirmed_checks_are_enough_and_a_refused_one_is_replaced(owner_client, project, study):
+    places = [(step, target) for step in range(1, 6) for target in "abc"]
+    cases = [(values.Question("making tea", "d", step, target), "1") for step, target in places]
+    propose_checks(study.tracks.get(), cases)
+    page = owner_client.get(reverse("dashboard:checks", args=[project.pk, study.pk]))
+    assert page.context["case_count"] == 12
+
+    for action in ["withdraw", *["confirm"] * 12]:
+        url = reverse("dashboard:decide_check", args=[project.pk, study.pk, page.context["case"].pk])
+        page = owner_client.post(url, {"action": action}, follow=True)
+
+    assert "12 check questions are ready" in page.text
+    assert owner_client.get(project.get_absolute_url()).context["concerns"] == []
+
+
 def test_simulated_workers_are_offered_and_called_only_in_a_rehearsal(client, study):
     rehearsed = make_asking_study(make_scenario(make_project(rehearsal=True), gold=True))
     data = {"errors_percent": 10, "clickers_percent": 30, "to_the_end": "on", "next": "//elsewhere.invalid/"}
