@@ -7,15 +7,19 @@ from scipy.spatial.distance import squareform
 from scriptloom.engine.scripts.steps import Floats, Ints, membership, renumber
 from scriptloom.engine.scripts.weights import Features, to_log_odds
 
-JOIN_ABOVE = 0.25
+# Where people word things very differently, all chances are low. So the bar for joining clusters is this
+# multiple of the share of ESDs in which a step expects a match, within bounds.
+JOINING_BAR = 0.37
+BAR_BOUNDS = (0.15, 0.35)
 CONFIDENCE = "confidence"
 CONFIDENCE_FEATURES = ("own_event", "next_event", "event_size", "alone", "alone_next_event")
 
 
-def link_events(chances: Floats) -> Ints:
+def link_events(chances: Floats, esd_count: int) -> Ints:
     """Average linkage: join the two likeliest clusters while their mean chance is high enough."""
+    bar = np.clip(JOINING_BAR * chances.sum(axis=1).mean() / esd_count, *BAR_BOUNDS)
     tree = linkage(squareform(1 - chances, checks=False), "average")
-    return renumber(fcluster(tree, 1 - JOIN_ABOVE, "distance"))
+    return renumber(fcluster(tree, 1 - bar, "distance"))
 
 
 def membership_features(chances: Floats, events: Ints) -> Features:

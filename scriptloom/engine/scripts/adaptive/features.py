@@ -19,7 +19,7 @@ from scriptloom.engine.scripts.vectors import (
 from scriptloom.engine.scripts.weights import Features
 
 PAIR_FEATURES = (
-    *("cosine", "smoothed", "verb", "overlap", "behind_best", "crowding"),
+    *("cosine", "smoothed", "verb", "overlap", "behind_best", "crowding", "strangeness"),
     *("before", "after", "crossed", "beside", "distance", "root_distance", "smoothed_distance", "same_end"),
     *("same_esd", "few_esds"),
 )
@@ -28,6 +28,8 @@ NEIGHBOUR_WEIGHT = 1.5
 MEAN_SHRINKAGE = 5
 DIRECTIONS = 128
 STEM_LETTERS = 5
+# A step is strange as far as its highest cosine to a step of another ESD falls short of this.
+FAMILIAR = 0.6
 
 
 @dataclass(frozen=True, slots=True)
@@ -36,11 +38,15 @@ class Comparison:
 
     table: StepTable
     vectors: Floats
+    strangeness: Floats
     features: Features
 
 
 def compare_steps(table: StepTable) -> Comparison:
-    vectors = _centre(sentence_vectors(table.texts))
+    sentences = sentence_vectors(table.texts)
+    closest = np.where(table.same_esd, 0, sentences @ sentences.T).max(axis=1)
+    strangeness = np.maximum(FAMILIAR - closest, 0)
+    vectors = _centre(sentences)
     cosine = vectors @ vectors.T
     # An event seldom has more than a step in each ESD, so few ESDs leave a step few true neighbours.
     count = min(NEIGHBOURS, max(1, len(table.esds) // 3))
@@ -59,6 +65,7 @@ def compare_steps(table: StepTable) -> Comparison:
         "overlap": _word_overlap(table),
         "behind_best": both_ways(np.where(table.same_esd, 0, cosine - best_in_esd)),
         "crowding": crowding[:, None] + crowding,
+        "strangeness": np.maximum.outer(strangeness, strangeness),
         "before": before @ before.T,
         "after": after @ after.T,
         "crossed": both_ways(before @ after.T),
@@ -72,7 +79,7 @@ def compare_steps(table: StepTable) -> Comparison:
         "same_esd": table.same_esd.astype(np.float32),
         "few_esds": np.broadcast_to(np.float32(1 / len(table.esds)), cosine.shape),
     }
-    return Comparison(table, _main_directions(vectors), features)
+    return Comparison(table, _main_directions(vectors), strangeness, features)
 
 
 def both_ways(matrix: Floats) -> Floats:

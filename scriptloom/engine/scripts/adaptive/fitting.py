@@ -10,12 +10,12 @@ from scriptloom.engine.progress import tracking
 from scriptloom.engine.scripts.adaptive.events import CONFIDENCE, link_events, membership_features
 from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
 from scriptloom.engine.scripts.adaptive.features import Comparison, compare_steps
-from scriptloom.engine.scripts.adaptive.passes import FIRST_PASS, LATER_PASSES, mean_of_passes, pass_features
+from scriptloom.engine.scripts.adaptive.passes import FIRST_PASS, LATER_PASSES, final_chances, pass_features
 from scriptloom.engine.scripts.adaptive.questions import choose_round, list_candidates
 from scriptloom.engine.scripts.agreement import answers_needed
 from scriptloom.engine.scripts.method import Knowledge
 from scriptloom.engine.scripts.simulation import simulate_choice
-from scriptloom.engine.scripts.steps import Bools, Floats, Ints
+from scriptloom.engine.scripts.steps import Bools, Floats, Ints, StepTable
 from scriptloom.engine.scripts.tallies import tally_answers
 from scriptloom.engine.scripts.training import (
     OUTSIDE,
@@ -25,11 +25,12 @@ from scriptloom.engine.scripts.training import (
     fit_regression,
     sample_pairs,
 )
-from scriptloom.engine.scripts.values import Answer, Scenario
+from scriptloom.engine.scripts.values import Answer, Esd, Scenario, Step
 from scriptloom.engine.scripts.weights import Weights, predict
 
 # How many ESDs a lesson keeps (`None` for all), and its numbers of questions for each step.
 LESSONS = ((None, (0, 0.2, 0.45, 0.8)), (8, (0.3,)), (3, (0,)))
+ESDS_PER_STRAY = 3
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,7 +47,7 @@ def fit_adaptive(examples: Sequence[Example]) -> Weights:
         for example in tracked:
             for size, budgets in LESSONS:
                 esds = np.random.default_rng(size or 0).permutation(len(example.table.esds))[:size]
-                part = example.select(esds.tolist())
+                part = _with_strays(example.select(esds.tolist()), examples)
                 views.append((compare_steps(part.table), part.events, budgets))
     first = fit_regression([sample_pairs(events, comparison.features) for comparison, events, _ in views])
 
@@ -54,7 +55,7 @@ def fit_adaptive(examples: Sequence[Example]) -> Weights:
     for comparison, events, budgets in views:
         chances = predict(first, comparison.features)
         for budget in budgets:
-            evidence = _simulate_evidence(Example(comparison.table, events), chances, budget)
+            evidence = _simulate_evidence(comparison, events, chances, budget)
             lessons.append(Lesson(comparison, events, evidence))
             histories.append([chances])
 
@@ -72,7 +73,7 @@ def fit_adaptive(examples: Sequence[Example]) -> Weights:
                 history.append(predict(regressions[name], features))
     regressions[CONFIDENCE] = fit_regression(
         [
-            _sample_memberships(lesson.events, mean_of_passes(history[1:]))
+            _sample_memberships(lesson, final_chances(lesson.comparison, history[1:], lesson.evidence))
             for lesson, history in zip(lessons, histories, strict=True)
         ]
     )
@@ -94,8 +95,25 @@ def rightly_placed(found: Ints, gold: Ints) -> Bools:
     return np.where(alone, rightly_alone, among_its_like)
 
 
-def _sample_memberships(gold: Ints, chances: Floats) -> Sample:
-    found = link_events(chances)
+def _with_strays(example: Example, examples: Sequence[Example]) -> Example:
+    """Slip in steps of other scenarios. Gold events hold too few wholly stray steps to learn them from."""
+    table = example.table
+    foreign = [text for other in examples if other.table.name != table.name for text in other.table.texts]
+    rng = random.Random(len(table))
+    esds, events = [], []
+    for index, esd in enumerate(table.esds):
+        steps = [(table.texts[row], example.events[row]) for row in table.rows(index)]
+        if foreign and index % ESDS_PER_STRAY == 0:
+            stray = rng.choice(foreign)
+            if stray not in table.texts:
+                steps.insert(rng.randint(0, len(steps)), (stray, OUTSIDE))
+        esds.append(Esd(esd.id, tuple(Step(number, text) for number, (text, _) in enumerate(steps))))
+        events += [event for _, event in steps]
+    return Example(StepTable(table.name, tuple(esds)), np.array(events))
+
+
+def _sample_memberships(lesson: Lesson, chances: Floats) -> Sample:
+    gold, found = lesson.events, link_events(chances, len(lesson.comparison.table.esds))
     judged = gold != UNJUDGED
     features = {name: values[judged] for name, values in membership_features(chances, found).items()}
     # Each step also counts a little for the opposite, so that there is a fit even if none is misplaced.
@@ -104,17 +122,19 @@ def _sample_memberships(gold: Ints, chances: Floats) -> Sample:
     return Sample(features, np.concatenate([right, ~right]), np.repeat([0.995, 0.005], len(right)))
 
 
-def _simulate_evidence(example: Example, first_pass: Floats, questions_per_step: float) -> Floats:
-    table = example.table
-    chances = mean_of_passes([first_pass])
-    judged = example.events != UNJUDGED
+def _simulate_evidence(
+    comparison: Comparison, events: Ints, first_pass: Floats, questions_per_step: float
+) -> Floats:
+    table = comparison.table
+    chances = final_chances(comparison, [first_pass], np.zeros_like(first_pass))
+    judged = events != UNJUDGED
     allowed = (table.esd_of[:, None] != np.arange(len(table.esds))) & judged[:, None]
     candidates = list_candidates(table, chances, (), allowed)
     count = round(questions_per_step * len(table))
     chosen = choose_round(table, chances, candidates, count=count, outliers=judged, quota=0)
 
     scenario = Scenario(table.name, table.esds)
-    gold = {key: str(event) for key, event in zip(table.keys, example.events, strict=True) if event >= 0}
+    gold = {key: str(event) for key, event in zip(table.keys, events, strict=True) if event >= 0}
     rng = random.Random(count)
     answers = []
     for index in chosen:

@@ -41,7 +41,7 @@ class Adaptive:
     def group(self, knowledge: Knowledge) -> Grouping:
         evidence = weigh_evidence(self.table, knowledge, self.settings.votes)
         chances = self._chances(knowledge, evidence)
-        events = link_events(chances)
+        events = link_events(chances, len(self.table.esds))
         confidences = predict(self.weights.regressions[CONFIDENCE], membership_features(chances, events))
         return Grouping(events, confidences, evidence.order)
 
@@ -51,7 +51,7 @@ class Adaptive:
         return pick_questions(
             self.table,
             chances,
-            link_events(chances),
+            link_events(chances, len(self.table.esds)),
             list_candidates(self.table, chances, knowledge.tallies, allowed),
             count=count,
             outlier_share=OUTLIER_SHARE if share is None else share,
@@ -60,7 +60,7 @@ class Adaptive:
 
     def stable_cases(self, count: int) -> list[tuple[int, int]]:
         chances = self._chances(Knowledge(), Evidence([], []))
-        return find_stable_cases(self.table, chances, link_events(chances), count)
+        return find_stable_cases(self.table, chances, link_events(chances, len(self.table.esds)), count)
 
     def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
         chances = pair_chances(self.comparison, self.weights, evidence.matrix(len(self.table)))

@@ -17,11 +17,13 @@ FIRST_PASS = "pass_1"
 LATER_PASSES = ("pass_2", "pass_3", "pass_4")
 COMPANY_FEATURES = (
     *("previous", "shared_company", "to_company", "between_companies", "whitened"),
-    *("ordered", "mentioned_together", "commonness"),
+    *("ordered", "mentioned_together", "commonness", "stray"),
     *("linked", "denied", "near_link", "near_denial", "surprise_to_company", "surprise_between_companies"),
 )
 # Keeps a step with no likely match in its own company.
 OWN_WEIGHT = 0.05
+# Over this range of strangeness an unlinked step's chances fade out, however well its place fits an event.
+FADING = (0.2, 0.35)
 
 
 def pair_chances(comparison: Comparison, weights: Weights, evidence: Floats) -> Floats:
@@ -31,12 +33,13 @@ def pair_chances(comparison: Comparison, weights: Weights, evidence: Floats) -> 
     for name in LATER_PASSES:
         chances = predict(weights.regressions[name], pass_features(comparison, chances, evidence))
         passes.append(chances)
-    return mean_of_passes(passes)
+    return final_chances(comparison, passes, evidence)
 
 
-def mean_of_passes(passes: list[Floats]) -> Floats:
-    """Early passes miss some of what answers imply, and late ones believe their own guesses too much."""
-    chances = both_ways(np.mean(passes, axis=0)) / 2
+def final_chances(comparison: Comparison, passes: list[Floats], evidence: Floats) -> Floats:
+    """The mean: early passes miss some of what answers imply, and late ones trust their guesses too much."""
+    kept = np.interp(_strayness(comparison, evidence), FADING, (1, 0.1)).astype(np.float32)
+    chances: Floats = both_ways(np.mean(passes, axis=0)) / 2 * np.minimum.outer(kept, kept)
     np.fill_diagonal(chances, 1)
     return chances
 
@@ -65,6 +68,7 @@ def _company_features(comparison: Comparison, chances: Floats, evidence: Floats)
     comes_first = company @ np.triu(table.same_esd, 1).astype(np.float32) @ company.T
     mentioned_together = both_ways(comes_first)
     commonness = np.log(size / len(table.esds) + 0.02)
+    stray = _strayness(comparison, evidence)
     return {
         "shared_company": cosines(matches + identity),
         "to_company": both_ways(to_log_odds(to_company)),
@@ -74,7 +78,13 @@ def _company_features(comparison: Comparison, chances: Floats, evidence: Floats)
         "ordered": abs(comes_first - comes_first.T) / (mentioned_together + 1e-6),
         "mentioned_together": np.log(mentioned_together * len(table.esds) + 0.05),
         "commonness": commonness + commonness.T,
+        "stray": np.maximum.outer(stray, stray),
     }
+
+
+def _strayness(comparison: Comparison, evidence: Floats) -> Floats:
+    """A step's strangeness, unless someone has matched it with another."""
+    return np.where(evidence.max(axis=1) > 0, 0, comparison.strangeness)
 
 
 def _whiten(vectors: Floats, company: Floats) -> Floats:

@@ -21,9 +21,13 @@ class Granularity(NamedTuple):
 
 def choose_granularity(distances: Floats, *, seed: int) -> Granularity:
     """The preference with the best mean silhouette, and how many events it gives."""
-    preferences = [-multiple * float(np.median(distances)) for multiple in PREFERENCES]
+    # Where most steps are alike the median is near zero, and would leave each step an event of its own.
+    typical = max(float(np.median(distances)), 1)
+    preferences = [-multiple * typical for multiple in PREFERENCES]
     runs = [propagate(-distances, preference, seed=seed).events for preference in preferences]
-    best = int(np.argmax([silhouettes(distances, events).mean() for events in runs]))
+    scores = [silhouettes(distances, events).mean() for events in runs]
+    # Where no silhouette shows any structure, take the customary preference: the median.
+    best = int(np.argmax(scores)) if max(scores) > 0 else PREFERENCES.index(1)
     return Granularity(preferences[best], int(runs[best].max()) + 1)
 
 

@@ -9,6 +9,8 @@ from spacy.tokens import Doc, Token
 from scriptloom.engine.language.pipelines import load_pipeline
 
 CONTENT_TAGS = frozenset({"NOUN", "PROPN", "VERB", "ADJ", "ADV"})
+# A step begins with its verb, whatever the tagger says, unless it begins with one of these.
+NEVER_VERBS = frozenset({"ADP", "ADV", "AUX", "CCONJ", "DET", "NUM", "PRON", "SCONJ"})
 MAX_WORDS = 60
 # A number or bullet, then a subject, as in "2. Then you preheat the oven".
 LEAD_IN = re.compile(r"^[\W\d_]*(?:(?:first|then|next|now|finally)\W+)?(?:(?:i|we|you)\s+)?")
@@ -34,7 +36,7 @@ def parse_steps(texts: Sequence[str]) -> list[ParsedStep]:
 
 
 def _with_subject(text: str) -> str:
-    """spaCy takes "preheat oven" for two nouns, but "I preheat oven" for a sentence."""
+    """spaCy takes "preheat oven" for two nouns, so give it a subject to make a sentence of."""
     plain = " ".join(text.lower().split()[:MAX_WORDS])
     return f"I {LEAD_IN.sub('', plain) or plain}".strip()
 
@@ -43,12 +45,16 @@ def _read(doc: Doc) -> ParsedStep:
     words = [token for token in doc[1:] if not token.is_punct] or list(doc[1:])
     if not words:
         return ParsedStep((), (), ())
-    head = next((token for token in words if token.dep_ == "ROOT" and token.pos_ == "VERB"), words[0])
+    head = words[0]
+    if head.pos_ in NEVER_VERBS:
+        head = next((token for token in words if token.dep_ == "ROOT"), head)
     verb = [token for token in words if token == head or (token.dep_ == "prt" and token.head == head)]
     content = [token for token in words if token in verb or token.pos_ in CONTENT_TAGS]
     things = [token for token in content if token not in verb]
-    phrases = (_lemmas([token for token in chunk if token in things]) for chunk in doc.noun_chunks)
-    return ParsedStep(_lemmas(content), _lemmas(verb), tuple(filter(None, phrases)))
+    chunks = ([token for token in chunk if token in things] for chunk in doc.noun_chunks)
+    # Where the parser finds no noun phrase, it has usually taken the object for something else.
+    phrases = [chunk for chunk in chunks if chunk] or ([things] if things else [])
+    return ParsedStep(_lemmas(content), _lemmas(verb), tuple(map(_lemmas, phrases)))
 
 
 def _lemmas(tokens: Sequence[Token]) -> Words:

@@ -1,0 +1,186 @@
+"""Every trial of one scenario, with weights fitted on the other nine."""
+
+from collections import defaultdict
+from collections.abc import Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+
+from benchmarks.scripts.alignment import align
+from benchmarks.scripts.corpus import Corpus
+from benchmarks.scripts.measures import confidence_outcomes, measure
+from benchmarks.scripts.studies import anonymous, collect_answers, induce, random_answers, with_clickers
+from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
+from scriptloom.engine.scripts.adaptive.fitting import fit_adaptive
+from scriptloom.engine.scripts.adaptive.method import Adaptive
+from scriptloom.engine.scripts.core import extend_grouping
+from scriptloom.engine.scripts.induction import script_of
+from scriptloom.engine.scripts.method import Knowledge
+from scriptloom.engine.scripts.paper.features import FEATURES, pair_features
+from scriptloom.engine.scripts.paper.links import apply_links
+from scriptloom.engine.scripts.paper.method import SIMILARITY, Paper
+from scriptloom.engine.scripts.paper.words import SPACY
+from scriptloom.engine.scripts.settings import Settings
+from scriptloom.engine.scripts.tallies import tally_answers
+from scriptloom.engine.scripts.training import Example, Sample, fit_regression, gather_examples, sample_pairs
+from scriptloom.engine.scripts.values import Answer, Script
+from scriptloom.engine.scripts.weights import Weights
+
+SEEDS = (0, 1, 2)
+BUDGETS = (40, 80, 160)
+FULL = BUDGETS[-1]
+PAPER_FEATURES = ("centroid", "alignment", "vocabulary", "position")
+CLICKED_SHARE = 0.25
+STABLE_CASES = 20
+
+
+class IntransitivePaper(Paper):
+    def linked_distances(self, knowledge: Knowledge):
+        return apply_links(self.distances, self.links(knowledge), transitive=False)
+
+
+class Trials:
+    """`results` maps a trial's name to its measures for each seed."""
+
+    def __init__(self, corpus: Corpus, name: str, folder: Path) -> None:
+        self.corpus, self.name, self.folder = corpus, name, folder
+        self.table = corpus.table(name)
+        self.results: dict[str, list] = defaultdict(list)
+
+    def run(self) -> dict[str, list]:
+        self._adaptive()
+        self._paper()
+        return dict(self.results)
+
+    def _adaptive(self) -> None:
+        others = [example for example in _examples(self.corpus) if example.table.name != self.name]
+        settings = Settings(weights=self._save("adaptive", fit_adaptive(others)))
+        method = Adaptive(self.table, settings)
+        full = self._curve("adaptive", method)
+        self._studies("adaptive perfect", method, perfect=True)
+        self._studies("adaptive all votes", _with(method, votes="all"))
+        self._studies("adaptive outliers", _with(method, outlier_share=1))
+        self._studies("adaptive free", _with(method, outlier_share=0))
+        shipped = Adaptive(self.table, Settings())
+        self._induce("shipped 0", shipped, [])
+        self._studies(f"shipped {FULL}", shipped)
+        for seed in SEEDS:
+            for budget in BUDGETS:
+                answers = random_answers(self.table, self.corpus.crowd(self.name, seed), budget, seed)
+                self._induce(f"random {budget}", method, answers)
+            crowd = with_clickers(self.corpus.crowd(self.name, seed), self.table, CLICKED_SHARE, seed)
+            answers = collect_answers(method, crowd, FULL)
+            self._induce("adaptive clickers", method, answers)
+            self._induce("adaptive clickers anonymous", method, anonymous(answers))
+        self._confidence(method, full)
+        self._real_crowd(settings)
+
+    def _confidence(self, method: Adaptive, full: list[list[Answer]]) -> None:
+        (example,) = (example for example in _examples(self.corpus) if example.table.name == self.name)
+        self.results["confidence 0"] = confidence_outcomes(induce(method, []), example)
+        for answers in full:
+            self.results[f"confidence {FULL}"] += confidence_outcomes(induce(method, answers), example)
+        self.results["stable cases"] = [
+            bool(example.events[source] == example.events[match] >= 0)
+            for source, match in method.stable_cases(STABLE_CASES)
+        ]
+
+    def _real_crowd(self, settings: Settings) -> None:
+        table, answers = self.corpus.table(self.name, None), self.corpus.real_answers(self.name)
+        method = Adaptive(table, settings)
+        self._induce("adaptive real", method, answers)
+        self._induce("adaptive real all votes", _with(method, votes="all"), answers)
+        self._induce("adaptive real none", method, [])
+        self._induce("shipped real", Adaptive(table, Settings()), answers)
+
+        core = table.select(range(0, len(table.esds), 2))
+        grouping = Adaptive(core, settings).group(Knowledge(tally_answers(core, answers)))
+        evidence = weigh_evidence(table, Knowledge(tally_answers(table, answers)), "agreed")
+        extended = extend_grouping(table, core, grouping, evidence.pairs)
+        self._record("adaptive real core", script_of(table, extended), answers)
+
+    def _paper(self) -> None:
+        settings = Settings(method="paper", weights=self._save("paper", self._paper_weights()))
+        method = Paper(self.table, settings)
+        full = self._curve("paper", method)
+        self._studies("paper perfect", method, perfect=True)
+        self._studies("paper outliers", _with(method, outlier_share=1))
+        self._studies("paper stable", _with(method, outlier_share=0))
+        for feature in PAPER_FEATURES:
+            weights = self._save(f"paper without {feature}", self._paper_weights(without=feature))
+            ablated = Paper(self.table, replace(settings, weights=weights))
+            self._induce(f"paper without {feature} 0", ablated, [])
+            self._studies(f"paper without {feature}", ablated)
+            if feature == "position":
+                self._record("alignment", script_of(self.table, align(self.table, ablated.distances)), [])
+
+        everyone = Paper(self.corpus.table(self.name, None), settings)
+        self._induce("paper real", everyone, self.corpus.real_answers(self.name))
+        same_answers = {
+            "paper majority": _with(method, votes="all"),
+            "paper intransitive": IntransitivePaper(self.table, settings),
+            "paper spectral": _with(method, clustering="spectral"),
+            "paper 50 ESDs": Paper(self.corpus.table(self.name, 50), settings),
+            "paper 100 ESDs": everyone,
+        }
+        for trial, variant in same_answers.items():
+            for answers in full:
+                self._induce(trial, variant, answers)
+
+    def _paper_weights(self, without: str | None = None) -> Weights:
+        kept = [feature for feature in FEATURES if feature.partition("_")[0] != without]
+        others = {name: sample for name, sample in _paper_samples(self.corpus).items() if name != self.name}
+        samples = [s._replace(features={name: s.features[name] for name in kept}) for s in others.values()]
+        regression = {**dict.fromkeys(FEATURES, 0), **fit_regression(samples)}
+        return Weights("paper", {SIMILARITY: regression}, list(others), SPACY)
+
+    def _curve(self, trial: str, method) -> list[list[Answer]]:
+        """Each budget is a study of its own. Returns the answers of the largest, for each seed."""
+        self._induce(f"{trial} 0", method, [])
+        return [self._studies(f"{trial} {budget}", method, budget) for budget in BUDGETS][-1]
+
+    def _studies(
+        self, trial: str, method, budget: int = FULL, *, perfect: bool = False
+    ) -> list[list[Answer]]:
+        # A crowd that never errs answers alike whatever its seed.
+        crowds = [
+            self.corpus.crowd(self.name, seed, perfect=perfect) for seed in SEEDS[: 1 if perfect else None]
+        ]
+        collected = [collect_answers(method, crowd, budget) for crowd in crowds]
+        for answers in collected:
+            self._induce(trial, method, answers)
+        return collected
+
+    def _induce(self, trial: str, method, answers: Sequence[Answer]) -> None:
+        self._record(trial, induce(method, answers), answers)
+
+    def _record(self, trial: str, script: Script, answers: Sequence[Answer]) -> None:
+        self.results[trial].append(measure(self.corpus, script, answers))
+
+    def _save(self, kind: str, weights: Weights) -> Path:
+        path = self.folder / kind / f"{self.name}.json"
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_text(weights.to_json())
+        return path
+
+
+def _with(method, **changes):
+    """The method under other settings, keeping what it has computed about the steps."""
+    changed = copy(method)
+    changed.settings = replace(method.settings, **changes)
+    return changed
+
+
+@cache
+def _examples(corpus: Corpus) -> list[Example]:
+    return gather_examples(map(corpus.scenario, corpus.gold), corpus.gold_steps())
+
+
+@cache
+def _paper_samples(corpus: Corpus) -> dict[str, Sample]:
+    settings = Settings(method="paper")
+    return {
+        example.table.name: sample_pairs(example.events, pair_features(example.table, settings))
+        for example in _examples(corpus)
+    }
