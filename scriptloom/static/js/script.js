@@ -89,7 +89,6 @@ function watchPanel() {
     history.replaceState(null, "", `?${new URLSearchParams({ q: words.value })}`);
     return showPanel(location.href);
   };
-  words.addEventListener("click", () => words.focus());
   words.addEventListener("input", () => {
     clearTimeout(pause);
     pause = setTimeout(search, TYPING_PAUSE_MS);

@@ -10,6 +10,8 @@ document.addEventListener("keydown", (event) => {
   if (control) {
     event.preventDefault();
     control.click();
+    // Typing, or the arrow keys, go on from a field.
+    if (control.matches("input")) control.focus();
   }
 });
 

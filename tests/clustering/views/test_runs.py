@@ -1,0 +1,42 @@
+import re
+
+from scriptloom.annotation.models import GoldStep
+from scriptloom.clustering.runs import current_run, rescore_runs
+from tests.support.factories import TEA
+from tests.support.runs import make_run
+
+LUMPED = {
+    name: {text: "boil" if event == "fill" else event for text, event in steps.items()}
+    for name, steps in TEA.items()
+}
+
+
+def dots(plot):
+    return re.findall(r"<title>(.*?)</title>", plot)
+
+
+def test_gold_that_arrives_later_scores_every_run(owner_client, scenario, url):
+    make_run(scenario, LUMPED)
+    make_run(scenario, question_count=40, after_round=1, moved_share=0.15)
+    assert owner_client.get(url("runs")).context["quality_plot"] == ""
+
+    esd = scenario.esds.get(name="a")
+    GoldStep.objects.bulk_create(GoldStep(esd=esd, step=step, event=str(step)) for step in (1, 2))
+    rescore_runs(scenario)
+
+    plots = owner_client.get(url("runs")).context
+    assert (dots(plots["quality_plot"]), dots(plots["change_plot"])) == (["0: 0.67", "40: 1.00"], ["1: 15%"])
+
+
+def test_run_is_compared_with_the_one_that_was_shown_before_it(owner_client, scenario, url):
+    make_run(scenario, LUMPED)
+    make_run(scenario)
+
+    owner_client.post(url("restore", 1))
+    assert current_run(scenario).number == 1
+    make_run(scenario)
+
+    page = owner_client.get(url("run", 3))
+    assert page.context["previous"].number == 1
+    assert "3 steps (15%) moved to another event." in page.text
+    assert "into “fill kettle with water” and “boil water”" in page.text
