@@ -2,13 +2,15 @@
 
 import argparse
 import json
+import shutil
 import sys
+from itertools import product
 from pathlib import Path
 
 from benchmarks.scripts.corpus import ROOT, Corpus
 from benchmarks.scripts.report import Report, write_tables
 from benchmarks.scripts.timing import time_cases
-from benchmarks.scripts.trials import Trials
+from benchmarks.scripts.trials import PARTS, Trials
 
 PAGE = ROOT / "docs" / "benchmarks.md"
 PLOT = ROOT / "docs" / "images" / "script-quality.png"
@@ -29,7 +31,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(prog="python -m benchmarks.scripts", description=__doc__)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared", help="the corpora's folder")
     parser.add_argument("--timing", action="store_true", help="measure speed and memory in place of quality")
-    parser.add_argument("--resume", action="store_true", help="keep the scenarios that the last run finished")
+    parser.add_argument("--resume", action="store_true", help="keep what the last run finished")
     arguments = parser.parse_args()
     corpus = Corpus(arguments.shared)
 
@@ -37,7 +39,7 @@ def main() -> None:
         timing, met = time_cases(arguments.shared)
         tables = {"timing": timing}
     else:
-        report = Report([_results(corpus, name, resume=arguments.resume) for name in corpus.gold])
+        report = Report(_results(corpus, resume=arguments.resume))
         report.plot(PLOT)
         tables = report.tables()
         met = all(report.by_scenario(*key).mean() >= floor for key, floor in FLOORS.items())
@@ -46,13 +48,20 @@ def main() -> None:
     sys.exit(0 if met else "a target is missed")
 
 
-def _results(corpus: Corpus, name: str, *, resume: bool) -> dict[str, list]:
-    path = KEPT / f"{name}.json"
-    if not (resume and path.exists()):
-        print(f"{list(corpus.gold).index(name) + 1}/{len(corpus.gold)} {name}", file=sys.stderr, flush=True)
-        results = Trials(corpus, name, KEPT).run()
-        path.write_text(json.dumps(results))
-    return json.loads(path.read_text())
+def _results(corpus: Corpus, *, resume: bool) -> list[dict[str, list]]:
+    results: dict[str, dict[str, list]] = {name: {} for name in corpus.gold}
+    work = list(product(PARTS, corpus.gold))
+    if not resume:
+        shutil.rmtree(KEPT, ignore_errors=True)
+    for number, (part, name) in enumerate(work, start=1):
+        path = KEPT / f"{name}.{part}.json"
+        if not path.exists():
+            print(f"{number}/{len(work)} {part}: {name}", file=sys.stderr, flush=True)
+            trials = Trials(corpus, name, KEPT)
+            getattr(trials, part)()
+            path.write_text(json.dumps(trials.results))
+        results[name] |= json.loads(path.read_text())
+    return list(results.values())
 
 
 if __name__ == "__main__":

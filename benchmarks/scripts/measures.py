@@ -8,16 +8,19 @@ import numpy as np
 
 from benchmarks.scripts.corpus import Corpus
 from scriptloom.engine.scripts.adaptive.fitting import rightly_placed
-from scriptloom.engine.scripts.evaluation import event_ids
-from scriptloom.engine.scripts.order import Order, derive_order
+from scriptloom.engine.scripts.evaluation import event_ids, grouping_score
+from scriptloom.engine.scripts.order import Order, derive_order, order_counts
 from scriptloom.engine.scripts.training import Example
 from scriptloom.engine.scripts.values import Answer, Script
 
 RELATIONS = ("paraphrase", "precedes", "any order")
+MIN_ORDER_SUPPORT = 3
 
 
 def measure(corpus: Corpus, script: Script, answers: Sequence[Answer]) -> dict[str, float]:
-    b_cubed, order = corpus.score(script)
+    b_cubed, order = _quick_scores(corpus, script)
+    if not answers and not np.allclose((b_cubed, order), corpus.score(script)):
+        raise SystemExit(f"the quick scores of {script.scenario} are not those of score_scripts.py")
     read = {(answer.question.source_esd, answer.question.target_esd) for answer in answers}
     return {"b_cubed": b_cubed, "order": order, "pairs_read": len(read), **_pair_scores(corpus, script)}
 
@@ -29,18 +32,36 @@ def confidence_outcomes(script: Script, example: Example) -> list[tuple[float, b
     return list(zip(confidences, rightly_placed(np.array(found), example.events).tolist(), strict=True))
 
 
+def _gold(corpus: Corpus, name: str) -> tuple[dict, list[list[int]], np.ndarray]:
+    """The event of each step within the script, each ESD's events, and which pairs span two ESDs."""
+    labels = {key: event for key, event in sorted(corpus.gold[name].items()) if event}
+    numbers = {label: number for number, label in enumerate(sorted(set(labels.values())))}
+    events = {key: numbers[label] for key, label in labels.items()}
+    sequences = defaultdict(list)
+    for key, event in events.items():
+        sequences[key.esd].append(event)
+    esds = np.array([key.esd for key in events])
+    return events, list(sequences.values()), esds[:, None] != esds
+
+
+def _quick_scores(corpus: Corpus, script: Script) -> tuple[float, float]:
+    """The two scores of `score_scripts.py`, whose loops would take a quarter of the whole run."""
+    gold, sequences, across = _gold(corpus, script.scenario)
+    ids, events = event_ids(script), list(gold.values())
+    forward = order_counts(sequences, max(events) + 1)[np.ix_(events, events)]
+    decided = (forward != forward.T) & (forward + forward.T >= MIN_ORDER_SUPPORT)
+    judged = across & (decided | np.equal.outer(events, events))
+    holds = (forward > forward.T)[judged]
+    said = _relations([ids[key] for key in gold], Order(script.precedes, ()))[1][judged]
+    return grouping_score(ids, gold).f, float(2 * (holds & said).sum() / (holds.sum() + said.sum()))
+
+
 def _pair_scores(corpus: Corpus, script: Script) -> dict[str, float]:
     """Over all pairs of steps from two ESDs. The truth is the script that the gold events themselves give."""
-    gold = {key: event for key, event in sorted(corpus.gold[script.scenario].items()) if event}
-    numbers = {event: number for number, event in enumerate(sorted(set(gold.values())))}
-    sequences = defaultdict(list)
-    for key, event in gold.items():
-        sequences[key.esd].append(numbers[event])
+    gold, sequences, across = _gold(corpus, script.scenario)
     ids = event_ids(script)
-    truth = _relations([numbers[event] for event in gold.values()], derive_order(sequences.values()))
+    truth = _relations(list(gold.values()), derive_order(sequences))
     found = _relations([ids[key] for key in gold], Order(script.precedes, script.any_order))
-    esds = np.array([key.esd for key in gold])
-    across = esds[:, None] != esds
     counts = {}
     for relation, holds, said in zip(RELATIONS, truth, found, strict=True):
         for name, pairs in (("hits", holds & said), ("said", said), ("true", holds)):

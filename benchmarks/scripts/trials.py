@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from copy import copy
 from dataclasses import replace
 from functools import cache
+from itertools import product
 from pathlib import Path
 
 from benchmarks.scripts.alignment import align
@@ -27,6 +28,7 @@ from scriptloom.engine.scripts.training import Example, Sample, fit_regression, 
 from scriptloom.engine.scripts.values import Answer, Script
 from scriptloom.engine.scripts.weights import Weights
 
+PARTS = ("adaptive_curve", "paper_curve", "adaptive_ablations", "paper_ablations")
 SEEDS = (0, 1, 2)
 BUDGETS = (40, 80, 160)
 FULL = BUDGETS[-1]
@@ -41,40 +43,74 @@ class IntransitivePaper(Paper):
 
 
 class Trials:
-    """`results` maps a trial's name to its measures for each seed."""
+    """Each of `PARTS` is a method that fills `results`: a trial's name, and its measures for each seed.
+
+    The curves fit the weights and leave them in `folder` for the later parts.
+    """
 
     def __init__(self, corpus: Corpus, name: str, folder: Path) -> None:
         self.corpus, self.name, self.folder = corpus, name, folder
         self.table = corpus.table(name)
         self.results: dict[str, list] = defaultdict(list)
+        self.adaptive = Settings(weights=self._path("adaptive"))
+        self.paper = Settings(method="paper", weights=self._path("paper"))
 
-    def run(self) -> dict[str, list]:
-        self._adaptive()
-        self._paper()
-        return dict(self.results)
-
-    def _adaptive(self) -> None:
+    def adaptive_curve(self) -> None:
         others = [example for example in _examples(self.corpus) if example.table.name != self.name]
-        settings = Settings(weights=self._save("adaptive", fit_adaptive(others)))
-        method = Adaptive(self.table, settings)
-        full = self._curve("adaptive", method)
+        self._save("adaptive", fit_adaptive(others))
+        method = Adaptive(self.table, self.adaptive)
+        self._confidence(method, self._curve("adaptive", method))
         self._studies("adaptive perfect", method, perfect=True)
-        self._studies("adaptive all votes", _with(method, votes="all"))
-        self._studies("adaptive outliers", _with(method, outlier_share=1))
-        self._studies("adaptive free", _with(method, outlier_share=0))
+        for seed, budget in product(SEEDS, BUDGETS):
+            answers = random_answers(self.table, self.corpus.crowd(self.name, seed), budget, seed)
+            self._induce(f"random {budget}", method, answers)
+        self._real_crowd()
+
+    def paper_curve(self) -> None:
+        self._save("paper", self._paper_weights())
+        method = Paper(self.table, self.paper)
+        full = self._curve("paper", method)
+        self._studies("paper perfect", method, perfect=True)
+        everyone = Paper(self.corpus.table(self.name, None), self.paper)
+        self._induce("paper real", everyone, self.corpus.real_answers(self.name))
+        intransitive = IntransitivePaper(self.table, self.paper)
+        intransitive.distances, intransitive.granularity = method.distances, method.granularity
+        same_answers = {
+            "paper majority": _with(method, votes="all"),
+            "paper intransitive": intransitive,
+            "paper spectral": _with(method, clustering="spectral"),
+            "paper 50 ESDs": Paper(self.corpus.table(self.name, 50), self.paper),
+            "paper 100 ESDs": everyone,
+        }
+        for (trial, variant), answers in product(same_answers.items(), full):
+            self._induce(trial, variant, answers)
+
+    def adaptive_ablations(self) -> None:
+        method = Adaptive(self.table, self.adaptive)
         shipped = Adaptive(self.table, Settings())
         self._induce("shipped 0", shipped, [])
         self._studies(f"shipped {FULL}", shipped)
+        self._studies("adaptive all votes", _with(method, votes="all"))
+        self._studies("adaptive outliers", _with(method, outlier_share=1))
+        self._studies("adaptive free", _with(method, outlier_share=0))
         for seed in SEEDS:
-            for budget in BUDGETS:
-                answers = random_answers(self.table, self.corpus.crowd(self.name, seed), budget, seed)
-                self._induce(f"random {budget}", method, answers)
             crowd = with_clickers(self.corpus.crowd(self.name, seed), self.table, CLICKED_SHARE, seed)
             answers = collect_answers(method, crowd, FULL)
             self._induce("adaptive clickers", method, answers)
             self._induce("adaptive clickers anonymous", method, anonymous(answers))
-        self._confidence(method, full)
-        self._real_crowd(settings)
+
+    def paper_ablations(self) -> None:
+        method = Paper(self.table, self.paper)
+        for feature in PAPER_FEATURES:
+            weights = self._save(f"paper without {feature}", self._paper_weights(without=feature))
+            ablated = Paper(self.table, replace(self.paper, weights=weights))
+            ablated.features = method.features
+            self._studies(f"paper without {feature}", ablated)
+            if feature == "position":
+                self._induce("paper without position 0", ablated, [])
+                self._record("alignment", script_of(self.table, align(self.table, ablated.distances)), [])
+        self._studies("paper outliers", _with(method, outlier_share=1))
+        self._studies("paper stable", _with(method, outlier_share=0))
 
     def _confidence(self, method: Adaptive, full: list[list[Answer]]) -> None:
         (example,) = (example for example in _examples(self.corpus) if example.table.name == self.name)
@@ -86,47 +122,21 @@ class Trials:
             for source, match in method.stable_cases(STABLE_CASES)
         ]
 
-    def _real_crowd(self, settings: Settings) -> None:
+    def _real_crowd(self) -> None:
         table, answers = self.corpus.table(self.name, None), self.corpus.real_answers(self.name)
-        method = Adaptive(table, settings)
+        method = Adaptive(table, self.adaptive)
         self._induce("adaptive real", method, answers)
         self._induce("adaptive real all votes", _with(method, votes="all"), answers)
         self._induce("adaptive real none", method, [])
-        self._induce("shipped real", Adaptive(table, Settings()), answers)
+        shipped = Adaptive(table, Settings())
+        shipped.comparison = method.comparison
+        self._induce("shipped real", shipped, answers)
 
         core = table.select(range(0, len(table.esds), 2))
-        grouping = Adaptive(core, settings).group(Knowledge(tally_answers(core, answers)))
+        grouping = Adaptive(core, self.adaptive).group(Knowledge(tally_answers(core, answers)))
         evidence = weigh_evidence(table, Knowledge(tally_answers(table, answers)), "agreed")
         extended = extend_grouping(table, core, grouping, evidence.pairs)
         self._record("adaptive real core", script_of(table, extended), answers)
-
-    def _paper(self) -> None:
-        settings = Settings(method="paper", weights=self._save("paper", self._paper_weights()))
-        method = Paper(self.table, settings)
-        full = self._curve("paper", method)
-        self._studies("paper perfect", method, perfect=True)
-        self._studies("paper outliers", _with(method, outlier_share=1))
-        self._studies("paper stable", _with(method, outlier_share=0))
-        for feature in PAPER_FEATURES:
-            weights = self._save(f"paper without {feature}", self._paper_weights(without=feature))
-            ablated = Paper(self.table, replace(settings, weights=weights))
-            self._induce(f"paper without {feature} 0", ablated, [])
-            self._studies(f"paper without {feature}", ablated)
-            if feature == "position":
-                self._record("alignment", script_of(self.table, align(self.table, ablated.distances)), [])
-
-        everyone = Paper(self.corpus.table(self.name, None), settings)
-        self._induce("paper real", everyone, self.corpus.real_answers(self.name))
-        same_answers = {
-            "paper majority": _with(method, votes="all"),
-            "paper intransitive": IntransitivePaper(self.table, settings),
-            "paper spectral": _with(method, clustering="spectral"),
-            "paper 50 ESDs": Paper(self.corpus.table(self.name, 50), settings),
-            "paper 100 ESDs": everyone,
-        }
-        for trial, variant in same_answers.items():
-            for answers in full:
-                self._induce(trial, variant, answers)
 
     def _paper_weights(self, without: str | None = None) -> Weights:
         kept = [feature for feature in FEATURES if feature.partition("_")[0] != without]
@@ -158,8 +168,11 @@ class Trials:
     def _record(self, trial: str, script: Script, answers: Sequence[Answer]) -> None:
         self.results[trial].append(measure(self.corpus, script, answers))
 
+    def _path(self, kind: str) -> Path:
+        return self.folder / kind / f"{self.name}.json"
+
     def _save(self, kind: str, weights: Weights) -> Path:
-        path = self.folder / kind / f"{self.name}.json"
+        path = self._path(kind)
         path.parent.mkdir(parents=True, exist_ok=True)
         path.write_text(weights.to_json())
         return path

@@ -21,7 +21,7 @@ from scriptloom.engine.scripts.paper.words import vectors_name
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.steps import Bools, Floats, StepTable
 from scriptloom.engine.scripts.tallies import NO_MATCH, Tally, links
-from scriptloom.engine.scripts.weights import log_odds, read_weights
+from scriptloom.engine.scripts.weights import Features, log_odds, read_weights
 
 SIMILARITY = "similarity"
 OUTLIER_SHARE = 2 / 3
@@ -40,9 +40,13 @@ class Paper:
                 raise InputError("there is no such file of word vectors", file=str(path))
 
     @cached_property
+    def features(self) -> Features:
+        return pair_features(self.table, self.settings)
+
+    @cached_property
     def distances(self) -> Floats:
         """Minus the log of the chance of a paraphrase, so that the distances along a path add up."""
-        odds = log_odds(self.weights.regressions[SIMILARITY], pair_features(self.table, self.settings))
+        odds = log_odds(self.weights.regressions[SIMILARITY], self.features)
         distances: Floats = np.maximum(np.logaddexp(0, -(odds + odds.T) / 2), LEAST_DISTANCE)
         np.fill_diagonal(distances, 0)
         return distances
