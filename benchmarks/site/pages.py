@@ -123,7 +123,7 @@ def time_pages(project) -> dict[str, list[tuple[float, float, int, str]]]:
         parts, route = urlsplit(address), None
         with suppress(Resolver404):
             route = resolve(parts.path)
-        if route is None or parts.netloc or not (address == "/" or "project_id" in route.kwargs):
+        if route is None or parts.netloc or (address != "/" and route.kwargs.get("project_id") != project.pk):
             continue
         scenario_id = route.kwargs.get("scenario_id")
         parameters = frozenset(dict(parse_qsl(parts.query)))

@@ -16,11 +16,12 @@ def krippendorff_alpha(units: Iterable[Iterable[Hashable]]) -> float | None:
     """
     totals: Counter[Hashable] = Counter()
     observed = 0.0
-    for unit in units:
-        labels = Counter(unit)
-        if (size := labels.total()) > 1:
-            totals.update(labels)
-            observed += _differing_pairs(labels) / (size - 1)
+    # Most units repeat another's labels, so each pattern is worked out once.
+    for unit, times in Counter(map(tuple, units)).items():
+        if len(unit) > 1:
+            for label in unit:
+                totals[label] += times
+            observed += times * _differing_pairs(Counter(unit)) / (len(unit) - 1)
     expected = _differing_pairs(totals)
     return 1 - (totals.total() - 1) * observed / expected if expected else None
 

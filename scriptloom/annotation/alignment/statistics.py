@@ -44,26 +44,27 @@ class CrowdFigures:
 
 
 def crowd_figures(answers: QuerySet[Answer]) -> CrowdFigures:
-    """In one query. Pass all the answers to the questions of interest, since agreement needs the others'."""
-    rows = list(answers.values_list("worker_id", "question_id", "choice", "state", "correct", "seconds"))
+    """Pass all the answers to the questions of interest, since agreement needs the others'."""
+    rows = list(answers.values_list("worker_id", "question_id", "choice", "state", "seconds"))
     label_of = cache(meaning)
     counted, check = Answer.State.COUNTED.value, Answer.State.CHECK.value
     votes: defaultdict[int, list[str]] = defaultdict(list)
-    for _, question, choice, state, _, _ in rows:
+    for _, question, choice, state, _ in rows:
         if state == counted:
             votes[question].append(label_of(choice))
 
     workers: defaultdict[int, WorkerFigures] = defaultdict(WorkerFigures)
-    for worker, question, choice, state, correct, seconds in rows:
+    for worker, question, choice, state, seconds in rows:
         figures = workers[worker]
         figures.answers += 1
         if seconds is not None:
             figures.seconds.append(seconds)
-        if correct is not None:
-            figures.checks += 1
-            figures.right_checks += correct
         if state != check and (labels := votes.get(question)):
             own = state == counted
             figures.compared += len(labels) - own
             figures.agreed += labels.count(label_of(choice)) - own
-    return CrowdFigures(dict(workers), krippendorff_alpha(votes.values()))
+    # Apart, since Django would convert this column in each of the many rows that have no grade.
+    for worker, correct in answers.exclude(correct=None).values_list("worker_id", "correct"):
+        workers[worker].checks += 1
+        workers[worker].right_checks += bool(correct)
+    return CrowdFigures(dict(workers), krippendorff_alpha(map(sorted, votes.values())))
