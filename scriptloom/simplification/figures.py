@@ -4,11 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
+from operator import itemgetter
 
 from django.db.models import Count, Sum
 
 from scriptloom.engine.reliability import wilson_interval
-from scriptloom.review.agreement import Agreement, agreement_on
+from scriptloom.review.agreement import agreement_on
 from scriptloom.review.panels import verdicts_by_case
 from scriptloom.simplification.models import Document, Sentence, Split
 from scriptloom.simplification.planning import PROPOSED
@@ -70,7 +71,10 @@ class Figures:
     sentences_after: int
     length_before: float | None
     length_after: float | None
-    agreement: Agreement
+    # Of the clauses with several reviews, the share on which all had the same effect.
+    unanimous: float | None
+    # Over the three verdicts. Antecedents and ends differ from clause to clause, so they are no categories.
+    alpha: float | None
 
 
 def figures_of(document: Document) -> Figures:
@@ -90,6 +94,7 @@ def figures_of(document: Document) -> Figures:
         sentences=Sum("added_sentences", default=0), words=Sum("added_words", default=0)
     )
     sentences_after = document.sentence_count + added["sentences"]
+    verdicts = verdicts_by_case(document.panel).values() if document.panel.reviews_wanted > 1 else ()
     return Figures(
         tally=tally,
         bands=[Band(*band, _tally(words)) for band, words in by_band.items() if words],
@@ -101,7 +106,8 @@ def figures_of(document: Document) -> Figures:
         sentences_after=sentences_after,
         length_before=document.word_count / document.sentence_count if document.sentence_count else None,
         length_after=(document.word_count + added["words"]) / sentences_after if sentences_after else None,
-        agreement=agreement_on(verdicts_by_case(document.panel).values(), effect),
+        unanimous=agreement_on(verdicts, effect).unanimous,
+        alpha=agreement_on(verdicts, itemgetter("verdict")).alpha,
     )
 
 

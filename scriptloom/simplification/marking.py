@@ -54,6 +54,8 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
         last = index_at(words, end - 1)
         return next((index for index in range(last, pronoun, -1) if not words[index].is_punctuation), last)
 
+    verb = next((index for index in range(pronoun, len(words)) if words[index].is_verb), pronoun)
+    likely_lasts = {last for last in map(last_of, offered.ends) if last >= verb} | {last_of(clause.span[1])}
     return {
         "spans": [word.span for word in words],
         "phraseStarts": [chunk_at(words, index).start for index in range(first)],
@@ -61,7 +63,7 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
         "heads": [index for index in range(first) if not words[index].is_punctuation],
         "lasts": [index for index in range(pronoun + 1, len(words)) if not words[index].is_punctuation],
         "likelyHeads": [index_at(words, start) for start, _ in offered.antecedents],
-        "likelyLasts": sorted(set(map(last_of, offered.ends))),
+        "likelyLasts": sorted(likely_lasts),
         "proposed": {"head": head_of(clause.decision), "last": last_of(clause.span[1])},
         "chosen": {"head": head_of(decision), "last": last_of(decision.span[1])},
     }

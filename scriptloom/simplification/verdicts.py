@@ -17,11 +17,11 @@ ACCEPTED, MENDED, REFUSED = "accepted", "mended", "refused"
 
 
 class Reason(models.TextChoices):
-    RESTRICTIVE = "restrictive", "The clause is restrictive"
-    MEANING = "meaning", "A split changes the meaning"
-    WORDING = "wording", "A split reads badly"
-    NO_CLAUSE = "no clause", "It is no relative clause"
-    UNCLEAR = "unclear", "The sentence is unclear"
+    RESTRICTIVE = "restrictive", "Restrictive clause"
+    MEANING = "meaning", "Changes the meaning"
+    WORDING = "wording", "Reads badly"
+    NO_CLAUSE = "no clause", "No relative clause"
+    UNCLEAR = "unclear", "Unclear sentence"
 
 
 def make_verdict(word: str, decision: Decision, *, text: str = "", reason: str = "") -> Verdict:

@@ -1,0 +1,59 @@
+import json
+
+import pytest
+from typer.testing import CliRunner
+
+from scriptloom.cli.main import app
+from scriptloom.engine.clauses.weights import read_weights, shipped_weights
+from scriptloom.simplification.exports import json_lines, settled_reviews
+from scriptloom.simplification.previews import choose
+from scriptloom.simplification.refitting import best_method, use_shipped_weights, weights_in_use
+from scriptloom.simplification.reviewing import accept, next_split
+from tests.support.documents import ADA, SINGERS, make_document, make_reviewer
+
+
+def refit(*arguments):
+    return CliRunner().invoke(app, ["refit", *map(str, arguments)])
+
+
+@pytest.fixture
+def reviewed(project):
+    document, reviewer = make_document(project, SINGERS), make_reviewer(project)
+    while split := next_split(document, reviewer):
+        accept(split, reviewer, choose(split, 0, split.clause.span[1]))
+    return document
+
+
+def test_exported_reviews_give_weights_that_simplify_reads(reviewed, tmp_path):
+    reviews, weights = tmp_path / "reviews.jsonl", tmp_path / "weights.json"
+    reviews.write_text(json_lines(settled_reviews(reviewed)), encoding="utf-8-sig", newline="\r\n")
+
+    lines = refit(reviews, "--output", weights).stdout.splitlines()
+
+    assert lines[0] == "Refitted hybrid on 12 reviews."
+    assert lines[3].split() == ["Refitted,", "held", "out", "100.0%", "100.0%", "100.0%"]
+    assert read_weights(weights).method == "hybrid"
+    assert read_weights(weights) != shipped_weights("hybrid")
+
+
+def test_the_projects_model_is_replaced_only_when_asked(project, reviewed):
+    assert "Nothing was changed" in refit("--project", project.pk).stdout
+    assert weights_in_use(project, best_method()) is None
+
+    refit("--project", project.pk, "--replace")
+    assert make_document(project, ADA, title="With").refitted
+
+    use_shipped_weights(project)
+    assert not make_document(project, ADA, title="Without").refitted
+
+
+def test_bad_requests_name_their_cause(project, tmp_path):
+    path = tmp_path / "reviews.jsonl"
+    path.write_text("\n" + json.dumps({"text": ADA, "verdict": "fine"}))
+
+    assert [str(refit(*each).exception) for each in ([], [path, "--replace"], [path], ["--project", 0])] == [
+        "name a file of reviews, or a project with --project",
+        "--replace needs --project; to save the weights in a file, use --output",
+        f'{path}, line 2: "verdict" must be accepted, mended or refused',
+        f"there is no project 0; the site has: {project.pk} (Kitchen scripts)",
+    ]
