@@ -55,7 +55,8 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
         return next((index for index in range(last, pronoun, -1) if not words[index].is_punctuation), last)
 
     verb = next((index for index in range(pronoun, len(words)) if words[index].is_verb), pronoun)
-    likely_lasts = {last for last in map(last_of, offered.ends) if last >= verb} | {last_of(clause.span[1])}
+    # The engine weighs ends that no reader would stop at: before the clause's verb, or on "and".
+    likely_lasts = {last for last in map(last_of, offered.ends) if last >= verb and words[last].tag != "CC"}
     return {
         "spans": [word.span for word in words],
         "phraseStarts": [chunk_at(words, index).start for index in range(first)],
@@ -63,7 +64,7 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
         "heads": [index for index in range(first) if not words[index].is_punctuation],
         "lasts": [index for index in range(pronoun + 1, len(words)) if not words[index].is_punctuation],
         "likelyHeads": [index_at(words, start) for start, _ in offered.antecedents],
-        "likelyLasts": sorted(likely_lasts),
+        "likelyLasts": sorted({*likely_lasts, last_of(clause.span[1])}),
         "proposed": {"head": head_of(clause.decision), "last": last_of(clause.span[1])},
         "chosen": {"head": head_of(decision), "last": last_of(decision.span[1])},
     }

@@ -73,9 +73,9 @@ def test_a_document_is_reviewed_by_keyboard_alone(transactional_db, live_server,
     expect(page.get_by_text("You reviewed 5 clauses")).to_be_visible()
     assert simplified_text(document).split("\n\n") == [
         "Ada sings. Ada lives in Leeds.",
-        "We saw the roof of the shed, and left. The roof of the shed leaks.",
+        "We saw the roof of the shed and left. The roof of the shed leaks.",
         FERRY,
-        "The dog is old. The dog barks. We met in the barn. The owls nest there.",
+        "The dog is old. The dog barks. We met in the barn. There the owls nest.",
     ]
 
 
