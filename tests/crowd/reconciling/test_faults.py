@@ -103,8 +103,9 @@ def attend(project, fake):
 
 
 def recover(project, fake, expected):
-    for attempt in range(4):
-        fake.advance(minutes=35)
+    # The first wait outlasts a dead process's turn, but not the delay before a bonus shows.
+    for attempt, minutes in enumerate((6, 35, 35, 35)):
+        fake.advance(minutes=minutes)
         reconcile()
         if outcome(project, fake) == expected:
             break
@@ -128,7 +129,7 @@ def test_no_fault_at_any_call_publishes_or_pays_twice_or_loses_a_payment(
     # A visit that is left open must outlast the waits of a recovery.
     paid_pool.assignment_seconds, chance, tried = 6 * 3600, random.Random(5), 0
     paid_pool.save()
-    fake.payment_delay = 60
+    fake.payment_delay = 600
     for stage in stages(paid_pool, fake):
         with wound_back(fake):
             fake.log.clear()
