@@ -68,6 +68,10 @@ def move_steps(scenario: Scenario, author: User, steps: Collection[StepKey], to:
     with _editing(scenario, author) as desk:
         source, target = desk.source(steps), desk.event(to)
         edit = editing.move_steps(steps, source=source, target=target, earlier=desk.earlier)
+        if len(steps) == len(source.descriptions):
+            # Moving all of an event's steps merges it.
+            merge = editing.merge_events(source, target)
+            editing.check_fixed_orders(desk.script, editing.combine([desk.earlier, merge]))
         summary = f"Moved {_quoted(source, steps)} from “{source.label}” to “{target.label}”"
         return desk.store(Kind.MOVE, edit, summary)
 

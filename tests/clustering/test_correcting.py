@@ -120,6 +120,8 @@ def test_contradiction_is_seen_though_the_event_has_a_new_anchor(scenario, autho
         correcting.fix_order(scenario, author, key("a5"), key("a4"))
     with pytest.raises(RefusedError, match="is fixed, so they cannot be one"):
         correcting.merge_events(scenario, author, key("a5"), key("a4"))
+    with pytest.raises(RefusedError, match="is fixed, so they cannot be one"):
+        correcting.move_steps(scenario, author, [key(f"{esd}5") for esd in "abcd"], key("a4"))
 
 
 @pytest.mark.parametrize(
