@@ -55,12 +55,14 @@ async function poll() {
   try {
     if (document.hidden) return;
     const html = await fetchText(statusBox.dataset.url);
+    byId("out-of-date").hidden = true;
     if (html !== lastStatus) statusBox.innerHTML = lastStatus = html;
     if (versionIn(statusBox) === shownVersion) return;
     if (panel) await showNewScript();
     else location.reload();
   } catch {
     // The site may be restarting, so the next turn tries again.
+    byId("out-of-date").hidden = false;
   } finally {
     pollLater();
   }
@@ -105,5 +107,8 @@ function watchPanel() {
   markEvents();
 }
 
+document.addEventListener("click", ({ target }) => {
+  if (!target.closest(".menu summary")) document.querySelector(".menu")?.removeAttribute("open");
+});
 if (panel) watchPanel();
 pollLater();
