@@ -37,7 +37,7 @@ def rehearse(request: MemberRequest, project: Project, study_id: int) -> HttpRes
     except RefusedError as error:
         messages.error(request, str(error))
     else:
-        messages.info(request, "Simulated workers are called. This page updates as they answer.")
+        messages.info(request, "Simulated workers were called.")
     back = request.POST.get("next", "")
     is_own_page = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     return redirect(back if is_own_page else study.get_absolute_url())
