@@ -17,11 +17,8 @@ from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 MOST_MEGABYTES = 2000
 COUNT = 40
-SCENARIOS = (
-    *("baking a cake", "taking a bath", "going grocery shopping", "doing laundry", "making scrambled eggs"),
-    *("cooking pasta", "flying in an airplane", "taking a shower", "washing dishes", "going bowling"),
-    "making coffee",
-)
+# ESDs of this length or more average about 12 steps.
+FEWEST_STEPS = 9
 
 
 class Case(NamedTuple):
@@ -76,6 +73,5 @@ def _run(case: Case, data: Path) -> tuple[str, float, float]:
 def _joined(data: Path, size: int) -> Scenario:
     """Real ESDs, and none twice, since repeated texts are embedded only once. No scenario has 1,000."""
     files = sorted(data.glob("descript/esds/*/*.xml"))
-    by_name = {scenario.name: scenario for scenario in load_scenarios(files)}
-    esds = (esd for name in SCENARIOS for esd in by_name[name].esds)
+    esds = (esd for one in load_scenarios(files) for esd in one.esds if len(esd.steps) >= FEWEST_STEPS)
     return Scenario("joined", tuple(Esd(str(n), esd.steps) for n, esd in enumerate(islice(esds, size))))

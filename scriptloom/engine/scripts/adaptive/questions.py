@@ -15,6 +15,8 @@ from scriptloom.engine.scripts.tallies import Tally, is_unsettled
 PREFERENCES = (-2, -4, -6, -9, -13, -18)
 # Only the steps that keep moving matter here, so a run need not converge.
 ITERATIONS = 30
+# An iteration takes time with the square of the steps, so past this many there are fewer.
+STEPS_FOR_ALL_ITERATIONS = 800
 # The share of the steps that count as outliers.
 OUTLIERS = 1 / 3
 TARGETS_PER_STEP = 12
@@ -40,8 +42,9 @@ class Candidates:
 def find_outliers(table: StepTable, chances: Floats, *, seed: int) -> Floats:
     """For each step, how often runs of affinity propagation part it from its nearest neighbours."""
     similarities = np.log(chances + 1e-4)
+    iterations = min(ITERATIONS, ITERATIONS * STEPS_FOR_ALL_ITERATIONS // len(table))
     runs = [
-        propagate(similarities, preference, seed=seed, damping=0.6, iterations=ITERATIONS).events
+        propagate(similarities, preference, seed=seed, damping=0.6, iterations=iterations).events
         for preference in PREFERENCES
     ]
     neighbours = nearest_neighbours(chances, table.esd_of, min(NEIGHBOURS, len(table.esds) - 1))
