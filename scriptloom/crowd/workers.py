@@ -1,13 +1,16 @@
 """Recognising workers, and excluding them."""
 
 import hmac
+from datetime import timedelta
 
+from django.conf import settings
 from django.db import transaction
 from django.dispatch import Signal
 
 from scriptloom.crowd.leasing import free_leases
 from scriptloom.crowd.models import Worker
-from scriptloom.crowd.models.workers import MAX_ID_LENGTH, SIMULATED
+from scriptloom.crowd.models.workers import LINK, MAX_ID_LENGTH, SIMULATED
+from scriptloom.platform.allowances import take
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
@@ -46,6 +49,16 @@ def recognise_worker(project: Project, provider: str, external_id: str) -> Worke
         defaults={"external_id": new.external_id, "pseudonym": new.pseudonym},
     )
     return worker
+
+
+def recognise_visitor(project: Project, external_id: str, address: str) -> Worker:
+    """The worker who has come by an open link. New ids from one address are limited, known ones never."""
+    id_hash = describe_worker(project, LINK, external_id).id_hash
+    if known := project.workers.filter(provider=LINK, id_hash=id_hash).first():
+        return known
+    with transaction.atomic():
+        take(f"new-worker {project.pk} {address}", settings.NEW_WORKERS_PER_HOUR, timedelta(hours=1))
+        return recognise_worker(project, LINK, external_id)
 
 
 @transaction.atomic

@@ -2,7 +2,17 @@
 
 from django.urls import URLPattern, URLResolver, include, path
 
-from scriptloom.dashboard.views import checks, data, jobs, projects, settings, studies, study_setup, workers
+from scriptloom.dashboard.views import (
+    checks,
+    data,
+    jobs,
+    members,
+    projects,
+    settings,
+    studies,
+    study_setup,
+    workers,
+)
 
 app_name = "dashboard"
 study_patterns = [
@@ -20,6 +30,13 @@ worker_patterns = [
     path("<int:worker_id>/exclude/", workers.exclude, name="exclude_worker"),
     path("<int:worker_id>/readmit/", workers.readmit, name="readmit_worker"),
 ]
+member_patterns = [
+    path("", members.members, name="members"),
+    path("invite/", members.invite_member, name="invite"),
+    path("invitations/<int:invitation_id>/withdraw/", members.withdraw, name="withdraw_invitation"),
+    path("<int:membership_id>/role/", members.change, name="change_role"),
+    path("<int:membership_id>/remove/", members.remove, name="remove_member"),
+]
 project_patterns: list[URLPattern | URLResolver] = [
     path("", projects.overview, name="project"),
     path("studies/", studies.studies, name="studies"),
@@ -31,6 +48,7 @@ project_patterns: list[URLPattern | URLResolver] = [
     path("jobs/retry/", jobs.retry_jobs, name="retry_jobs"),
     path("jobs/<int:job_id>/retry/", jobs.retry_jobs, name="retry_job"),
     path("settings/", settings.settings, name="settings"),
+    path("settings/members/", include(member_patterns)),
     path("settings/delete/", settings.delete, name="delete_project"),
     path("studies/<int:study_id>/report/", data.report, name="report"),
     path("studies/<int:study_id>/report.json", data.report_download, name="report_download"),

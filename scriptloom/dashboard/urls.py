@@ -1,7 +1,8 @@
 """The root URLs. Workers' pages come first, as they take most of the traffic."""
 
-from django.contrib import admin
 from django.urls import include, path
+
+from scriptloom.dashboard import admin, api
 
 urlpatterns = [
     path("", include("scriptloom.annotation.urls")),
@@ -11,5 +12,6 @@ urlpatterns = [
     path("", include("scriptloom.review.urls")),
     path("", include("scriptloom.simplification.urls")),
     path("", include("scriptloom.dashboard.pages")),
+    path("api/", api.root.urls),
     path("admin/", admin.site.urls),
 ]

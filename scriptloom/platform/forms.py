@@ -1,9 +1,13 @@
 from typing import Any
 
 from django import forms
-from django.contrib.auth.forms import PasswordChangeForm, SetPasswordForm
+from django.contrib.auth.forms import AuthenticationForm, PasswordChangeForm, SetPasswordForm
 from django.contrib.auth.models import User
 from django.forms.renderers import TemplatesSetting
+
+from scriptloom.platform.accounts import sign_in_attempt
+from scriptloom.platform.allowances import AllowanceError
+from scriptloom.platform.models import Role
 
 
 class FormRenderer(TemplatesSetting):
@@ -23,6 +27,44 @@ class ProjectForm(forms.Form):
     )
 
 
-def password_form(user: User, data: Any) -> "SetPasswordForm[User]":
-    """An account that has no password yet has no old one to confirm."""
-    return PasswordChangeForm(user, data) if user.has_usable_password() else SetPasswordForm(user, data)
+class InvitationForm(forms.Form):
+    role = forms.ChoiceField(
+        choices=[
+            (Role.REVIEWER, "Reviewer: sees only their own review work"),
+            (Role.RESEARCHER, "Researcher: works with all the data, but spends no money"),
+            (Role.OWNER, "Owner: also spends money and manages members"),
+        ],
+        initial=Role.RESEARCHER,
+        widget=forms.RadioSelect,
+    )
+    note = forms.CharField(
+        max_length=100, required=False, label="Who is it for?", help_text="Optional. Only owners see this."
+    )
+
+
+class ApiTokenForm(forms.Form):
+    name = forms.CharField(max_length=100, label="What is it for?")
+
+
+class SignInForm(AuthenticationForm):
+    """Limits wrong passwords. The admin signs in with it too."""
+
+    def clean(self) -> dict[str, Any]:
+        if self.errors:
+            return self.cleaned_data
+        assert self.request
+        try:
+            with sign_in_attempt(self.request, self.cleaned_data["username"]):
+                return super().clean()
+        except AllowanceError as error:
+            raise forms.ValidationError(
+                f"Too many wrong passwords. Try again in {error.wait}, "
+                "or ask the site's administrator for a sign-in link.",
+                code="limited",
+            ) from None
+
+
+def password_form(user: User, data: Any, *, forgotten: bool) -> "SetPasswordForm[User]":
+    """The old password is asked for, unless there is none or it is forgotten."""
+    confirms = user.has_usable_password() and not forgotten
+    return PasswordChangeForm(user, data) if confirms else SetPasswordForm(user, data)

@@ -1,5 +1,6 @@
 from functools import partial
 
+from scriptloom.platform.allowances import drop_renewed
 from scriptloom.platform.background.broker import drop_delivered_messages
 from scriptloom.platform.background.pulse import PULSE_SECONDS, record_pulse
 from scriptloom.platform.background.queueing import recover_lost_jobs
@@ -7,5 +8,6 @@ from scriptloom.platform.background.registry import Queue, chore
 
 chore("platform.recover_lost_jobs", seconds=5)(recover_lost_jobs)
 chore("platform.drop_delivered_messages", seconds=5 * 60)(drop_delivered_messages)
+chore("platform.drop_renewed_allowances", seconds=15 * 60)(drop_renewed)
 for queue in Queue:
     chore(f"platform.pulse_{queue}", seconds=PULSE_SECONDS, queue=queue)(partial(record_pulse, queue))

@@ -1,3 +1,4 @@
+import hashlib
 import secrets
 
 from django.contrib.auth.models import User
@@ -9,6 +10,11 @@ from django.utils import timezone
 
 def new_key() -> str:
     return secrets.token_hex(32)
+
+
+def digest_of(token: str) -> str:
+    """What is stored in place of a random token, so that a copy of the database opens nothing."""
+    return hashlib.sha256(token.encode()).hexdigest()
 
 
 class Project(models.Model):
@@ -61,6 +67,40 @@ class Membership(models.Model):
     @property
     def is_researcher(self) -> bool:
         return self.has_role(Role.RESEARCHER)
+
+
+class Invitation(models.Model):
+    """A link that makes one person a member. It is deleted when used."""
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="invitations")
+    role = models.CharField(max_length=20, choices=Role)
+    # Whom it is meant for, as a reminder to the owners.
+    note = models.CharField(max_length=100, blank=True)
+    inviter = models.ForeignKey(User, models.CASCADE, related_name="+")
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    expires_at = models.DateTimeField()
+
+
+class ApiToken(models.Model):
+    """Lets a program act as its user."""
+
+    user = models.ForeignKey(User, models.CASCADE, related_name="api_tokens")
+    name = models.CharField(max_length=100)
+    digest = models.CharField(max_length=64, unique=True, editable=False)
+    created_at = models.DateTimeField(default=timezone.now)
+    used_on = models.DateField(null=True, blank=True)
+
+    def __str__(self) -> str:
+        return self.name
+
+
+class Allowance(models.Model):
+    """How often something limited has been done, since its period began."""
+
+    # A keyed hash, so that no address or mistyped password is stored.
+    key = models.CharField(max_length=64, primary_key=True)
+    used = models.PositiveIntegerField(default=0)
+    renews_at = models.DateTimeField()
 
 
 class Job(models.Model):

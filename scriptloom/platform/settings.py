@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import environ
 
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.platform.startup import home_folder, stored_secret_key
+from scriptloom.platform.startup import home_folder, positive_setting, stored_secret_key
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -55,6 +55,7 @@ MIDDLEWARE = [
     "django.middleware.security.SecurityMiddleware",
     "whitenoise.middleware.WhiteNoiseMiddleware",
     "scriptloom.platform.security.content_security_policy",
+    "scriptloom.platform.bad_input.BadInputMiddleware",
     "django.contrib.sessions.middleware.SessionMiddleware",
     "django.middleware.common.CommonMiddleware",
     "django.middleware.csrf.CsrfViewMiddleware",
@@ -121,6 +122,10 @@ AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.CommonPasswordValidator"},
 ]
 
+# Wrong passwords for one name from one address in 15 minutes, and new workers from one address in an hour.
+SIGN_IN_ATTEMPTS = positive_setting("SCRIPTLOOM_SIGN_IN_ATTEMPTS", 10)
+NEW_WORKERS_PER_HOUR = positive_setting("SCRIPTLOOM_NEW_WORKERS_PER_HOUR", 500)
+
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
 TIME_ZONE = env.str("SCRIPTLOOM_TIME_ZONE", "UTC")
@@ -128,7 +133,7 @@ TIME_ZONE = env.str("SCRIPTLOOM_TIME_ZONE", "UTC")
 LOGGING = {
     "version": 1,
     "disable_existing_loggers": False,
-    "formatters": {"plain": {"format": "{asctime} {levelname} {name}: {message}", "style": "{"}},
+    "formatters": {"plain": {"()": "scriptloom.platform.logs.PlainFormatter"}},
     "handlers": {"console": {"class": "logging.StreamHandler", "formatter": "plain"}},
     "root": {"handlers": ["console"], "level": "WARNING"},
     # Django would log the path of each refused request, and workers' paths hold their tokens.

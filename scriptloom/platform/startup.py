@@ -57,3 +57,10 @@ def start_django() -> None:
 
     use_settings()
     django.setup()
+
+
+def positive_setting(variable: str, default: int) -> int:
+    text = os.environ.get(variable, "").strip() or str(default)
+    if not text.isdecimal() or len(text) > 8 or int(text) < 1:
+        raise ScriptloomError(f"{variable} must be a whole number from 1 to 99999999, not {text!r}.")
+    return int(text)

@@ -8,7 +8,8 @@ from scriptloom.crowd.assignments import NoWorkError, start_assignment
 from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.visits import last_earning_visit
-from scriptloom.crowd.workers import recognise_worker
+from scriptloom.crowd.workers import recognise_visitor
+from scriptloom.platform.allowances import AllowanceError, address_of
 from scriptloom.platform.errors import RefusedError
 
 
@@ -21,7 +22,9 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     if not request.GET.get("worker"):
         return render(request, "work/enter.html", context)
     try:
-        worker = recognise_worker(batch.pool.project, batch.provider, request.GET["worker"])
+        worker = recognise_visitor(batch.pool.project, request.GET["worker"], address_of(request))
+    except AllowanceError as error:
+        return render(request, "work/crowded.html", context | {"wait": error.wait}, status=429)
     except RefusedError as error:
         return render(request, "work/enter.html", context | {"error": error}, status=400)
     try:

@@ -49,7 +49,7 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     if assignment.state != Assignment.State.FINISHED and _left_without_working(assignment):
         expire_assignment(assignment)
         return render_visit(request, assignment, "work/ended.html", status=410)
-    comment = request.POST.get("comment", "").replace("\0", "").replace("\r\n", "\n").strip()
+    comment = request.POST.get("comment", "").replace("\r\n", "\n").strip()
     finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":
         return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")

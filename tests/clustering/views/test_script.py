@@ -85,7 +85,7 @@ def test_search_finds_steps_by_all_its_words_in_any_case(owner_client, scenario,
     ]
 
 
-@pytest.mark.parametrize("value", ["", "9999.1", "1.99", "x.y", "1.²", "9" * 5000, "\0"])
+@pytest.mark.parametrize("value", ["", "9999.1", "1.99", "x.y", "1.²", "9" * 5000])
 def test_stale_or_odd_query_still_gives_the_page(owner_client, scenario, url, value):
     make_run(scenario)
     query = dict.fromkeys(["event", "step", "round", "track", "esd", "state", "only", "start", "last"], value)
@@ -130,7 +130,6 @@ def test_move_returns_to_the_event_that_the_steps_left(owner_client, scenario, u
     [
         ({"action": "split"}, "Tick at least one step first."),
         ({"action": "merge", "other": ""}, "Choose an event first."),
-        ({"action": "rename", "name": "a\0b"}, "must have from 1 to 200 characters."),
         ({}, "Choose a correction to make."),
     ],
 )

@@ -152,7 +152,7 @@ def test_practice_explains_and_leads_on_whatever_the_answer(study, bot, choice, 
 def test_a_comment_is_saved_and_the_code_stays(study, bot):
     end = bot.work_through(link(study))
 
-    page = bot.post(end.url, {"comment": "Fun\0 <b>task</b>"})
+    page = bot.post(end.url, {"comment": "Fun <b>task</b>"})
 
     assert Assignment.objects.get().comment == page.typed == "Fun <b>task</b>"
     assert page.code == end.code

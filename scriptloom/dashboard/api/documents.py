@@ -1,0 +1,70 @@
+"""Documents and their splits."""
+
+from datetime import datetime
+
+from django.db.models import QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+
+from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.paging import paged, paged_as
+from scriptloom.simplification.documents import documents_of
+from scriptloom.simplification.exports import simplified_text, split_record, splits_of
+from scriptloom.simplification.models import Document, Split
+
+router = Router(tags=["documents"])
+
+
+class DocumentOut(Schema):
+    id: int
+    title: str
+    state: str = Field(description="analysing or ready")
+    method: str
+    reviews_wanted: int = Field(validation_alias="panel.reviews_wanted")
+    pass_above: float | None
+    sample_share: float
+    sentence_count: int
+    job_id: int | None
+    created_at: datetime
+
+
+class DocumentWithTextOut(DocumentOut):
+    simplified: str | None = Field(description="With its accepted, mended and passed splits, once ready.")
+
+    @staticmethod
+    def resolve_simplified(document: Document) -> str | None:
+        return simplified_text(document) if document.is_ready else None
+
+
+class SplitOut(Schema):
+    """Offsets count characters of `text`, ends exclusive."""
+
+    id: int
+    text: str
+    pronoun: tuple[int, int]
+    antecedent: tuple[int, int] | None
+    span: tuple[int, int] | None
+    restrictive: bool
+    confidence: float
+    route: str
+    status: str = Field(description="accepted, mended, refused, waiting, disputed, passed or held back")
+    verdict: str | None
+    reason: str | None
+    wording: str | None
+
+
+@router.get("/projects/{project_id}/documents", response=list[DocumentOut])
+@paged
+def documents(request: ApiRequest, project_id: Id) -> QuerySet[Document]:
+    return documents_of(researched(request, project_id)).order_by("pk")
+
+
+@router.get("/projects/{project_id}/documents/{document_id}", response=DocumentWithTextOut)
+def document(request: ApiRequest, project_id: Id, document_id: Id) -> Document:
+    return get_object_or_404(documents_of(researched(request, project_id)), pk=document_id)
+
+
+@router.get("/projects/{project_id}/documents/{document_id}/splits", response=list[SplitOut])
+@paged_as(split_record)
+def splits(request: ApiRequest, project_id: Id, document_id: Id) -> QuerySet[Split]:
+    return splits_of(get_object_or_404(documents_of(researched(request, project_id)), pk=document_id))

@@ -1,0 +1,83 @@
+"""Studies and answers."""
+
+from dataclasses import asdict
+from datetime import datetime
+from typing import Any
+
+from django.db.models import Prefetch, QuerySet
+from django.shortcuts import get_object_or_404
+from ninja import Field, Router, Schema
+
+from scriptloom.annotation.models import Answer, Study, Track
+from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.paging import paged
+from scriptloom.platform.models import Project
+
+router = Router(tags=["studies"])
+
+
+class StudyScenarioOut(Schema):
+    id: int = Field(validation_alias="scenario_id")
+    budget: int = Field(description="In questions.")
+    round: int
+    state: str = Field(description="waiting, clustering, asking or finished")
+
+
+class StudyOut(Schema):
+    id: int
+    title: str = Field(validation_alias="pool.title")
+    state: str = Field(validation_alias="pool.state", description="open, paused or closed")
+    settings: dict[str, Any]
+    round_size: int
+    scenarios: list[StudyScenarioOut] = Field(validation_alias="tracks")
+    created_at: datetime = Field(validation_alias="pool.created_at")
+
+    @staticmethod
+    def resolve_settings(study: Study) -> dict[str, Any]:
+        return asdict(study.settings)
+
+
+class AnswerOut(Schema):
+    id: int
+    scenario_id: int = Field(validation_alias="question.scenario_id")
+    study_id: int | None = Field(None, validation_alias="question.track.study_id")
+    source_esd: str = Field(validation_alias="question.source_esd.name")
+    source_step: int = Field(validation_alias="question.source_step")
+    target_esd: str = Field(validation_alias="question.target_esd.name")
+    worker: str = Field(validation_alias="worker.pseudonym", description="A pseudonym.")
+    simulated: bool = Field(validation_alias="worker.simulated")
+    answer: str = Field(validation_alias="choice")
+    state: str = Field(description="counted, late, check or set aside. Only counted answers are votes.")
+    seconds: float | None
+    created_at: datetime
+
+
+@router.get("/projects/{project_id}/studies", response=list[StudyOut])
+@paged
+def studies(request: ApiRequest, project_id: Id) -> QuerySet[Study]:
+    return _studies_of(researched(request, project_id))
+
+
+@router.get("/projects/{project_id}/studies/{study_id}", response=StudyOut)
+def study(request: ApiRequest, project_id: Id, study_id: Id) -> Study:
+    return get_object_or_404(_studies_of(researched(request, project_id)), pk=study_id)
+
+
+@router.get("/projects/{project_id}/answers", response=list[AnswerOut])
+@paged
+def answers(
+    request: ApiRequest, project_id: Id, scenario_id: Id | None = None, study_id: Id | None = None
+) -> QuerySet[Answer]:
+    project = researched(request, project_id)
+    rows = Answer.objects.filter(worker__project=project).order_by("pk")
+    if scenario_id is not None:
+        rows = rows.filter(question__scenario=get_object_or_404(project.scenarios, pk=scenario_id))
+    if study_id is not None:
+        study = get_object_or_404(Study, pool__project=project, pk=study_id)
+        rows = rows.filter(question__track__study=study)
+    return rows.select_related("worker", "question__track", "question__source_esd", "question__target_esd")
+
+
+def _studies_of(project: Project) -> QuerySet[Study]:
+    rows = Study.objects.filter(pool__project=project).select_related("pool").order_by("pk")
+    return rows.prefetch_related(Prefetch("tracks", Track.objects.order_by("pk")))

@@ -1,0 +1,64 @@
+"""Limits on how often something is done. They are counted in the database, which all processes share."""
+
+import ipaddress
+import math
+from datetime import datetime, timedelta
+
+from django.conf import settings
+from django.db import transaction
+from django.db.models import F
+from django.http import HttpRequest
+from django.utils import timezone
+from django.utils.crypto import salted_hmac
+
+from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.models import Allowance
+
+
+class AllowanceError(RefusedError):
+    def __init__(self, renews_at: datetime) -> None:
+        minutes = max(math.ceil((renews_at - timezone.now()) / timedelta(minutes=1)), 1)
+        self.wait = "a minute" if minutes == 1 else f"{minutes} minutes"
+        super().__init__(f"This has been done too often. Try again in {self.wait}.")
+
+
+def address_of(request: HttpRequest) -> str:
+    """The client's address; for IPv6 its network, since one connection has a whole /64."""
+    text = str(request.META.get("REMOTE_ADDR", ""))
+    if settings.BEHIND_PROXY:
+        # Our proxy wrote the last entry. The client may have written the others.
+        text = request.headers.get("X-Forwarded-For", "").rpartition(",")[2].strip() or text
+    try:
+        address = ipaddress.ip_address(text)
+    except ValueError:
+        return text
+    if isinstance(address, ipaddress.IPv6Address):
+        return str(address.ipv4_mapped or ipaddress.IPv6Network((int(address), 64), strict=False))
+    return str(address)
+
+
+@transaction.atomic
+def take(subject: str, limit: int, period: timedelta) -> None:
+    """Count one more, or raise `AllowanceError`. A period begins with its first count."""
+    now = timezone.now()
+    allowance, _ = Allowance.objects.select_for_update().get_or_create(
+        key=_key(subject), defaults={"renews_at": now}
+    )
+    if allowance.renews_at <= now or not allowance.used:
+        allowance.used, allowance.renews_at = 0, now + period
+    if allowance.used >= limit:
+        raise AllowanceError(allowance.renews_at)
+    allowance.used += 1
+    allowance.save()
+
+
+def give_back(subject: str) -> None:
+    Allowance.objects.filter(key=_key(subject), used__gt=0).update(used=F("used") - 1)
+
+
+def drop_renewed() -> None:
+    Allowance.objects.filter(renews_at__lte=timezone.now()).delete()
+
+
+def _key(subject: str) -> str:
+    return salted_hmac("scriptloom.allowance", subject, algorithm="sha256").hexdigest()

@@ -1,0 +1,17 @@
+"""Log lines that users' text cannot forge."""
+
+import logging
+import re
+
+_CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f-\x9f\u2028\u2029\u202a-\u202e\u2066-\u2069]")
+
+
+class PlainFormatter(logging.Formatter):
+    """Only a record's first line starts at the margin, and nothing in it can steer a terminal."""
+
+    def __init__(self) -> None:
+        super().__init__("{asctime} {levelname} {name}: {message}", style="{")
+
+    def format(self, record: logging.LogRecord) -> str:
+        text = _CONTROLS.sub(lambda found: ascii(found[0])[1:-1], super().format(record))
+        return text.replace("\n", "\n    ")
