@@ -1,0 +1,1 @@
+"""Which stories the scenarios cover, and what to collect next."""
