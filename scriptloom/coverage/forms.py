@@ -81,5 +81,5 @@ def posted_verdict(posted: QueryDict) -> Verdict:
     central, touched = (
         posted_ids([each for each in marks if marks[each] == label]) for label in (CENTRAL, TOUCHED)
     )
-    names = posted.get("missing", "").replace("\x00", "").split(";")
+    names = posted.get("missing", "").split(";")
     return make_verdict(central, touched, filter(None, map(clean_name, names)))

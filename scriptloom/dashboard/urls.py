@@ -11,6 +11,7 @@ urlpatterns = [
     path("", include("scriptloom.clustering.urls")),
     path("", include("scriptloom.review.urls")),
     path("", include("scriptloom.simplification.urls")),
+    path("", include("scriptloom.coverage.urls")),
     path("", include("scriptloom.dashboard.pages")),
     path("api/", api.root.urls),
     path("admin/", admin.site.urls),

@@ -17,8 +17,8 @@ def money(cents: float | None, currency: str) -> str:
 
 
 @register.filter
-def percent(share: float | None) -> str:
-    return _UNKNOWN if share is None else f"{share:.0%}"
+def percent(share: float | None, decimals: int = 0) -> str:
+    return _UNKNOWN if share is None else f"{share:.{decimals}%}"
 
 
 @register.filter

@@ -39,6 +39,7 @@ INSTALLED_APPS = [
     "scriptloom.annotation",
     "scriptloom.clustering",
     "scriptloom.simplification",
+    "scriptloom.coverage",
     "scriptloom.dashboard",
     "django.contrib.admin",
     "django.contrib.auth",

@@ -9,6 +9,7 @@ from scriptloom.annotation.importing.uploads import create_upload, start_import
 from scriptloom.annotation.models import Study
 from scriptloom.crowd.pools import link_batch
 from scriptloom.dashboard.demo.documents import add_documents
+from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.source import read_path
 from scriptloom.engine.language.fetching import fetch_model
@@ -39,6 +40,7 @@ def _set_up(project: Project | None) -> Study:
         _import_examples(project)
     with transaction.atomic():
         add_documents(project)
+        add_stories(project)
         study = create_study(project, "Everyday activities", dict.fromkeys(project.scenarios.all(), BUDGET))
     # Done here and not by Celery, so that the first page already has something to show.
     with tracking(list(project.jobs.filter(state=Job.State.WAITING)), "Preparing the demo") as jobs:

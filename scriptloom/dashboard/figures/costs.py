@@ -7,25 +7,17 @@ its scenarios by their replies, and what is still to come is priced at the pool'
 from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
-from datetime import timedelta
 
-from django.db.models import Count, F, Q, Sum
+from django.db.models import Count
 
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.collection.collections import COLLECTION
-from scriptloom.crowd.models import Assignment, Batch, Lease, LedgerEntry, Pool
+from scriptloom.annotation.rates import ANSWERS_FOR_A_QUESTION, accounts_of
+from scriptloom.crowd.models import Assignment, Lease, Pool
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.dashboard.figures.targets import TargetProgress
 from scriptloom.dashboard.figures.tracks import TrackProgress
 from scriptloom.platform.models import Project
-
-# Assumptions, which stand until a pool has enough replies or visits of its own.
-SECONDS_FOR_AN_ANSWER = 20
-SECONDS_FOR_AN_ESD = 180
-ENOUGH_REPLIES = 10
-ENOUGH_VISITS = 3
-# Three answers, and about every other question needs a fourth.
-ANSWERS_FOR_A_QUESTION = 3.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -61,29 +53,6 @@ class Share:
     scenario_id: int
     given: int
     to_come: float
-
-
-@dataclass(slots=True)
-class _Account:
-    paid: int = 0
-    # For the visits with work in them, whether or not they are paid yet.
-    earned: int = 0
-    place_cost: int = 0
-    seconds: float = 0
-    replies: int = 0
-    finished_visits: int = 0
-    finished_replies: int = 0
-
-    def seconds_for_a_reply(self, pool: Pool) -> float:
-        if self.replies >= ENOUGH_REPLIES:
-            return self.seconds / self.replies
-        return SECONDS_FOR_AN_ANSWER if pool.kind == ALIGNMENT else SECONDS_FOR_AN_ESD
-
-    def money_for_a_reply(self, pool: Pool) -> float:
-        # A visit that runs out of work is paid in full, so its real length counts.
-        if self.finished_visits >= ENOUGH_VISITS:
-            return self.place_cost * self.finished_visits / self.finished_replies
-        return self.place_cost / pool.assignment_size
 
 
 def alignment_shares(project: Project, tracks: Iterable[TrackProgress]) -> list[Share]:
@@ -122,7 +91,7 @@ def costs_by_scenario(project: Project, shares: Iterable[Share]) -> dict[int, Co
     by_pool: defaultdict[Pool, list[Share]] = defaultdict(list)
     for share in shares:
         by_pool[share.pool].append(share)
-    accounts = _accounts(project)
+    accounts = accounts_of(project)
     costs: defaultdict[int, Cost] = defaultdict(Cost)
     for pool, sharing in by_pool.items():
         account, given = accounts[pool.pk], sum(share.given for share in sharing)
@@ -136,31 +105,3 @@ def costs_by_scenario(project: Project, shares: Iterable[Share]) -> dict[int, Co
                 projected_seconds=part * account.seconds + share.to_come * account.seconds_for_a_reply(pool),
             )
     return dict(costs)
-
-
-def _accounts(project: Project) -> defaultdict[int, _Account]:
-    accounts: defaultdict[int, _Account] = defaultdict(_Account)
-    payments = project.ledger.filter(kind=LedgerEntry.Kind.PAID).order_by().values_list("batch__pool")
-    for pool_id, paid in payments.annotate(paid=Sum(F("amount") + F("fee"))):
-        accounts[pool_id].paid = paid
-    for batch in Batch.objects.filter(pool__project=project, reward__gt=0).order_by("pk"):
-        accounts[batch.pool_id].place_cost = batch.place_cost
-
-    finished = Q(state=Assignment.State.FINISHED)
-    visits = Assignment.objects.filter(pool__project=project, done__gt=0).exclude(batch__provider=SIMULATED)
-    for row in visits.values("pool").annotate(
-        time=Sum(F("active_at") - F("started_at"), default=timedelta()),
-        replies=Sum("done"),
-        earned=Sum(F("batch__reward") + F("batch__fee"), filter=finished, default=0),
-        finished_visits=Count("pk", filter=finished),
-        finished_replies=Sum("done", filter=finished, default=0),
-        # A visit under way has earned the part of its reward that its replies stand for.
-        earning=Sum(
-            (F("batch__reward") + F("batch__fee")) * F("done") / F("size"), filter=~finished, default=0
-        ),
-    ):
-        account = accounts[row["pool"]]
-        account.seconds, account.replies = row["time"].total_seconds(), row["replies"]
-        account.earned = row["earned"] + row["earning"]
-        account.finished_visits, account.finished_replies = row["finished_visits"], row["finished_replies"]
-    return accounts

@@ -8,9 +8,9 @@ from django.shortcuts import redirect, render
 from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study
 from scriptloom.annotation.collection.targets import start_unless_collecting
 from scriptloom.annotation.models import Study
+from scriptloom.annotation.rates import ANSWERS_FOR_A_QUESTION, SECONDS_FOR_AN_ANSWER
 from scriptloom.crowd.models import Pool
 from scriptloom.crowd.terms import TermsForm, change_terms
-from scriptloom.dashboard.figures.costs import ANSWERS_FOR_A_QUESTION, SECONDS_FOR_AN_ANSWER
 from scriptloom.dashboard.forms.studies import MethodForm, RulesForm, ScenariosForm
 from scriptloom.dashboard.views.studies import study_or_404
 from scriptloom.platform.access import MemberRequest, requires

@@ -29,7 +29,8 @@
 
   function allowButtons() {
     none.disabled = Boolean(choices.querySelector("input:checked:not([value=''])"));
-    save.disabled = !none.disabled && !missing.value.trim();
+    // Names that came with the page must not let a stray Enter pass for a verdict.
+    save.disabled = !none.disabled && [missing.defaultValue, ""].includes(missing.value.trim());
   }
 
   function addRow(id, names) {
