@@ -65,7 +65,7 @@ class Corpus:
         parses = self.parses([_unmarked(line) for line in lines], PARSERS[method])
         return [_written_example(line, parses[_unmarked(line)]) for line in lines]
 
-    def taught(self, method: Method) -> Iterator[Example]:
+    def taught(self) -> Iterator[Example]:
         """Unlabelled clauses as the transformer reads them. Every third line is kept back for reading."""
         lines = [line for number, line in enumerate(self._lines("unlabelled.txt")) if number % 3]
         for text, parses in self.parses([*lines, *gensim_sentences()], ("trf", "md")).items():
@@ -74,9 +74,7 @@ class Corpus:
                 reading = view_of("trf", parses["trf"], opening).best
                 if not opening.joined and reading.head < opening.start:
                     heads = namesakes(reading.tree, reading.head, opening.start)
-                    case = _case(
-                        {size: parses[size] for size in PARSERS[method]}, words[opening.pronoun].start
-                    )
+                    case = _case({"md": parses["md"]}, words[opening.pronoun].start)
                     right_heads = frozenset({None} if words[reading.head].is_verb else heads)
                     yield Example(case, right_heads, frozenset({reading.last}), text)
 

@@ -6,6 +6,7 @@ Run: python -m benchmarks.clauses.fit_weights [METHOD...] [--shared FOLDER]
 import argparse
 import json
 from dataclasses import replace
+from functools import cache
 from pathlib import Path
 
 from benchmarks.clauses.examples import Corpus
@@ -15,18 +16,40 @@ from scriptloom.engine.clauses.weights import Weights
 
 ROOT = Path(__file__).resolve().parents[2]
 NEGLIGIBLE = 0.01
-# Before any fitting, trust the ranker's own chances; and "the percentage of voters who" defines a percentage.
 CONFIDENCE = {"both": 1.0}
-ANTECEDENT = {"bare: kind before of": 3.0, "bare: under kind": -3.0}
+TRANSFORMER = {"trf choice": 1.0, "trf share": 1.0, "trf root of share": 1.0}
+# The transformer cannot teach these: it hangs "the percentage of voters who" on the voters, and
+# "which was lucky" on the nearest noun.
+BY_HAND = {
+    "bare: kind before of": 3.0,
+    "bare: under kind": -3.0,
+    "whole clause: a comment": 2.5,
+    "whole clause: a consequence": 1.0,
+}
 
 
 def prior(corpus: Corpus, method: Method) -> Weights:
     """What a method knows before it meets the treebanks."""
     if method == "paper":
         return Weights(method)
-    start = Weights(method, ANTECEDENT, {}, CONFIDENCE)
-    taught = list(corpus.taught(method)) if method == "hybrid" else []
-    return fit_decisions(taught, start)
+    taught = _taught(corpus)
+    if method == "hybrid":
+        return Weights(method, {**taught.antecedent, **BY_HAND}, taught.end, CONFIDENCE)
+    # The transformer cannot teach a ranker that sees its answers, so the two start as partners.
+    antecedent, end = (
+        {name: weight / 2 for name, weight in each.items()} for each in (taught.antecedent, taught.end)
+    )
+    return Weights(
+        method,
+        antecedent | TRANSFORMER | BY_HAND | {"whole clause: trf share": 3.0},
+        end | TRANSFORMER,
+        CONFIDENCE,
+    )
+
+
+@cache
+def _taught(corpus: Corpus) -> Weights:
+    return fit_decisions(list(corpus.taught()), Weights("hybrid"))
 
 
 def parse_arguments(description: str | None) -> tuple[Corpus, list[Method]]:

@@ -19,6 +19,7 @@ from scriptloom.engine.clauses.phrases import (
 )
 from scriptloom.engine.clauses.ranking.scores import Features
 from scriptloom.engine.clauses.ranking.trees import View, namesakes
+from scriptloom.engine.clauses.ranking.whole_clause import whole_clause_features
 from scriptloom.engine.clauses.values import Word, Words, word_at
 
 
@@ -49,7 +50,7 @@ def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | N
             features |= _votes(view, opening, head)
         candidates[head] = features
     if not heads or (pronoun == "which" and opening.mark):
-        candidates[None] = _about_clause(views, opening)
+        candidates[None] = whole_clause_features(views, opening, some_noun_fits=bool(fitting))
     return candidates
 
 
@@ -177,31 +178,3 @@ def _votes(view: View, opening: Opening, head: int) -> Features:
         "share on frontier": sum(head in rival.frontier for rival in view.rivals) / count,
     }
     return {f"{view.name} {name}": value for name, value in features.items() if value}
-
-
-def _about_clause(views: Sequence[View], opening: Opening) -> Features:
-    words = views[0].words
-    names = ["", f"after {word_at(words, opening.before).tag}", f"verb {verb_number(words, opening)}"]
-    if (verb := clause_verb(words, opening)) is not None:
-        rest = [word for word in words[verb + 1 : verb + 5] if word.tag != "RB"] or [words[verb]]
-        main = rest[0] if rest[0].is_verb else words[verb]
-        names += [f"lemma {main.lemma}", f"form {main.tag}", f"{words[verb].lemma} then {rest[0].tag}"]
-    if opening.start < opening.pronoun:
-        names.append(f"led by {words[opening.start].lower}")
-    following = word_at(words, opening.pronoun + 1)
-    names.append(
-        f"before {following.lower if following.lower in ('case', 'point', 'time') else following.tag}"
-    )
-    if word_at(words, opening.before).is_name:
-        names.append("after a name")
-    if not any(_could_fit(words, opening, head) for head in candidate_heads(words, opening)):
-        names.append("no noun fits")
-    if not any(word.is_finite for word in words[max(opening.start - 12, 0) : opening.start]):
-        names.append("no finite verb near")
-    if not any(word.is_verb for word in words[: opening.start]):
-        names.append("no verb before")
-    features = dict.fromkeys(names, 1.0)
-    for view in views:
-        on_verb = [word_at(view.words, each.head).is_verb for each in (view.best, *view.rivals)]
-        features |= {f"{view.name} choice": on_verb[0], f"{view.name} share": sum(on_verb) / len(on_verb)}
-    return {f"whole clause: {name}": float(value) for name, value in features.items() if value}
