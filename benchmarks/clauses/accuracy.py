@@ -10,7 +10,7 @@ from functools import partial
 from statistics import mean
 
 from benchmarks.clauses.examples import Corpus, Row
-from benchmarks.clauses.fit_weights import parse_arguments, prior
+from benchmarks.clauses.fit_weights import parse_arguments, plain_examples, prior
 from scriptloom.engine.clauses.analysing import judge
 from scriptloom.engine.clauses.deciding import PARSERS, decide
 from scriptloom.engine.clauses.finding import open_at
@@ -35,7 +35,7 @@ def is_scored(row: Row) -> bool:
 
 def cross_validate(corpus: Corpus, method: Method) -> Iterator[Pair]:
     """Each held-out sentence goes the whole way of `simplify --lines`, with weights that never saw it."""
-    start, written = prior(corpus, method), corpus.written(method)
+    start, written = prior(corpus, method), plain_examples(corpus, method)
     for kept, held_out in folds(corpus.labelled(method), FOLDS):
         weights, documents = fit([*kept, *written], start), {example.group for example in held_out}
         rows = [row for row in corpus.rows if row["doc"] in documents and is_scored(row)]

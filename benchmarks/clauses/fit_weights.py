@@ -10,17 +10,18 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.clauses.examples import Corpus
-from scriptloom.engine.clauses.fitting import fit, fit_decisions
+from scriptloom.engine.clauses.fitting import Example, fit, fit_decisions
 from scriptloom.engine.clauses.values import METHODS, Method
 from scriptloom.engine.clauses.weights import Weights
 
 ROOT = Path(__file__).resolve().parents[2]
 NEGLIGIBLE = 0.01
+TAUGHT_STIFFNESS = 10.0
 CONFIDENCE = {"both": 1.0}
 TRANSFORMER = {"trf choice": 1.0, "trf share": 1.0, "trf root of share": 1.0}
 # The transformer cannot teach these: it hangs "the percentage of voters who" on the voters, and
 # "which was lucky" on the nearest noun.
-BY_HAND = {
+BY_RULE = {
     "bare: kind before of": 3.0,
     "bare: under kind": -3.0,
     "whole clause: a comment": 2.5,
@@ -34,14 +35,14 @@ def prior(corpus: Corpus, method: Method) -> Weights:
         return Weights(method)
     taught = _taught(corpus)
     if method == "hybrid":
-        return Weights(method, {**taught.antecedent, **BY_HAND}, taught.end, CONFIDENCE)
+        return Weights(method, {**taught.antecedent, **BY_RULE}, taught.end, CONFIDENCE)
     # The transformer cannot teach a ranker that sees its answers, so the two start as partners.
     antecedent, end = (
         {name: weight / 2 for name, weight in each.items()} for each in (taught.antecedent, taught.end)
     )
     return Weights(
         method,
-        antecedent | TRANSFORMER | BY_HAND | {"whole clause: trf share": 3.0},
+        antecedent | TRANSFORMER | BY_RULE | {"whole clause: trf share": 3.0},
         end | TRANSFORMER,
         CONFIDENCE,
     )
@@ -49,7 +50,13 @@ def prior(corpus: Corpus, method: Method) -> Weights:
 
 @cache
 def _taught(corpus: Corpus) -> Weights:
-    return fit_decisions(list(corpus.taught()), Weights("hybrid"))
+    examples = [*corpus.taught(), *corpus.written("hybrid") * 2]
+    return fit_decisions(examples, Weights("hybrid"), TAUGHT_STIFFNESS)
+
+
+def plain_examples(corpus: Corpus, method: Method) -> list[Example]:
+    """`paper` has no prior, so its confidence meets plain sentences along with the treebanks."""
+    return corpus.written(method) if method == "paper" else []
 
 
 def parse_arguments(description: str | None) -> tuple[Corpus, list[Method]]:
@@ -66,7 +73,7 @@ def parse_arguments(description: str | None) -> tuple[Corpus, list[Method]]:
 def main() -> None:
     corpus, methods = parse_arguments(__doc__)
     for method in methods:
-        weights = fit([*corpus.labelled(method), *corpus.written(method)], prior(corpus, method))
+        weights = fit([*corpus.labelled(method), *plain_examples(corpus, method)], prior(corpus, method))
         antecedent, end = (
             {name: weight for name, weight in table.items() if abs(weight) >= NEGLIGIBLE}
             for table in (weights.antecedent, weights.end)

@@ -58,10 +58,9 @@ def main() -> None:
     simplify("Ada, who loads the model, waits.")
     hybrid = cpu_seconds(lambda: simplify(text))
     everything = cpu_seconds(lambda: list(load_pipeline("md").pipe(stories, batch_size=32)))
-    print(
-        f"hybrid {hybrid:.2f} s, parsing everything {everything:.2f} s: {everything / hybrid:.1f} times as fast"
-    )
-    sys.exit(everything / hybrid < LEAST_RATIO or peak > MOST_MEGABYTES)
+    ratio = everything / hybrid
+    print(f"hybrid {hybrid:.2f} s, parsing everything {everything:.2f} s: {ratio:.1f} times as fast")
+    sys.exit(ratio < LEAST_RATIO or peak > MOST_MEGABYTES)
 
 
 if __name__ == "__main__":

@@ -2,6 +2,7 @@
 
 import codecs
 import json
+import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
@@ -45,11 +46,16 @@ def simplify(
             text, method=method, threshold=threshold, weights=fitted, lines=lines, progress=progress
         )
         if output == "text":
-            mark, encoding = _encoding_of(source)
-            write_result(mark)
-            _write(splice(text, (0, len(text)), sentences), encoding)
+            blocks = _blocks(splice(text, (0, len(text)), sentences), *_encoding_of(source))
         else:
-            _write(map(_as_line, (by_line if lines else by_sentence)(text, sentences)), "utf-8")
+            blocks = _blocks(
+                map(_as_line, (by_line if lines else by_sentence)(text, sentences)), b"", "utf-8"
+            )
+        # On a terminal the bar would draw over the result, so the result waits for it.
+        held_back = b"".join(blocks) if sys.stdout.isatty() else b""
+        for block in blocks:
+            write_result(block)
+    write_result(held_back)
 
 
 def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:
@@ -69,16 +75,11 @@ def _as_line(result: Simplification) -> str:
     return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
 
 
-def _write(pieces: Iterable[str], encoding: str) -> None:
-    for block in _blocks(pieces):
-        write_result(block.encode(encoding, errors="replace"))
-
-
-def _blocks(pieces: Iterable[str]) -> Iterator[str]:
-    block = ""
+def _blocks(pieces: Iterable[str], mark: bytes, encoding: str) -> Iterator[bytes]:
+    block = bytearray(mark)
     for piece in pieces:
-        block += piece
+        block += piece.encode(encoding, errors="replace")
         if len(block) > _WRITTEN_AT_ONCE:
-            yield block
-            block = ""
-    yield block
+            yield bytes(block)
+            block.clear()
+    yield bytes(block)

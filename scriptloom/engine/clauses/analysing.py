@@ -22,6 +22,7 @@ from scriptloom.engine.clauses.values import (
 )
 from scriptloom.engine.clauses.weights import Weights, shipped_weights
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.language.pipelines import load_pipeline
 
 UNSURE = "the confidence is below the threshold"
 
@@ -50,6 +51,8 @@ def analyse(
         raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
     if weights and weights.method != method:
         raise InputError(f"the weights are for the method {weights.method}, not {method}")
+    if method == "accurate":
+        load_pipeline("trf")  # A missing extra is reported before any result.
     return _sentences(text, weights or shipped_weights(method), threshold, lines, progress)
 
 

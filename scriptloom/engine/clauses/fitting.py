@@ -11,7 +11,7 @@ from scriptloom.engine.clauses.ranking.scores import Choice, fit_choices
 from scriptloom.engine.clauses.weights import Weights
 
 FOLDS = 5
-STIFFNESS = 25.0
+STIFFNESS = 30.0
 """How firmly the weights hold to their prior."""
 CONFIDENCE_STIFFNESS = 3.0
 
@@ -43,7 +43,7 @@ def fit(examples: Sequence[Example], prior: Weights) -> Weights:
     return replace(fit_decisions(examples, prior), confidence=confidence)
 
 
-def fit_decisions(examples: Sequence[Example], prior: Weights) -> Weights:
+def fit_decisions(examples: Sequence[Example], prior: Weights, stiffness: float = STIFFNESS) -> Weights:
     if prior.method == "paper":
         return replace(prior, antecedent=train_winnow(list(_winnow_cases(examples)), prior.antecedent))
     antecedents = [
@@ -56,8 +56,8 @@ def fit_decisions(examples: Sequence[Example], prior: Weights) -> Weights:
     ]
     return replace(
         prior,
-        antecedent=fit_choices(antecedents, prior.antecedent, STIFFNESS),
-        end=fit_choices(ends, prior.end, STIFFNESS),
+        antecedent=fit_choices(antecedents, prior.antecedent, stiffness),
+        end=fit_choices(ends, prior.end, stiffness),
     )
 
 

@@ -83,13 +83,13 @@ def _single_lines(text: str) -> Iterator[tuple[Span, bool]]:
 
 
 def _blocks(text: str) -> Iterator[tuple[Span, bool]]:
-    """Paragraphs, headings and list items; and the lines of fenced code, which are flagged."""
+    """Paragraphs, headings and list items; and the lines of fenced code and of tables, which are flagged."""
     paragraph: list[Span] = []
     in_code = False
     for start, end in line_spans(text):
         is_fence = bool(_FENCE.match(text, start, end))
         is_blank = not text[start:end].strip()
-        if is_blank or is_fence or in_code:
+        if is_blank or is_fence or in_code or text.startswith("|", start):
             yield from _unwrapped(text, paragraph)
             paragraph = []
             in_code ^= is_fence

@@ -61,6 +61,8 @@ def test_a_question_word_opens_no_clause(text):
         " \r\n\t",
         "Students  who cheat\r\nfail.\u00a0“Really?” 🎉\n\n\n  - e.g. this  \n",
         "```\nAda, who lives in Leeds, sings.\n```\n",
+        "| We met Ada, who sings | Leeds |\n",
+        "Type `We met Ada, who sings, at noon` there.",
         'He said, "Wait. Ada, who lives in Leeds, sings. Go."',
     ],
 )

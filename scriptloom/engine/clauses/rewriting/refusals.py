@@ -49,7 +49,8 @@ def _reasons(placed: Placed) -> Iterator[str]:
     if next(found, opening).restrictive:
         yield RESTRICTIVE
     quoted, _ = quotations(analysis.text, analysis.open_quote)
-    if any(start <= words[opening.pronoun].start < end for start, end in quoted):
+    is_code = analysis.text.count("`", 0, words[opening.pronoun].start) % 2
+    if is_code or any(start <= words[opening.pronoun].start < end for start, end in quoted):
         yield QUOTATION
     if _is_question(analysis, quoted):
         yield QUESTION
