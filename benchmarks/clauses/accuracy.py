@@ -19,7 +19,7 @@ from scriptloom.engine.clauses.paper.attachment import favoured
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_before
 from scriptloom.engine.clauses.segmentation import segment
 from scriptloom.engine.clauses.simplifying import by_line
-from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Method, index_at
+from scriptloom.engine.clauses.values import THRESHOLDS, Method, index_at
 from scriptloom.engine.clauses.weights import Weights
 
 Pair = tuple[Row, Row | None]
@@ -43,7 +43,7 @@ def cross_validate(corpus: Corpus, method: Method) -> Iterator[Pair]:
         parses = corpus.parses([part.text for each in parts.values() for part in each], PARSERS[method])
         for row in rows:
             sentences = (
-                judge(part, parses[part.text], weights, DEFAULT_THRESHOLD) for part in parts[row["text"]]
+                judge(part, parses[part.text], weights, THRESHOLDS[method]) for part in parts[row["text"]]
             )
             (line,) = by_line(row["text"], sentences)
             found = (clause.to_json() for clause in line.clauses if clause.pronoun[0] == row["pronoun_start"])

@@ -10,7 +10,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, Option
 
 from scriptloom.cli.streams import write_result
-from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Method, Simplification
+from scriptloom.engine.clauses.values import Method, Simplification
 
 if TYPE_CHECKING:
     from scriptloom.engine.files.source import SourceFile
@@ -25,8 +25,9 @@ def simplify(
     lines: Annotated[bool, Option("--lines", help="Take each line as a text of its own.")] = False,
     method: Annotated[Method, Option(help="accurate needs the extra of that name.")] = "hybrid",
     threshold: Annotated[
-        float, Option(min=0, max=1, metavar="T", help="Split only clauses with at least this confidence.")
-    ] = DEFAULT_THRESHOLD,
+        float | None,
+        Option(min=0, max=1, metavar="T", help="The least confidence for a split: 0.7, or 0.8 for accurate."),
+    ] = None,
     output: Annotated[Literal["text", "jsonl"], Option("--format", help="jsonl lists the clauses.")] = "text",
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
 ) -> None:

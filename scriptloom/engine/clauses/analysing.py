@@ -12,8 +12,8 @@ from scriptloom.engine.clauses.rewriting.refusals import refusal
 from scriptloom.engine.clauses.rewriting.sentences import rewrite
 from scriptloom.engine.clauses.segmentation import Segment, segment
 from scriptloom.engine.clauses.values import (
-    DEFAULT_THRESHOLD,
     METHODS,
+    THRESHOLDS,
     Analysis,
     Clause,
     Method,
@@ -39,7 +39,7 @@ def analyse(
     text: str,
     *,
     method: Method = "hybrid",
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     weights: Weights | None = None,
     lines: bool = False,
     progress: Callable[[int, int], None] | None = None,
@@ -47,6 +47,7 @@ def analyse(
     """Every sentence in order, a batch at a time. `progress` is told the characters done and their total."""
     if method not in METHODS:
         raise InputError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
+    threshold = THRESHOLDS[method] if threshold is None else threshold
     if not 0 <= threshold <= 1:
         raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
     if weights and weights.method != method:

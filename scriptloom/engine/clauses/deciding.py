@@ -4,6 +4,7 @@ import math
 from collections.abc import Mapping
 from dataclasses import dataclass
 from functools import cached_property
+from statistics import fmean
 
 from scriptloom.engine.clauses.finding import Opening
 from scriptloom.engine.clauses.paper.attachment import attach, family
@@ -13,7 +14,7 @@ from scriptloom.engine.clauses.ranking.antecedents import antecedent_features
 from scriptloom.engine.clauses.ranking.ends import end_features
 from scriptloom.engine.clauses.ranking.scores import Features, chances
 from scriptloom.engine.clauses.ranking.trees import View, namesakes, view_of
-from scriptloom.engine.clauses.values import Method, Words
+from scriptloom.engine.clauses.values import Method, Words, word_at
 from scriptloom.engine.clauses.weights import Weights
 
 PARSERS: dict[Method, tuple[Size, ...]] = {"hybrid": ("md",), "paper": ("md",), "accurate": ("trf", "md")}
@@ -59,14 +60,30 @@ class Outcome:
 
 def decide(case: Case, weights: Weights, *, extra_rules: bool = True) -> Outcome:
     """`extra_rules` switches the two rules that the paper adds to Winnow."""
-    if weights.method == "paper":
-        attachment = attach(case.words, case.opening, weights.antecedent, extra_rules=extra_rules)
-        boundary = find_end(case.words, case.opening)
-        signs = ["always", family(case.words, case.opening), attachment.rule, boundary.rule]
-        if not any(word.is_verb for word in case.words[: case.opening.start]):
-            signs.append("no verb before")
-        return Outcome(attachment.head, boundary.last, dict.fromkeys(signs, 1.0) | {"length": _length(case)})
-    return _rank(case, weights)
+    return _follow_rules(case, weights, extra_rules) if weights.method == "paper" else _rank(case, weights)
+
+
+def _follow_rules(case: Case, weights: Weights, extra_rules: bool) -> Outcome:
+    """The tree has no say in the decisions, but its agreement tells how far to trust them."""
+    words, opening, (view,) = case.words, case.opening, case.views
+    attachment, boundary = (
+        attach(words, opening, weights.antecedent, extra_rules=extra_rules),
+        find_end(words, opening),
+    )
+    head, readings = attachment.head, (view.best, *view.rivals)
+    same_head = [
+        word_at(words, each.head).is_verb
+        if head is None
+        else each.head in namesakes(each.tree, head, opening.start)
+        for each in readings
+    ]
+    signs = dict.fromkeys(["always", family(words, opening), attachment.rule, boundary.rule], 1.0) | {
+        "length": _length(case),
+        "parser's antecedent": float(same_head[0]),
+        "share of antecedent": fmean(same_head),
+        "share of end": fmean(each.last == boundary.last for each in readings),
+    }
+    return Outcome(head, boundary.last, signs)
 
 
 def _rank(case: Case, weights: Weights) -> Outcome:

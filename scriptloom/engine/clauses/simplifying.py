@@ -6,7 +6,7 @@ from pathlib import Path
 
 from scriptloom.engine.clauses.analysing import analyse
 from scriptloom.engine.clauses.segmentation import line_spans
-from scriptloom.engine.clauses.values import DEFAULT_THRESHOLD, Clause, Method, Sentence, Simplification, Span
+from scriptloom.engine.clauses.values import Clause, Method, Sentence, Simplification, Span
 from scriptloom.engine.clauses.weights import read_weights
 
 
@@ -14,7 +14,7 @@ def simplify(
     text: str,
     *,
     method: Method = "hybrid",
-    threshold: float = DEFAULT_THRESHOLD,
+    threshold: float | None = None,
     weights: str | Path | None = None,
 ) -> Simplification:
     """Make a sentence of each relative clause that is safe to split and at least as sure as `threshold`.

@@ -139,7 +139,11 @@ def _description(placed: Placed, head: int, limit: int) -> str:
         return f"the other {described}"
     if body == chunk.start and _is_generic(placed, chunk.start, head):
         return _copy(analysis, body, last)
-    if has_rival and first == last:
+    # "The citizens" would say more than "citizens living abroad" did.
+    is_narrowed = (
+        words[head].is_plural and last + 1 < limit and words[last + 1].tag in ("VBG", "VBN", "WDT", "WP")
+    )
+    if is_narrowed or (has_rival and first == last):
         return f"{'these' if words[head].is_plural else 'this'} {described}"
     return f"the {described}"
 

@@ -4,7 +4,7 @@ from scriptloom.engine.clauses.lexicon import dictionary_class
 from scriptloom.engine.clauses.values import Words, word_at, word_set
 
 _JOINERS = word_set("of the and & for de del da di du van von der den la le al bin on upon in to a by at 's")
-_PARTICLES = word_set("& de del da di du van von der den la le al el bin ibn y")
+_PARTICLES = word_set("& de des del della da dos di du van von der den la le al el bin ibn y")
 _SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
 
 

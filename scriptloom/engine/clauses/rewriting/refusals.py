@@ -23,6 +23,7 @@ NO_OWN_VERB = "the clause has no verb"
 NEGATED = "the antecedent is under a negation"
 LIST = "the clause may be about one item of a list or about all"
 PERSON = '"which" is not about a person'
+OVERRUNS = "the end of the clause may belong to the main verb"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 
 _QUANTIFIERS = word_set(
@@ -168,6 +169,20 @@ def _doubts(placed: Placed, head: int) -> Iterator[str]:
         yield LIST
     if words[placed.opening.pronoun].lower == "which" and _is_person(words, head):
         yield PERSON
+    # "We gave Ada, who had helped, a book" still needs its book.
+    wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in (
+        "give",
+        "hand",
+        "lend",
+        "owe",
+        "put",
+    )
+    if (
+        wants_more
+        and placed.following is None
+        and any(word.text == "," for word in words[placed.opening.pronoun : placed.last])
+    ):
+        yield OVERRUNS
     number = verb_number(words, placed.opening)
     if number and not covered_list(placed, head) and words[head].tag in ("NN", "NNS"):
         is_collective = noun_class(words[head]) == "group" or (

@@ -31,6 +31,8 @@ from tests.engine.clauses.marked import decided
         ("The man who came with {Ada}, <who lives in Leeds>.", refusals.NO_VERB),
         ("He had scars on his arms and {shoulders}, <which showed a hard life>.", refusals.LIST),
         ("She sells old {books}, <which is a trade>.", refusals.DISAGREES),
+        ("We gave {Ada}, <who had helped us, a book>.", refusals.OVERRUNS),
+        ("It was worn by the king {Alfred}, <which was later sold>.", refusals.PERSON),
         ("A few {people}, <who live here>, vote.", None),
         ("If it rains, we will call {Ada}, <who has a car>.", None),
         ('{Ada}, <who lives in Leeds>, asked "Why?"', None),

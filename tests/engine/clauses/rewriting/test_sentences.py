@@ -56,6 +56,9 @@ Ada Byrne is a Canadian politician. Ada Byrne was elected in 2014.
 They asked Daniels, the new {officer}, <who refused>.
 They asked Daniels, the new officer. Daniels refused.
 
+They work for {citizens} living abroad, <who have no vote>.
+They work for citizens living abroad. These citizens have no vote.
+
 {Bananas}, <which are yellow>, sell well.
 Bananas sell well. Bananas are yellow.
 
