@@ -56,12 +56,21 @@ def why_no_entry(batch: Batch, worker: Worker) -> NoWork | None:
     return why_no_task(pool, worker)
 
 
+def has_run_out(pool: Pool) -> bool:
+    """No task is open and none is being made. The second look catches a round that opens in between."""
+    open_tasks = pool.tasks.filter(open=True)
+    return not (open_tasks.exists() or KINDS[pool.kind].preparing(pool) or open_tasks.exists())
+
+
 def why_no_task(pool: Pool, worker: Worker) -> NoWork | None:
     kind = KINDS[pool.kind]
     if offer_for(pool, worker).exists():
         return None
     if kind.preparing(pool):
         return NoWork.PREPARING
+    # The next round may have opened between those two looks.
+    if offer_for(pool, worker).exists():
+        return None
     open_tasks = pool.tasks.filter(open=True)
     if open_tasks.filter(new_to(worker), kind.open_to(worker)).exists():
         return NoWork.ALL_HELD

@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.settling import close_questions
@@ -63,7 +63,19 @@ def _an_open_question(track_id: int) -> QuerySet[Question, tuple[int]]:
     return Question.objects.filter(track=track_id, state=Question.State.OPEN).values_list("pk")[:1]
 
 
+def has_open_question() -> Exists:
+    """A filter for tracks."""
+    return Exists(Question.objects.filter(track=OuterRef("pk"), state=Question.State.OPEN))
+
+
 def close_due_rounds() -> None:
+    # On PostgreSQL a question can reopen at the very moment at which its track finishes.
+    for track in Track.objects.filter(has_open_question(), state=Track.State.FINISHED):
+        with transaction.atomic():
+            if may_reopen(track):
+                resume_track(track)
+            else:
+                close_questions(track.questions.all())
     for track in Track.objects.filter(state=Track.State.ASKING).select_related("study__pool", "scenario"):
         if closing := _due(track):
             close_round(track, closing)

@@ -8,7 +8,7 @@ from django.db.models import Exists, F, OuterRef, Q
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
-from scriptloom.annotation.alignment.rounds import close_round, may_reopen, request_advance
+from scriptloom.annotation.alignment.rounds import close_round, has_open_question, may_reopen, request_advance
 from scriptloom.annotation.alignment.settling import close_questions
 from scriptloom.annotation.models import Question, Scenario, Study, Track
 from scriptloom.annotation.scenarios import esds_in_use
@@ -29,8 +29,11 @@ def _not_about_own_esd(worker: Worker) -> Q:
 
 
 def _is_preparing(pool: Pool) -> bool:
-    between_rounds = [Track.State.WAITING, Track.State.CLUSTERING]
-    return Track.objects.filter(study__pool=pool, state__in=between_rounds).exists()
+    if pool.state == Pool.State.CLOSED:
+        return False
+    between_rounds = Q(state__in=[Track.State.WAITING, Track.State.CLUSTERING])
+    about_to_close = Q(~has_open_question(), state=Track.State.ASKING)
+    return Track.objects.filter(between_rounds | about_to_close, study__pool=pool).exists()
 
 
 ALIGNMENT_KIND = WorkKind(

@@ -6,16 +6,36 @@ from django.db import transaction
 from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Greatest
 
-from scriptloom.crowd.models import Batch, Part
+from scriptloom.crowd.models import Batch, Part, Submission
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.paying.batches import set_batch_state
 from scriptloom.crowd.paying.demand import extend_to_demand
 from scriptloom.crowd.paying.ledger import hold_places, lock_money
+from scriptloom.crowd.pools import has_run_out
 from scriptloom.crowd.providers.base import Provider, ProviderError
 from scriptloom.crowd.providers.values import PartSpec, PartState, Recruiting, Requirements, Status
 from scriptloom.crowd.reconciling.exclusions import exclusion_list
 from scriptloom.crowd.reconciling.steps import for_each
 from scriptloom.crowd.reconciling.submissions import record_reports
+
+
+def pause_if_out_of_work(batch: Batch, provider: Provider) -> None:
+    """Workers would go on taking its free places, only to be turned away at our door."""
+    if batch.wanted_state != Batch.State.OPEN or not has_run_out(batch.pool):
+        return
+    taken = Submission.objects.filter(part__batch=batch, status__in=[*CLAIMED, Status.WORKING]).count()
+    if batch.held > taken:
+        _pause(
+            batch,
+            f"“{batch.pool}” has no work left, so this batch is paused. Stop it to release the money for its "
+            "free places, or resume it once there is more work.",
+        )
+
+
+def _pause(batch: Batch, notice: str) -> None:
+    still_open = Batch.objects.filter(pk=batch.pk, state=Batch.State.OPEN)
+    if still_open.update(state=Batch.State.PAUSED, notice=notice):
+        batch.state = Batch.State.PAUSED
 
 
 def halt_parts(batch: Batch, provider: Provider) -> None:
@@ -91,9 +111,7 @@ def _note_state(batch: Batch, part: Part, state: PartState) -> None:
         )
         with transaction.atomic():
             _update(part, opened=False)
-            still_open = Batch.objects.filter(pk=batch.pk, state=Batch.State.OPEN)
-            if still_open.update(state=Batch.State.PAUSED, notice=notice):
-                batch.state = Batch.State.PAUSED
+            _pause(batch, notice)
 
 
 @transaction.atomic

@@ -14,7 +14,13 @@ from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.reconciling.bonuses import send_bonuses
 from scriptloom.crowd.reconciling.exclusions import list_exclusions
-from scriptloom.crowd.reconciling.parts import halt_parts, hold_what_is_needed, offer_places, read_parts
+from scriptloom.crowd.reconciling.parts import (
+    halt_parts,
+    hold_what_is_needed,
+    offer_places,
+    pause_if_out_of_work,
+    read_parts,
+)
 from scriptloom.crowd.reconciling.submissions import send_decisions
 
 logger = logging.getLogger(__name__)
@@ -24,6 +30,7 @@ TURN = timedelta(minutes=5)
 
 # Stopping comes first, since it saves money. A step that fails does not hold up the others.
 STEPS: tuple[Callable[[Batch, Provider], None], ...] = (
+    pause_if_out_of_work,
     halt_parts,
     read_parts,
     send_decisions,

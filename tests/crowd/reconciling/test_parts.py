@@ -1,6 +1,7 @@
 import pytest
 from django.utils import timezone
 
+from scriptloom.annotation.models import Question
 from scriptloom.crowd.models import Batch, Pool
 from scriptloom.crowd.paying.batches import extend_batch, set_batch_state
 from scriptloom.crowd.paying.decisions import reject
@@ -187,3 +188,17 @@ def test_a_visit_never_outlasts_the_providers_clock(paid_pool, fake):
     Pool.objects.update(assignment_seconds=7200)
     visit = arrive(fake, "AWORKER1").assignment
     assert round((visit.deadline - timezone.now()).total_seconds() / 60) == 60
+
+
+def test_free_places_are_withdrawn_when_the_work_has_run_out_but_not_between_rounds(project, paid_pool, fake):
+    batch = published(paid_pool, fake)
+    paid_pool.tasks.update(open=False)
+    Question.objects.update(state="accepted")
+    reconcile()
+    assert len(fake.recruiting()) == 1
+
+    paid_pool.study.tracks.update(state="finished")
+    reconcile(batch)
+
+    assert (batch.state, fake.recruiting(), listed(project)) == ("paused", [], {"batches": [batch]})
+    assert "has no work left" in batch.notice
