@@ -1,6 +1,8 @@
+from scriptloom.annotation.alignment import quality
 from scriptloom.annotation.alignment.rounds import close_due_rounds
 from scriptloom.annotation.collection import flags, targets
 from scriptloom.annotation.importing import running, uploads
+from scriptloom.annotation.models import Study
 from scriptloom.platform.background.registry import Queue, chore, job
 from scriptloom.platform.models import Job
 
@@ -8,6 +10,11 @@ chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
 chore("annotation.follow_imports", seconds=30)(targets.follow_imports)
 chore("annotation.sweep_uploads", seconds=600)(running.sweep_uploads)
 job(uploads.IMPORT_JOB, Queue.HEAVY)(running.import_uploads)
+
+
+@job(quality.STOP_JOB, Queue.QUICK)
+def stop_worker(job: Job, worker_id: int, study_id: int) -> None:
+    quality.stop_if_inaccurate(job.project.workers.get(pk=worker_id), Study.objects.get(pk=study_id))
 
 
 @job(running.CLUSTER_JOB, Queue.HEAVY)

@@ -8,8 +8,9 @@ from django.utils import timezone
 
 from scriptloom.annotation.alignment.checks import CHECKS_TO_START, promote_unanimous_links, propose_checks
 from scriptloom.annotation.alignment.questions import asked_questions, budget_spent, open_questions
-from scriptloom.annotation.alignment.rounds import request_advance
-from scriptloom.annotation.models import Question, Track
+from scriptloom.annotation.alignment.rounds import request_advance, request_run
+from scriptloom.annotation.models import Answer, Question, Track
+from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.inputs import Inputs, freeze_inputs
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.rehearsal import continue_rehearsal
@@ -53,7 +54,15 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
         propose_checks(track, cases)
         promote_unanimous_links(track, run.script)
         _open_round(track, chosen, ending or Track.Ending.EXHAUSTED)
+        if track.state == Track.State.FINISHED and _is_outdated(track, inputs):
+            request_run(track.scenario)
         continue_rehearsal(track.study)
+
+
+def _is_outdated(track: Track, inputs: Inputs) -> bool:
+    """Whether answers or ESDs came while this job ran. After the last round, no other would take them in."""
+    unread = Answer.objects.filter(question__scenario=track.scenario, state=Answer.State.COUNTED, read=False)
+    return unread.exists() or esds_in_use(track.scenario).count() != len(inputs.scenario.esds)
 
 
 def _ending(track: Track, run: Run) -> Track.Ending | None:

@@ -1,5 +1,8 @@
+import sys
+
 import pytest
 
+from scriptloom.annotation.alignment import answering
 from scriptloom.annotation.alignment.checks import (
     confirm_check,
     propose_checks,
@@ -8,6 +11,7 @@ from scriptloom.annotation.alignment.checks import (
 )
 from scriptloom.annotation.alignment.pages import current_page
 from scriptloom.annotation.alignment.studies import stop_study
+from scriptloom.annotation.collection.excluding import exclude_esd
 from scriptloom.annotation.models import Answer, Question
 from scriptloom.crowd.assignments import NoWorkError, finish_assignment
 from scriptloom.crowd.models import Worker
@@ -15,6 +19,7 @@ from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.engine.scripts import values
 from scriptloom.platform.models import Job
 from tests.support.factories import answer_page, make_asking_study, make_scenario, visit, vote
+from tests.support.jobs import run_jobs
 
 # Each has the answer "2": the boiling of water.
 EASY = [("a", 2, "b"), ("a", 2, "c"), ("a", 2, "d"), ("b", 2, "a"), ("b", 2, "c")]
@@ -154,3 +159,35 @@ def test_in_a_stopped_study_the_link_goes_and_comes_back_without_reopening(linke
 
     assert withdrawn == ("unsettled", False)
     assert Question.objects.values_list("state", "task__open").get() == ("accepted", False)
+
+
+def test_crash_after_the_last_failed_check_still_stops_the_worker(checked_study, monkeypatch):
+    monkeypatch.setattr(answering, "exclude_worker", lambda *_: sys.exit())
+    with pytest.raises(SystemExit):
+        work(visit(checked_study.pool, "clicker"), on_checks="none")
+
+    run_jobs()
+
+    assert Worker.objects.get().exclusion == "checks"
+    assert not Answer.objects.filter(state="counted").exists()
+
+
+def test_worker_of_two_finished_studies_of_one_scenario_can_be_excluded(scenario, linked):
+    _, worker = linked
+    later = make_asking_study(scenario, [("c", 2, "d")])
+    answer_page(visit(later.pool, worker.external_id), "2")
+    vote(later, "2", "2")
+    later.tracks.update(state="finished")
+
+    exclude_worker(worker, Worker.Exclusion.RESEARCHER)
+
+    states = Question.objects.order_by("pk").values_list("state", "track__state")
+    assert list(states) == [("unsettled", "finished"), ("open", "asking")]
+
+
+def test_question_about_an_excluded_esd_does_not_reopen(scenario, linked):
+    exclude_esd(scenario.esds.get(name="b"))
+
+    exclude_worker(linked[1], Worker.Exclusion.RESEARCHER)
+
+    assert Question.objects.values_list("state", "task__open").get() == ("unsettled", False)

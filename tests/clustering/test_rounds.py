@@ -13,6 +13,8 @@ from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.runs import current_run, recluster, restore_run
 from scriptloom.crowd.assignments import NoWorkError, finish_assignment
+from scriptloom.crowd.models import Worker
+from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.induction import induce_script
 from scriptloom.platform.errors import RefusedError
 from tests.support.factories import answer_page, make_asking_study, visit, vote
@@ -184,3 +186,28 @@ def test_earlier_run_can_be_restored_until_the_next(scenario):
     recluster(scenario)
 
     assert (restored, current_run(scenario).number) == (1, 3)
+
+
+def test_answer_that_comes_during_the_last_run_gets_a_run_of_its_own(scenario, monkeypatch):
+    study = make_asking_study(scenario)
+    vote(study, "2", "2", "2")
+    exclude_worker(Worker.objects.earliest("pk"), Worker.Exclusion.RESEARCHER)
+    compute = rounds.compute_run
+
+    def compute_slowly(*arguments):
+        vote(study, "2")
+        return compute(*arguments)
+
+    monkeypatch.setattr(rounds, "compute_run", compute_slowly)
+    run_jobs()
+
+    assert (study.tracks.get().state, current_run(scenario).answer_count) == ("finished", 3)
+
+
+def test_finished_track_with_an_open_question_asks_again(scenario):
+    study = make_asking_study(scenario)
+    study.tracks.update(state="finished")
+
+    close_due_rounds()
+
+    assert study.tracks.get().state == "asking"

@@ -19,7 +19,9 @@ def pytest_configure():
 
 def pytest_addoption(parser):
     parser.addoption(
-        "--all-faults", action="store_true", help="Try every fault at calls that only read, too."
+        "--all-faults",
+        action="store_true",
+        help="Try every fault at calls that only read, and more random studies.",
     )
 
 

@@ -1,21 +1,23 @@
 """Storing a page of answers."""
 
 from collections.abc import Mapping
+from contextlib import suppress
 from dataclasses import dataclass
 
-from django.db import transaction
+from django.db import OperationalError, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.checks import grade
 from scriptloom.annotation.alignment.pages import lease_next_page, study_of
-from scriptloom.annotation.alignment.quality import stop_if_inaccurate
-from scriptloom.annotation.alignment.rounds import close_if_settled, may_reopen
-from scriptloom.annotation.alignment.settling import settle
+from scriptloom.annotation.alignment.quality import is_inaccurate, request_stop
+from scriptloom.annotation.alignment.rounds import close_if_settled, may_reopen, resume_track
+from scriptloom.annotation.alignment.settling import is_worth_asking, settle
 from scriptloom.annotation.models import Answer
 from scriptloom.crowd.assignments import count_replies, lock_assignment
 from scriptloom.crowd.leasing import fill, lock_leases, save_slots, void
-from scriptloom.crowd.models import Assignment, Lease
+from scriptloom.crowd.models import Assignment, Lease, Worker
+from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.agreement import QUORUM
 from scriptloom.engine.scripts.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
@@ -43,9 +45,15 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
             _store(assignment, lease, choices[lease.pk], sharing_time=len(new))
         if new:
             count_replies(assignment, len(new), checks=sum(lease.is_check for lease in new))
+        graded = any(lease.is_check for lease in leases)
+        if failed := graded and is_inaccurate(assignment.worker, study_of(assignment.pool)):
+            request_stop(assignment.worker, study_of(assignment.pool))
+        elif new:
             lease_next_page(assignment)
-    if any(lease.is_check for lease in leases):
-        stop_if_inaccurate(assignment.worker, study_of(assignment.pool))
+    if failed:
+        # Not within the transaction, whose locks would come out of order. If this fails, the job does it.
+        with suppress(OperationalError):
+            exclude_worker(assignment.worker, Worker.Exclusion.CHECKS)
     closed = [lease.task.question for lease in leases if not (lease.task.open or lease.is_check)]
     for track_id in {question.track_id for question in closed if question.track_id}:
         close_if_settled(track_id)
@@ -103,5 +111,8 @@ def _mend(assignment: Assignment, lease: Lease, choice: str) -> bool:
     if answer.state == Answer.State.COUNTED:
         # Only a question that closed with all its answers can need another because of this change.
         closed_short = not lease.task.open and lease.task.filled < QUORUM
-        settle(question, lease.task, may_ask=not closed_short and may_reopen(question.track))
+        may_ask = not closed_short and is_worth_asking(question) and may_reopen(question.track)
+        settle(question, lease.task, may_ask=may_ask)
+        if lease.task.open and question.track:
+            resume_track(question.track)
     return True

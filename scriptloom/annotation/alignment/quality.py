@@ -6,13 +6,16 @@ from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.rounds import may_reopen, request_run, resume_track
-from scriptloom.annotation.alignment.settling import counted_choices, settle
+from scriptloom.annotation.alignment.settling import counted_choices, is_worth_asking, settle
 from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
 from scriptloom.crowd.leasing import fill, lock_leases, void
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.agreement import answers_needed
+from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.prepared import Prepared
+
+STOP_JOB = "annotation.stop_worker"
 
 
 @Prepared
@@ -20,18 +23,33 @@ def _grades(worker_id: int) -> QuerySet[Answer, bool | None]:
     return Answer.objects.filter(worker=worker_id, correct__isnull=False).values_list("correct", flat=True)
 
 
-def stop_if_inaccurate(worker: Worker, study: Study) -> None:
+def is_inaccurate(worker: Worker, study: Study) -> bool:
+    """Whether the checks should now stop this worker."""
+    if worker.trusted or worker.excluded:
+        return False
     grades = _grades(worker.pk)
-    enough = len(grades) >= study.enough_checks
-    if enough and grades.count(True) < study.accuracy_bar * len(grades) and not worker.trusted:
+    return len(grades) >= study.enough_checks and grades.count(True) < study.accuracy_bar * len(grades)
+
+
+def request_stop(worker: Worker, study: Study) -> None:
+    """Stored with the answer that tips the balance, so that no crash can leave the worker's votes in."""
+    title = f"Stop {worker}, who failed the checks"
+    enqueue(STOP_JOB, worker.project_id, title, worker_id=worker.pk, study_id=study.pk)
+
+
+def stop_if_inaccurate(worker: Worker, study: Study) -> None:
+    if is_inaccurate(worker, study):
         exclude_worker(worker, Worker.Exclusion.CHECKS)
 
 
 def set_answers_aside(worker: Worker, **_: object) -> None:
     """Their questions reopen, and scripts that rested on them are made again."""
     leases = {lease.pk: lease for lease in lock_leases(worker.leases.all())}
-    answers = list(worker.answers.filter(state=Answer.State.COUNTED).select_related("question"))
-    worker.answers.filter(state=Answer.State.COUNTED).update(state=Answer.State.SET_ASIDE)
+    counted = worker.answers.filter(state=Answer.State.COUNTED)
+    # Locked, or a run could read them between our look at `read` and our commit.
+    locked = counted.select_for_update(of=["self"], no_key=True).order_by("pk")
+    answers = list(locked.select_related("question__source_esd", "question__target_esd"))
+    counted.update(state=Answer.State.SET_ASIDE)
     tracks = _tracks_that_may_reopen(answers)
     for answer in answers:
         question = answer.question
@@ -40,7 +58,7 @@ def set_answers_aside(worker: Worker, **_: object) -> None:
             void(lease)
         if question.check_origin == Question.CheckOrigin.UNANIMOUS:
             withdraw_check(question)
-        may_ask = question.track_id in tracks and not question.verdict
+        may_ask = question.track_id in tracks and is_worth_asking(question)
         settle(question, lease.task if lease else _locked_task(question), may_ask=may_ask)
     for track_id in {answer.question.track_id for answer in answers if answer.question.state == "open"}:
         if track_id in tracks:
@@ -77,8 +95,10 @@ def _locked_task(question: Question) -> Task | None:
 
 
 def _tracks_that_may_reopen(answers: Iterable[Answer]) -> dict[int | None, Track]:
-    tracks = Track.objects.filter(pk__in={answer.question.track_id for answer in answers})
-    return {track.pk: track for track in tracks.select_related("study__pool") if may_reopen(track)}
+    """A scenario is in one study at a time, so of several that have finished only the latest goes on."""
+    tracks = Track.objects.filter(pk__in={answer.question.track_id for answer in answers}).order_by("pk")
+    latest = {track.scenario_id: track for track in tracks.select_related("study__pool") if may_reopen(track)}
+    return {track.pk: track for track in latest.values()}
 
 
 def _recluster(answers: Iterable[Answer]) -> None:

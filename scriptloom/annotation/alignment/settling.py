@@ -35,6 +35,11 @@ def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
         question.save(update_fields=["state", "accepted"])
 
 
+def is_worth_asking(question: Question) -> bool:
+    """No run would use a further answer once there is a verdict, or one of the ESDs is excluded."""
+    return not (question.verdict or question.source_esd.excluded or question.target_esd.excluded)
+
+
 def _closed_state(question: Question, choices: Sequence[str]) -> Question.State:
     if accepted_choice(choices):
         return Question.State.ACCEPTED
