@@ -5,7 +5,6 @@ A verdict has the ids of the `central` and the `touched` scenarios, and the name
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from typing import Any
 
 from scriptloom.review.kinds import Verdict
 
@@ -41,6 +40,6 @@ def decide(verdicts: Sequence[Verdict]) -> Verdict | None:
     return make_verdict(central, touched, (name for verdict in verdicts for name in verdict[MISSING]))
 
 
-def in_words(verdict: Verdict, names: dict[int, str]) -> dict[str, Any]:
+def in_words(verdict: Verdict, names: dict[int, str]) -> dict[str, list[str]]:
     named = {label: sorted(names[each] for each in verdict[label]) for label in (CENTRAL, TOUCHED)}
     return named | {MISSING: verdict[MISSING]}

@@ -71,7 +71,10 @@ def test_a_story_goes_from_upload_through_three_annotators_to_adjudication(
     owner.get_by_role("link", name="Adjudicate 1").focus()
     press(owner, "Enter")
     expect(owner.get_by_role("button", name="Agree")).to_have_count(3)
-    owner.keyboard.type("1qq")
+    press(owner, "y")
+    assert Review.objects.get(is_ruling=True).verdict == make_verdict([yoga.pk])
+    press(owner, "u")
+    owner.keyboard.type("1qmhaving a break")
     press(owner, "Enter")
     press(owner, "d")
 
@@ -79,6 +82,6 @@ def test_a_story_goes_from_upload_through_three_annotators_to_adjudication(
         [scenario.pk], [yoga.pk], ["having a break"]
     )
     expect(owner.locator(".stats > div", has_text="By adjudication")).to_contain_text("100.0%")
-    owner.get_by_role("button", name="Add having a break to the project").click()
+    owner.get_by_role("button", name="having a break").click()
     expect(owner.get_by_role("link", name="Collect ESDs")).to_be_visible()
     assert project.scenarios.filter(name="having a break").exists()

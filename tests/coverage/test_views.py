@@ -6,6 +6,7 @@ from django.urls import reverse
 
 from scriptloom.coverage.annotating import next_story
 from scriptloom.coverage.models import Story
+from scriptloom.coverage.samples import create_sample
 from scriptloom.coverage.verdicts import make_verdict
 from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.review.models import Review
@@ -83,6 +84,18 @@ def test_a_researcher_can_overrule_a_settled_story(owner_client, project, scenar
 
     case = sample.panel.cases.get()
     assert (case.state, case.decision) == ("adjudicated", make_verdict([scenario.pk]))
+
+
+def test_matching_that_failed_says_why_and_can_be_tried_again(owner_client, project, scenario):
+    sample = create_sample(project, "Diaries", [TEA_STORY])
+    owner_client.post(url("start", project, sample.pk))
+    project.jobs.update(state="failed", error="Out of memory.")
+    assert "Out of memory." in owner_client.get(sample.get_absolute_url()).text
+
+    owner_client.post(url("start", project, sample.pk))
+    run_jobs()
+
+    assert sample.stories.get().suggestions == [scenario.pk]
 
 
 def test_deleting_a_sample_takes_its_stories_and_verdicts(owner_client, project, scenario):

@@ -103,7 +103,8 @@ def export(request: MemberRequest, project: Project, sample_id: int, name: str) 
     found = _ready_sample(project, sample_id)
     if name not in EXPORTS:
         raise Http404
-    file_name = f"{slugify(found, allow_unicode=True)[:60] or 'sample'}-{name}.csv"
+    stem = slugify(found.panel.title.replace(".", " "), allow_unicode=True)[:60]
+    file_name = f"{stem or 'sample'}-{name}.csv"
     return HttpResponse(
         csv_bytes(EXPORTS[name](found)),
         content_type="text/csv; charset=utf-8",

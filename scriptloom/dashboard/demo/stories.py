@@ -32,4 +32,4 @@ STORIES = [
 
 def add_stories(project: Project) -> None:
     """One annotator settles a story, since the demo has one member. Its first verdict gives a result."""
-    start_sample(create_sample(project, TITLE, STORIES, annotators=1))
+    start_sample(create_sample(project, TITLE, STORIES, seed=1, annotators=1))
