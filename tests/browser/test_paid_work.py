@@ -20,10 +20,11 @@ def owner(live_server, settings, new_page, project):
 
 
 @pytest.fixture
-def worker(new_page):
-    """A browser that neither keeps nor sends a cookie."""
-    page = new_page()
-    page.context.new_cdp_session(page).send("Emulation.setDocumentCookieDisabled", {"disabled": True})
+def worker(new_page, live_server):
+    """A browser that blocks cookies: it drops even the one that the sign-in page sets."""
+    page = new_page(block_cookies=True)
+    assert page.goto(live_server.url + reverse("platform:sign_in")).header_value("set-cookie")
+    assert page.context.cookies() == []
     cookies = []
     page.on("response", lambda response: cookies.extend(response.header_values("set-cookie")))
     yield page

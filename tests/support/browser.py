@@ -1,5 +1,6 @@
 """Fixtures for tests in real Chromium."""
 
+import json
 import os
 import shutil
 
@@ -11,9 +12,13 @@ _QUIET = ["--disable-background-networking", "--disable-component-update", "--di
 _NAMES = ["chromium", "chromium-browser", "google-chrome"]
 
 
+def _chromium():
+    return os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+
+
 @pytest.fixture(scope="session")
 def browser():
-    path = os.environ.get("CHROMIUM") or next(filter(None, map(shutil.which, _NAMES)), None)
+    path = _chromium()
     if path is None:
         pytest.skip("Browser tests need Chromium on the PATH, or its path in CHROMIUM.")
     # Playwright runs an event loop in this thread, which Django takes for async code.
@@ -26,12 +31,15 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser):
+def new_page(browser, tmp_path):
     """Opens a page in a context of its own, with Playwright's options. Any script error fails the test."""
     contexts, errors = [], []
 
-    def open_page(**options):
-        contexts.append(browser.new_context(**options))
+    def open_page(*, block_cookies=False, **options):
+        profile = tmp_path / f"profile{len(contexts)}"
+        contexts.append(
+            _blocking_cookies(browser, profile, options) if block_cookies else browser.new_context(**options)
+        )
         page = contexts[-1].new_page()
         page.set_default_timeout(60_000)
         page.on("pageerror", lambda error: errors.append(error.message))
@@ -42,6 +50,15 @@ def new_page(browser):
     for context in contexts:
         context.close()
     assert errors == []
+
+
+def _blocking_cookies(browser, profile, options):
+    """A second Chromium, whose profile has the setting that blocks all cookies and site data."""
+    (profile / "Default").mkdir(parents=True)
+    preferences = {"profile": {"default_content_setting_values": {"cookies": 2}}}
+    (profile / "Default" / "Preferences").write_text(json.dumps(preferences))
+    launch = browser.browser_type.launch_persistent_context
+    return launch(profile, executable_path=_chromium(), args=_QUIET, **options)
 
 
 @pytest.fixture
