@@ -12,6 +12,8 @@ from scriptloom.crowd.pools import NoWork, why_no_task
 
 # How long after their last reply a worker waits for new tasks, before finishing early.
 LONGEST_WAIT = timedelta(seconds=20)
+# Visits that have ended with a claim to their code.
+EARNED = Q(state=Assignment.State.FINISHED) | Q(state=Assignment.State.EXPIRED, done__gt=0)
 
 
 class Stage(StrEnum):
@@ -48,5 +50,4 @@ def mark_prepared(assignment: Assignment) -> None:
 
 def last_earning_visit(pool: Pool, worker: Worker) -> Assignment | None:
     """The worker's latest visit that has ended and has earned its code."""
-    earned = Q(state=Assignment.State.FINISHED) | Q(state=Assignment.State.EXPIRED, done__gt=0)
-    return worker.assignments.filter(earned, pool=pool).order_by("pk").last()
+    return worker.assignments.filter(EARNED, pool=pool).order_by("pk").last()

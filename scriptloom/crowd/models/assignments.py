@@ -41,6 +41,8 @@ class Assignment(models.Model):
     active_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField()
     finished_at = models.DateTimeField(null=True, blank=True)
+    # An owner's note that they have paid for an open-link visit. A provider's pay is in the ledger.
+    paid_at = models.DateTimeField(null=True, blank=True)
 
     class Meta:
         constraints = [
@@ -56,6 +58,10 @@ class Assignment(models.Model):
         if self.state != self.State.WORKING or self.worker.excluded or self.deadline <= timezone.now():
             return 0
         return max(self.size - self.done, 0)
+
+    @property
+    def cut_off(self) -> bool:
+        return self.overdue and self.done < self.size
 
     @property
     def overdue(self) -> bool:

@@ -57,8 +57,12 @@ def get_submission(project: Project, submission_id: int) -> Submission:
     return get_object_or_404(rows, pk=submission_id, part__batch__pool__project=project)
 
 
+def numbers_among(ids: Sequence[str]) -> list[int]:
+    return [int(text) for text in ids if text.isdecimal() and len(text) < 18]
+
+
 def chosen_submissions(batch: Batch, ids: Sequence[str]) -> QuerySet[Submission]:
-    numbers = [int(text) for text in ids if text.isdecimal() and len(text) < 18]
+    numbers = numbers_among(ids)
     return (
         Submission.objects.filter(part__batch=batch, pk__in=numbers).select_related("worker").order_by("pk")
     )

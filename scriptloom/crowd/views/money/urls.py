@@ -1,13 +1,15 @@
 from django.urls import include, path
 
 from scriptloom.crowd.views import arrival
-from scriptloom.crowd.views.money import batches, bonuses, overview, recruiting, submissions
+from scriptloom.crowd.views.money import batches, bonuses, link_visits, overview, recruiting, submissions
 
 _money = [
     path("", overview.overview, name="money"),
     path("limit/", overview.limit, name="money_limit"),
     path("ledger/", overview.ledger, name="ledger"),
     path("ledger.csv", overview.ledger_file, name="ledger_file"),
+    path("link-visits/", link_visits.show, name="link_visits"),
+    path("link-visits/paid/", link_visits.mark, name="mark_link_visits"),
     path("recruit/<int:pool_id>/", recruiting.choose_provider, name="recruit"),
     path("recruit/<int:pool_id>/<slug:provider>/", recruiting.publish, name="publish"),
     path("batches/<int:batch_id>/", batches.show, name="batch"),

@@ -1,0 +1,41 @@
+"""Checking completion codes, and keeping track of which open-link visits have been paid."""
+
+from django.contrib import messages
+from django.core.paginator import Paginator
+from django.http import HttpResponse
+from django.shortcuts import redirect
+from django.template.defaultfilters import pluralize
+from django.views.decorators.http import require_POST
+
+from scriptloom.crowd.paying.link_visits import check_codes, link_visits, mark_paid
+from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page, numbers_among, refusals_shown
+from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.models import Project, Role
+
+
+@requires(Role.RESEARCHER)
+def show(request: MemberRequest, project: Project) -> HttpResponse:
+    visits, codes = link_visits(project), request.POST.get("codes", "").strip()
+    if codes:
+        with refusals_shown(request):
+            check = check_codes(project, codes)
+            return money_page(request, "link_visits", codes=codes, check=check, visits=check.visits)
+    unpaid = visits.filter(paid_at=None)
+    page = Paginator(visits if "all" in request.GET else unpaid, PAGE_SIZE).get_page(request.GET.get("page"))
+    counts = {"unpaid_count": unpaid.count(), "count": visits.count()}
+    return money_page(request, "link_visits", codes=codes, page=page, visits=page, **counts)
+
+
+@requires(Role.OWNER)
+@require_POST
+def mark(request: MemberRequest, project: Project) -> HttpResponse:
+    paid = "unpaid" not in request.POST
+    if chosen := numbers_among(request.POST.getlist("chosen")):
+        count = mark_paid(link_visits(project).filter(pk__in=chosen), paid=paid)
+        word = "paid" if paid else "not paid"
+        messages.success(request, f"Marked {count} visit{pluralize(count)} as {word}.")
+        if count < len(chosen):
+            messages.warning(request, f"{len(chosen) - count} had been marked as {word} already.")
+    else:
+        messages.error(request, "Tick the visits first.")
+    return redirect("crowd:link_visits", project.pk)
