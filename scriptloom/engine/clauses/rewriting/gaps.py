@@ -1,6 +1,7 @@
 """Where the antecedent goes in a clause that has a subject of its own."""
 
 from scriptloom.engine.clauses.finding import Opening
+from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.rewriting.placing import UnsplittableError
 from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
 
@@ -23,7 +24,7 @@ def has_own_subject(words: Words, body: int, last: int) -> bool:
         return False
     verb = next((index for index in range(body, last + 1) if words[index].is_finite), None)
     if verb is None:
-        return words[body].tag in ("PRP", "DT", "PRP$")
+        return words[body].tag == "PRP$" or (_is_nominal(words[body]) and not could_be_finite(words[body]))
     in_aside = in_phrase = False
     for index in range(body, verb):
         word, before = words[index], words[index - 1]
@@ -55,7 +56,8 @@ def find_gap(words: Words, opening: Opening, body: int, last: int) -> int:
 
 
 def _is_nominal(word: Word) -> bool:
-    return word.is_noun or word.tag in ("PRP", "DT", "CD", "EX") or word.lower in ("many", "most", "few")
+    is_amount = word.lower in ("many", "most", "few") and not word.tag.startswith("RB")
+    return word.is_noun or word.tag in ("PRP", "DT", "CD", "EX") or is_amount
 
 
 def _within(words: Words, index: int, last: int) -> Word:

@@ -31,7 +31,8 @@ _MEASURES = ("MONEY", "QUANTITY", "PERCENT", "DATE", "TIME")
 
 def second_mention(placed: Placed) -> str:
     """As it would stand inside a sentence, so with a capital only if it is a name."""
-    if placed.head is None:
+    # "after which" follows an event, whichever noun ends it.
+    if placed.head is None or _follows_event(placed):
         return "this"
     words, limit = placed.analysis.words, placed.opening.before + 1
     head = true_head(placed, placed.head)
@@ -48,6 +49,14 @@ def second_mention(placed: Placed) -> str:
     return mention
 
 
+def _follows_event(placed: Placed) -> bool:
+    lead = placed.analysis.words[placed.opening.start : placed.opening.pronoun + 1]
+    is_namesake = any(
+        word.lemma == "name" for word in placed.analysis.words[placed.opening.pronoun : placed.last + 1]
+    )
+    return [word.lower for word in lead] == ["after", "which"] and not is_namesake
+
+
 def _mention(placed: Placed, head: int, limit: int) -> str:
     analysis, words = placed.analysis, placed.analysis.words
     if title := _title(analysis, head, words[placed.opening.start].start):
@@ -55,6 +64,10 @@ def _mention(placed: Placed, head: int, limit: int) -> str:
     if ends_name(words, head) and not (words[head].tag.startswith("JJ") and words[head].entity == "NORP"):
         return _name(analysis, head, limit)
     word = words[head]
+    # At the start of a sentence the tagger may take "Ada" for a common noun.
+    is_bare = chunk_at(words, head).start == head and not word.is_plural
+    if is_bare and word.text.istitle() and word.is_noun and words[placed.opening.pronoun].lower != "which":
+        return word.text
     if word.lower == "one" and (counted := object_of(words, head, limit)) is not None:
         if words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
             raise UnsplittableError(NO_MENTION)
@@ -63,7 +76,8 @@ def _mention(placed: Placed, head: int, limit: int) -> str:
         return _description(placed, head, limit)
     if word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
         return _copy(analysis, chunk_at(words, head).start, object_of(words, head, limit) or head)
-    if not word.is_noun and not word.tag.startswith(("VB", "FW")) and word.tag != "JJ":
+    is_mistagged = word.tag.startswith(("VB", "FW", "JJ")) and chunk_at(words, head).start < head
+    if not word.is_noun and (not is_mistagged or word.tag == "JJS"):
         raise UnsplittableError(NO_MENTION)
     return _description(placed, head, limit)
 
@@ -88,12 +102,16 @@ def _name(analysis: Analysis, head: int, limit: int) -> str:
     start = min(chunk_at(words, first).start, first)
     leading = words[start:first]
     is_person = words[head].entity == "PERSON" and not words[head].is_plural
+    if word_at(words, start - 1).text == "/":
+        return f"the {name.lower() if name.istitle() else name}"  # The last of several roles.
     if not leading or words[first].lower == "the":
         return name
     if leading[-1].tag == "POS" and not is_person:
         return _copy(analysis, start, of_complement(words, last, limit))
     has_article = words[start].lower in ("the", "a", "an") or words[start].tag == "PRP$"
-    if not has_article:
+    # The article of "the last being Jaguar" is not the name's.
+    has_article &= not any(word.lower == "being" for word in leading)
+    if not has_article or (is_person and words[start].tag == "PRP$"):
         is_counted = words[head].is_plural and leading[-1].tag == "CD"
         return f"the {name}" if is_counted or leading[-1].tag == "DT" else name
     if leading[-1].is_noun:
@@ -117,9 +135,12 @@ def _description(placed: Placed, head: int, limit: int) -> str:
     needs_all = has_rival or words[head].lower in _EMPTY_NOUNS or words[head].entity in _MEASURES
     first = body if needs_all else _first_needed(words, body, head)
     # With no article or number, the adjectives say which things are meant: "medical professionals".
-    if words[chunk.start].tag in ("JJ", "VBN", "VBG"):
+    if words[chunk.start].tag in ("JJ", "VBN", "VBG") or words[chunk.start].lower == "its":
         first = min(first, body + (words[body].lower in _VAGUE_AMOUNTS))
     first += first < head and words[first].lower in _VAGUE_AMOUNTS
+    if word_at(words, first - 1).tag == "CC" and word_at(words, first - 2).is_name:
+        # "the Leeds and York line" is not "the York line".
+        first = next(index for index in range(first, head + 1) if index == head or not words[index].is_name)
     last = object_of(words, head, limit) or head
     if has_rival and last == head and word_at(words, head + 1).tag == "IN" and head + 2 < limit:
         last = next((index for index in range(head + 2, limit) if is_head(words, index)), head)
@@ -165,7 +186,9 @@ def _first_needed(words: Words, body: int, head: int) -> int:
 def _is_needed(word: Word, after: Word, head: Word) -> bool:
     if "HYPH" in (word.tag, after.tag):
         return True
-    is_part_of_name = word.text[0].isupper() and word.start > 0 and word.tag != "CD"
+    if word.tag == "CD":
+        return after is not head and after.is_noun and after.entity in _MEASURES  # "400 metres hurdles"
+    is_part_of_name = word.text[0].isupper() and word.start > 0
     return word.is_noun or is_part_of_name or is_set_phrase(word, after) or is_set_phrase(word, head)
 
 
@@ -175,7 +198,8 @@ def _is_generic(placed: Placed, start: int, head: int) -> bool:
     is_counted = any(
         word.tag == "CD" or word.lower in PARTITIVES | _VAGUE_AMOUNTS for word in words[start:head]
     )
-    if is_counted or word_at(words, head + 1).tag == "IN":
+    is_someone = words[placed.opening.pronoun].lower != "which" and not words[head].is_plural
+    if is_counted or is_someone or word_at(words, head + 1).tag == "IN":
         return False
     if word_at(words, start - 1).lower in ("called", "termed", "as", "like"):
         return word_at(words, start - 2).lower in ("known", "to", "such") or words[start - 1].lower != "as"

@@ -55,6 +55,8 @@ def _belong_together(words: Words, left: int, right: int) -> bool:
         return words[right].lower in _SUFFIXES or is_date
     if (len(between) == 1 and _is_hyphen(words, left + 1)) or _PARTICLES.issuperset(between):
         return True
+    if between == ["the"] and words[left].entity == "PERSON" and not is_named(words, right + 1):
+        return True  # "Albert the Great"
     kinds = {word.entity for word in words[left : right + 1]}
     return len(kinds) == 1 and kinds != {""} and (_JOINERS | {":"}).issuperset(between)
 

@@ -66,8 +66,14 @@ def object_of(words: Words, head: int, limit: int) -> int | None:
 
 
 def _locates(words: Words, place: int, region: int) -> bool:
-    is_pair = words[place + 1].text == "," and words[place].is_name and words[region].entity == "GPE"
-    return is_pair and is_named(words, place + 2) and words[place].entity in ("GPE", "LOC", "FAC")
+    is_pair = words[place + 1].text == "," and words[place].is_name and is_named(words, place + 2)
+    lead = chunk_at(words, place).start - 1
+    is_address = (
+        lead > 0 and words[lead].lower == "in" and words[region].is_name and words[lead - 1].text != ","
+    )
+    return is_pair and (
+        is_address or (words[region].entity == "GPE" and words[place].entity in ("GPE", "LOC", "FAC"))
+    )
 
 
 def _could_be(words: Words, name: int, description: int) -> bool:

@@ -24,6 +24,9 @@ NEGATED = "the antecedent is under a negation"
 LIST = "the clause may be about one item of a list or about all"
 PERSON = '"which" is not about a person'
 OVERRUNS = "the end of the clause may belong to the main verb"
+PLACE = '"who" is not about a place'
+POINTS = 'a word such as "this" or "the latter" would point to something else'
+UNCLOSED = "no punctuation closes the clause"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 
 _QUANTIFIERS = word_set(
@@ -66,6 +69,10 @@ def _reasons(placed: Placed) -> Iterator[str]:
         map(could_be_finite, words[opening.pronoun + 1 : placed.last + 1][:3])
     ):
         yield NO_OWN_VERB
+    if not _is_closed_off(placed):
+        yield UNCLOSED
+    if _is_pointed_across(placed):
+        yield POINTS
     if placed.head is not None:
         yield from _doubts(placed, true_head(placed, placed.head))
 
@@ -155,6 +162,26 @@ def _starts_participle(words: Words, index: int) -> bool:
     return words[index].tag == "VBN" and word_at(words, index + 1).lower == "by"
 
 
+def _is_closed_off(placed: Placed) -> bool:
+    words, following = placed.analysis.words, placed.following
+    if following is None or words[following].tag == "CC":
+        return True
+    return any(word.text != "." for word in words[placed.last + 1 : following])
+
+
+def _is_pointed_across(placed: Placed) -> bool:
+    """Moving a clause past the rest of its sentence changes what lies just before each of them."""
+    words, following = placed.analysis.words, placed.following
+    if following is None or not any(word.is_finite for word in words[: placed.opening.start]):
+        return False
+    return any(
+        word.lower == "latter"
+        or (word.lower == "then" and index >= following)
+        or (word.lower == "this" and index >= following and word.relation != "det")
+        for index, word in enumerate(words[placed.opening.start :], placed.opening.start)
+    )
+
+
 def _is_person(words: Words, head: int) -> bool:
     """The recogniser takes many names for people, so a name needs a title such as "king" too."""
     if not words[head].is_name:
@@ -169,6 +196,13 @@ def _doubts(placed: Placed, head: int) -> Iterator[str]:
         yield LIST
     if words[placed.opening.pronoun].lower == "which" and _is_person(words, head):
         yield PERSON
+    is_place = words[head].is_name and words[head].entity != "PERSON" and not words[head].is_plural
+    if (
+        is_place
+        and words[placed.opening.pronoun].lower == "who"
+        and word_at(words, chunk_at(words, head).start - 1).lower in ("in", "at")
+    ):
+        yield PLACE
     # "We gave Ada, who had helped, a book" still needs its book.
     wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in (
         "give",

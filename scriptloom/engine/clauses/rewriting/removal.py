@@ -6,11 +6,13 @@ from itertools import pairwise
 
 from scriptloom.engine.clauses.finding import CONJUNCTIONS
 from scriptloom.engine.clauses.lexicon import could_be_finite
-from scriptloom.engine.clauses.marks import CITATION, EMOJI, is_balanced
+from scriptloom.engine.clauses.marks import CITATION, EMOJI, is_balanced, quotations
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_at, chunk_before
 from scriptloom.engine.clauses.rewriting.gaps import GIVING
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError, trailing_marks
 from scriptloom.engine.clauses.values import Words, word_at
+
+UNBALANCED = "the clause ends inside brackets or quotation marks"
 
 _NOTE = re.compile(rf"\s?(?:{CITATION}|{EMOJI}+)")
 _DASH = re.compile(r"\s?(?:-+|[–—―])")
@@ -33,7 +35,7 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
     text, words = placed.analysis.text, placed.analysis.words
     lead_start, start, end = words[placed.opening.before].end, words[placed.opening.start].start, placed.end
     if not is_balanced(text[start:end]):
-        raise UnsplittableError("the clause ends inside brackets or quotation marks")
+        raise UnsplittableError(UNBALANCED)
     changes = dict.fromkeys(range(lead_start, end), "")
     if placed is first:
         for match in _CLOSING.finditer(text, lead_start, start):
@@ -53,6 +55,8 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
             notes, kept = notes + mark, ""
         elif is_followed:
             kept = ""
+        elif mark in ("'", "’") and not quotations(text[:mark_end], placed.analysis.open_quote)[0]:
+            raise UnsplittableError(UNBALANCED)
         elif mark.strip() == ")" and not is_closed:
             is_closed, kept = True, ""
         elif mark.strip() == "," and first.opening.mark != "(":
@@ -112,12 +116,19 @@ def _has_verb(words: Words, before: int) -> bool:
 
 
 def _has_verb_after(words: Words, index: int) -> bool:
-    return any(word.is_finite for word in words[index + 1 : index + 25])
+    for word, following in pairwise(words[index : index + 30]):
+        if word.text == ";" or (word.text == "," and following.tag == "CC"):
+            return False
+        if following.is_finite:
+            return True
+    return False
 
 
 def _is_in_aside(words: Words, before: int) -> bool:
     """Whether a comma has opened an aside since the subject, as in "Her son, Tom" or "Ada, born in Leeds"."""
     comma = next((index for index in range(before, 0, -1) if words[index].text == ","), None)
+    if comma is not None and any(word.lower == "that" and word.tag == "IN" for word in words[comma:before]):
+        return False
     if comma is not None and any(
         word.tag == "IN" and after.tag == "VBG" for word, after in pairwise(words[comma : comma + 4])
     ):

@@ -59,6 +59,9 @@ They asked Daniels, the new officer. Daniels refused.
 They work for {citizens} living abroad, <who have no vote>.
 They work for citizens living abroad. These citizens have no vote.
 
+We took the Leeds and York railway {line}, <which is slow>.
+We took the Leeds and York railway line. The railway line is slow.
+
 {Bananas}, <which are yellow>, sell well.
 Bananas sell well. Bananas are yellow.
 
@@ -118,6 +121,12 @@ He left early. This upset us.
 He left early, <which I regret>.
 He left early. I regret this.
 
+We hired {Ada}, <who most recently taught in York>.
+We hired Ada. Ada most recently taught in York.
+
+He beat {Bob}, <after which he retired>.
+He beat Bob. After this, he retired.
+
 It may rain, <in which case we will stay home>.
 It may rain. In that case, we will stay home.
 """
@@ -154,6 +163,9 @@ After meeting Ada, we set off. Ada knew the way.
 
 When we met {Ada}, <who knew the way>, we set off.
 When we met Ada, we set off. Ada knew the way.
+
+Sue calls, telling him that {Ada}, <who is ill>, has left.
+Sue calls, telling him that Ada has left. Ada is ill.
 
 In May, {Ada}, <who knew the way>, left.
 In May, Ada left. Ada knew the way.
@@ -244,6 +256,7 @@ def test_the_main_sentence_comes_first_unless_that_misleads(marked, following, f
     [
         ("{Ada}, <who sings>, and who dances, left.", "the clause is joined to one that stays"),
         ("{Ada}, who sings, and <who dances>, left.", "the clause is joined to words that stay"),
+        ("{Sam}, <who is known as' Rabbit>,' left.", "the clause ends inside brackets or quotation marks"),
         ("{Ada}, <who sings (alto>, mostly), left.", "the clause ends inside brackets or quotation marks"),
         (
             "The {car}, <which she bought in May and sold in June>, was red.",
