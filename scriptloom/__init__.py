@@ -38,13 +38,13 @@ __all__ = [
 
 _MODULES = (
     "clauses.values",
+    "clauses.simplifying",
     "scripts.values",
     "scripts.settings",
     "scripts.evaluation",
     "scripts.drawing",
     "errors",
     "api",
-    "clauses.simplifying",
 )
 
 if TYPE_CHECKING:
