@@ -1,4 +1,4 @@
-"""One hostile text goes into every row, form and query string, and every output is searched for its effect."""
+"""One hostile text goes into every row, form and query string, and must act in no output."""
 
 import csv
 import io
@@ -203,3 +203,9 @@ def test_text_cannot_forge_a_log_line():
 
     assert first.endswith(f"{HOSTILE}\\r")
     assert rest == ["    Evil: 1\\x1b[2J", f"    ValueError: {HOSTILE}\\r", "    Evil: 1\\x1b[2J"]
+
+
+def test_failed_request_is_logged_without_its_token():
+    record = logging.makeLogRecord({"msg": "Internal Server Error: /visit/s3cret/align/"})
+
+    assert PlainFormatter().format(record).endswith("Error: /visit/…/align/")

@@ -48,7 +48,8 @@ ACCESS = {
         "dashboard": """studies new_study study steer_study study_terms comments checks decide_check
             steer_track workers find_worker worker exclude_worker readmit_worker jobs retry_jobs retry_job
             settings members report report_download data export export_run""",
-        "simplification": "documents add model document passing retry delete reopen simplified reviews adjudicate",
+        "simplification": """documents add model document passing retry delete reopen simplified reviews
+            adjudicate""",
         "api": """jobs job scenarios scenario script esds studies study answers documents document splits
             create_import read_import start_import discard_import""",
     },
