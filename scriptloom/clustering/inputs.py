@@ -4,6 +4,7 @@ from dataclasses import asdict, dataclass
 from datetime import datetime
 from typing import Any
 
+from django.db import connection, transaction
 from django.utils import timezone
 
 from scriptloom.annotation.models import Answer, Scenario
@@ -36,7 +37,12 @@ def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
     frozen_at = timezone.now()
     value = scenario_value(scenario)
     counted = Answer.objects.filter(question__scenario=scenario, state=Answer.State.COUNTED)
-    counted.filter(read=False).update(read=True)
+    unread = counted.filter(read=False)
+    with transaction.atomic():
+        if connection.features.has_select_for_update:
+            # In the order in which mending and exclusion lock answers, so that neither deadlocks with a run.
+            list(unread.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk", "read"))
+        unread.update(read=True)
     rows = counted.filter(read=True).values_list(
         "question__source_esd__name",
         "question__source_step",

@@ -4,6 +4,7 @@ Call these inside a transaction. To rule out deadlocks, lock an assignment befor
 only through `lock_leases`. SQLite has one writer and ignores the locks.
 """
 
+import time
 from collections import Counter
 from collections.abc import Iterable, Sequence
 from datetime import timedelta
@@ -18,6 +19,8 @@ from scriptloom.crowd.models.tasks import HAS_FREE_SLOT
 
 MOST_ON_A_PAGE = 6
 _EXPIRED_AT_ONCE = 200
+_PAUSE_SECONDS = 0.02
+_MOST_PAUSES = 100
 
 
 def new_to(person: Worker | User) -> Q:
@@ -56,12 +59,16 @@ def lease_tasks(tasks: Sequence[Task], pool: Pool, holder: Assignment | User) ->
 def lease_page_patiently(
     offer: QuerySet[Task], pool: Pool, holder: Assignment | User, *, most: int = 1
 ) -> list[Lease]:
-    """As `lease_page`, but wait for locked tasks before giving up. The caller must hold no task's lock."""
-    leases = lease_page(offer, pool, holder, most=most)
-    if leases or not connection.features.has_select_for_update:
-        return leases
-    offer.select_for_update(of=["self"], no_key=True).first()
-    return lease_page(offer, pool, holder, most=most)
+    """As `lease_page`, but try again for a while if all the tasks on offer are locked.
+
+    Waiting on a lock could deadlock: PostgreSQL keeps a row locked that turned out not to match the offer.
+    """
+    for _ in range(_MOST_PAUSES):
+        leases = lease_page(offer, pool, holder, most=most)
+        if leases or not (connection.features.has_select_for_update and offer.exists()):
+            return leases
+        time.sleep(_PAUSE_SECONDS)
+    return []
 
 
 def lease_check(task: Task, assignment: Assignment) -> list[Lease]:

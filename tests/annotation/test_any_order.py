@@ -64,7 +64,8 @@ class World:
         self.send(*self.any_of(self.pages[-6:]))
 
     def expire(self):
-        Lease.objects.update(expires_at=timezone.now())
+        for lease in Lease.objects.filter(state="held"):
+            Lease.objects.filter(pk=lease.pk).update(expires_at=timezone.now())
         expire_leases()
 
     def exclude(self):
