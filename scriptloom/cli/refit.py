@@ -96,7 +96,7 @@ def _report(result: "Refit") -> str:
     ]
     counts = f"Refitted {result.weights.method} on {result.used:,} reviews"
     if result.left_out:
-        counts += f"; left out {result.left_out:,} that were refused or unusable"
+        counts += f"; left out {result.left_out:,} that were refused, reworded or unusable"
     return "\n".join([f"{counts}.", f"{'Antecedent':>31}{'Boundary':>10}{'Both':>8}", *rows, ""])
 
 

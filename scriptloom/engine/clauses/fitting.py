@@ -30,8 +30,17 @@ class Example:
         return outcome.head in self.heads and outcome.last in self.ends
 
 
-def fit(examples: Sequence[Example], prior: Weights) -> Weights:
-    """The confidence is fitted to decisions on examples that were held out, so that it is not too sure."""
+def fit(
+    examples: Sequence[Example],
+    prior: Weights,
+    *,
+    mistakes: Sequence[Example] = (),
+    confidence_stiffness: float = CONFIDENCE_STIFFNESS,
+) -> Weights:
+    """The confidence is fitted to decisions on examples that were held out, so that it is not too sure.
+
+    `mistakes` hold a wrong decision and not the right one, so they can teach the confidence alone.
+    """
     trials = []
     for kept, held_out in folds(examples):
         weights = fit_decisions(kept, prior)
@@ -39,8 +48,12 @@ def fit(examples: Sequence[Example], prior: Weights) -> Weights:
             outcome = decide(example.case, weights)
             right = example.is_right(outcome)
             trials.append(Choice([outcome.signs, {}], [right, not right]))
-    confidence = fit_choices(trials, prior.confidence, CONFIDENCE_STIFFNESS)
-    return replace(fit_decisions(examples, prior), confidence=confidence)
+    weights = fit_decisions(examples, prior)
+    for mistake in mistakes:
+        outcome = decide(mistake.case, weights)
+        if outcome.head in mistake.heads and outcome.last in mistake.ends:
+            trials.append(Choice([outcome.signs, {}], [False, True]))
+    return replace(weights, confidence=fit_choices(trials, prior.confidence, confidence_stiffness))
 
 
 def fit_decisions(examples: Sequence[Example], prior: Weights, stiffness: float = STIFFNESS) -> Weights:

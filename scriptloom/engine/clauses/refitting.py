@@ -15,6 +15,10 @@ from scriptloom.engine.errors import InputError
 
 FEWEST_SENTENCES = 10
 VERDICTS = ("accepted", "mended", "refused")
+# Reasons for a refusal that blame the proposal itself, not its wording or the sentence.
+BLAMING_REASONS = ("meaning", "no clause")
+# The shipped confidence rests on some 900 clauses, which a few reviews must not outweigh.
+CONFIDENCE_STIFFNESS = 60.0
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,6 +31,17 @@ class Review:
     span: Span
     restrictive: bool
     verdict: Literal["accepted", "mended", "refused"]
+    reason: str | None = None
+    reworded: bool = False
+
+    @property
+    def vouches(self) -> bool:
+        """For its antecedent and end. Who retypes a sentence need not have put the marks right."""
+        return self.verdict != "refused" and not self.reworded
+
+    @property
+    def blames(self) -> bool:
+        return self.verdict == "refused" and self.reason in BLAMING_REASONS
 
     @classmethod
     def from_json(cls, value: Any, *, file: str | None = None, line: int | None = None) -> Self:
@@ -44,8 +59,16 @@ class Review:
         if value.get("verdict") not in VERDICTS:
             raise refuse('"verdict" must be accepted, mended or refused')
         antecedent = None if value.get("antecedent") is None else span("antecedent")
-        restrictive = bool(value.get("restrictive"))
-        return cls(value["text"], span("pronoun"), antecedent, span("span"), restrictive, value["verdict"])
+        return cls(
+            text=value["text"],
+            pronoun=span("pronoun"),
+            antecedent=antecedent,
+            span=span("span"),
+            restrictive=bool(value.get("restrictive")),
+            verdict=value["verdict"],
+            reason=value.get("reason"),
+            reworded=bool(value.get("wording")),
+        )
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,11 +97,15 @@ def refit(
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> Refit:
-    """The shipped weights are the prior. A refused review vouches for nothing, so it is left out."""
-    usable = [review for review in reviews if review.verdict != "refused"]
+    """The shipped weights are the prior.
+
+    Refusals lower the confidence: wrong splits are often refused, not mended, and it must see them fail.
+    """
+    usable = [review for review in reviews if review.vouches or review.blames]
     examples: list[Example] = []
+    mistakes: list[Example] = []
     for done, review in enumerate(usable, start=1):
-        examples += _examples(review, method)
+        (examples if review.vouches else mistakes).extend(_examples(review, method))
         if progress:
             progress(done, len(usable))
     sentences = len({example.group for example in examples})
@@ -92,7 +119,7 @@ def refit(
         weights = fit_decisions(kept, prior)
         held_out_outcomes += [(example, decide(example.case, weights)) for example in held_out]
     return Refit(
-        weights=fit(examples, prior),
+        weights=fit(examples, prior, mistakes=mistakes, confidence_stiffness=CONFIDENCE_STIFFNESS),
         used=len(examples),
         left_out=len(reviews) - len(examples),
         before=_figures([(example, decide(example.case, prior)) for example in examples]),

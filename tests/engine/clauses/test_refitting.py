@@ -43,6 +43,40 @@ def test_a_refit_learns_what_reviewers_keep_mending():
     assert stored.end.keys() >= shipped_weights("hybrid").end.keys()
 
 
+def plain_reviews(verb, **change):
+    names = ["Ada", "Ben", "Eva", "Tom", "Ann", "Joe", "Sam", "Amy", "Ian", "Sue", "Bob", "Kim"]
+    return [Review.from_json(ROW | {"text": f"{name}, who sings, {verb}."} | change) for name in names]
+
+
+def confidence_in_a_doubtful_clause(weights):
+    (sentence,) = analyse(
+        "He read a letter from the daughter of the mayor, who builds bridges.", weights=weights
+    )
+    return sentence.clauses[0].confidence
+
+
+def test_a_few_accepted_splits_hardly_move_the_confidence_and_refusals_lower_it():
+    accepted, refused = plain_reviews("left"), plain_reviews("won", verdict="refused", reason="meaning")
+    badly_worded = plain_reviews("won", verdict="refused", reason="wording")
+
+    shipped, agreed, blamed, unblamed = map(
+        confidence_in_a_doubtful_clause,
+        [
+            shipped_weights("hybrid"),
+            *(refit(accepted + more).weights for more in ([], refused, badly_worded)),
+        ],
+    )
+
+    assert agreed == pytest.approx(shipped, abs=0.02)
+    assert blamed < agreed - 0.03
+    assert unblamed == agreed
+
+
+def test_a_sentence_that_was_retyped_vouches_for_no_antecedent():
+    with pytest.raises(InputError, match="reviews of 10 sentences, not 0"):
+        refit(plain_reviews("left", verdict="mended", wording="She left. She sings."))
+
+
 def test_too_few_reviews_are_refused():
     with pytest.raises(InputError, match="reviews of 10 sentences, not 1"):
         refit([Review.from_json(ROW)] * 12)
