@@ -27,12 +27,15 @@ OVERRUNS = "the end of the clause may belong to the main verb"
 PLACE = '"who" is not about a place'
 POINTS = 'a word such as "this" or "the latter" would point to something else'
 UNCLOSED = "no punctuation closes the clause"
+WISHED = "the antecedent is only wished for"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 
 _QUANTIFIERS = word_set(
     """no every any few each neither none nobody nothing everyone everybody everything anyone anybody
     anything"""
 )
+_WISHES = word_set("want need seek look search wish hope require")
+_DEMANDS = word_set("must should would can")
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 _CONDITIONAL = re.compile(
     r"\b(?:if|unless|provid(?:ed|ing) that|(?:as|so) long as|in case|on condition|whenever)\b"
@@ -98,6 +101,11 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     is_specific = words[head].is_name or determiner(words, chunks[0]) == "definite"
     if not is_specific and any(word.lower in _NEGATIONS for word in earlier):
         yield NEGATED
+    # "He wants a house, which must have a garden" names no house.
+    is_wished = any(word.is_verb and word.lemma in _WISHES for word in earlier)
+    clause = words[placed.opening.pronoun : placed.last + 1]
+    if not is_specific and is_wished and any(word.lower in _DEMANDS for word in clause):
+        yield WISHED
 
 
 def _is_quantified(words: Words, chunk: Chunk) -> bool:

@@ -95,7 +95,8 @@ def _end_of_owned(words: Words, first: int, verb: int) -> int:
 def _possessive(mention: str, is_plural: bool) -> str:
     if mention in _POSSESSIVES:
         return _POSSESSIVES[mention]
-    return mention + ("'" if is_plural and mention.endswith("s") else "'s")
+    is_family = mention.startswith("the ") and mention.endswith("ses")
+    return mention + ("'" if (is_plural or is_family) and mention.endswith("s") else "'s")
 
 
 def _with_subject(placed: Placed, phrase: list[Piece], body: int) -> list[Piece]:

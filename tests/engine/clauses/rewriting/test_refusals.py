@@ -36,6 +36,7 @@ from tests.engine.clauses.marked import decided
         ("He married her at the {Guildhall}, <who was his cousin>.", refusals.PLACE),
         ("He met {Ada}, <who had a plan>, and he liked this.", refusals.POINTS),
         ("We met {Ada}, <who sings> in York.", refusals.UNCLOSED),
+        ("He wants to buy a {house}, <which must have a garden>.", refusals.WISHED),
         ("A few {people}, <who live here>, vote.", None),
         ("If it rains, we will call {Ada}, <who has a car>.", None),
         ('{Ada}, <who lives in Leeds>, asked "Why?"', None),

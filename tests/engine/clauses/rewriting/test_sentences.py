@@ -91,6 +91,9 @@ Ada lives next door. Ada's dog barks.
 {Ada}, <whose dog I fed>, lives next door.
 Ada lives next door. I fed Ada's dog.
 
+The {Joneses}, <whose garden is huge>, host the party.
+The Joneses host the party. The Joneses' garden is huge.
+
 The {farmers}, <whose crops failed>, left.
 The farmers left. The farmers' crops failed.
 
