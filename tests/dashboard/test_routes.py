@@ -44,7 +44,7 @@ ACCESS = {
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
-        "crowd": "money ledger ledger_file batch submission consent_text",
+        "crowd": "money ledger ledger_file link_visits batch submission consent_text",
         "dashboard": """studies new_study study steer_study study_terms comments checks decide_check
             steer_track workers find_worker worker exclude_worker readmit_worker jobs retry_jobs retry_job
             settings members report report_download data export export_run""",
@@ -55,7 +55,7 @@ ACCESS = {
     },
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses
-            decide_submission compensate settle_bonus erase_worker""",
+            decide_submission compensate settle_bonus erase_worker mark_link_visits""",
         "dashboard": "delete_project invite withdraw_invitation change_role remove_member",
     },
     "superuser": {"platform": "give_sign_in_link"},

@@ -58,7 +58,7 @@ def test_a_client_without_cookies_gets_from_link_to_code(study, bot):
     assert Answer.objects.count() == 2
 
 
-@pytest.mark.parametrize(("query", "status"), [("", 200), ("?worker=", 200), ("?worker=%00", 400)])
+@pytest.mark.parametrize(("query", "status"), [("", 200), ("?worker=", 200), ("?worker=%07", 400)])
 def test_a_link_without_a_usable_id_asks_for_one(study, bot, query, status):
     page = bot.get(link_batch(study.pool).worker_link + query)
 
