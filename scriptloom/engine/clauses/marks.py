@@ -6,6 +6,8 @@ from scriptloom.engine.clauses.values import Span
 
 CITATION = r"\[(?:\d[\d\s,–-]{0,40}|[a-z]|\^\w{1,20}|note \d+|[a-z ]{1,20} needed)\]"
 LINK_TARGET = r"\]\((?:[^()\s]|\([^()\s]*\))*\)"
+OPENING_TAG = r"<[a-zA-Z][a-zA-Z\d]*(?:\s[^<>]{0,200})?/?>"
+CLOSING_TAG = r"</[a-zA-Z][a-zA-Z\d]*>"
 EMOJI = r"[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 DASHES = frozenset({"-", "--", "---", "–", "—", "―"})
 BRACKETS = {"(": ")", "[": "]", "{": "}"}
@@ -40,7 +42,7 @@ def quotations(text: str, open_quote: str = "") -> tuple[list[Span], str]:
 
 
 def is_balanced(text: str) -> bool:
-    """Whether brackets, quotation marks and Markdown's marks all come in pairs."""
+    """Whether brackets, quotation marks, HTML tags and Markdown's marks all come in pairs."""
     return (
         all(text.count(opening) == text.count(closing) for opening, closing in BRACKETS.items())
         and sum(map(text.count, '"“”„«»')) % 2 == 0
@@ -48,6 +50,7 @@ def is_balanced(text: str) -> bool:
             text.count("‘") <= text.count("’")
             and len(_OPENING_APOSTROPHE.findall(text)) <= len(_CLOSING_APOSTROPHE.findall(text))
         )
+        and len(re.findall(OPENING_TAG, text)) == len(re.findall(CLOSING_TAG, text))
         and all(text.count(mark) % 2 == 0 for mark in ("`", "*", "**"))
         and len(re.findall(r"(?<!\w)_|_(?!\w)", text)) % 2 == 0
     )

@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from scriptloom.engine.clauses.marks import CITATION, EMOJI, LINK_TARGET
+from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, LINK_TARGET, OPENING_TAG
 from scriptloom.engine.clauses.values import Span, Word, Words
 from scriptloom.engine.language.pipelines import load_pipeline
 
@@ -23,10 +23,10 @@ BATCH = 32
 RIVALS = 16
 TEMPERATURE = 2.0
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
-# The parsers never met citations, Markdown or emoji, and go astray around them.
+# The parsers never met citations, Markdown, HTML or emoji, and go astray around them.
 _NOISE = re.compile(
     rf"{CITATION}|\[(?=[^\[\]]{{1,200}}\]\()|{LINK_TARGET}|[*`]|(?<!\w)_+|_+(?!\w)|(?<=[\r\n])[> ]*>"
-    rf"|{EMOJI}|[\x00-\x08\u200b-\u200f\u2060\ufeff\ud800-\udfff]"
+    rf"|{OPENING_TAG}|{CLOSING_TAG}|{EMOJI}|[\x00-\x08\u200b-\u200f\u2060\ufeff\ud800-\udfff]"
 )
 _UNSPACED = re.compile(r"[,;()]+(?=wh(?:o|ich|om|ose)$)|—|--")
 _lock = threading.Lock()

@@ -3,7 +3,14 @@
 import re
 
 from scriptloom.engine.clauses.lexicon import is_set_phrase
-from scriptloom.engine.clauses.marks import CITATION, LINK_TARGET, is_balanced, quotations
+from scriptloom.engine.clauses.marks import (
+    CITATION,
+    CLOSING_TAG,
+    LINK_TARGET,
+    OPENING_TAG,
+    is_balanced,
+    quotations,
+)
 from scriptloom.engine.clauses.phrases import (
     PARTITIVES,
     chunk_at,
@@ -213,7 +220,7 @@ def _copy(analysis: Analysis, first: int, last: int) -> str:
     """The words on one line, without citations or marks of emphasis, and without a sentence's capital."""
     words = analysis.words
     text = analysis.text[words[first].start : words[last].end]
-    text = re.sub(rf"{CITATION}|{LINK_TARGET}|[\[*`]|(?<=\n)[> ]*>", "", text)
+    text = re.sub(rf"{CITATION}|{LINK_TARGET}|{OPENING_TAG}|{CLOSING_TAG}|[\[*`]|(?<=\n)[> ]*>", "", text)
     if not is_balanced(text):
         text = re.sub('["“”]', "", text)
     is_plain = not is_named(words, first) or words[first].lower == "the"

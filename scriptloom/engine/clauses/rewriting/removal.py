@@ -6,7 +6,7 @@ from itertools import pairwise
 
 from scriptloom.engine.clauses.finding import CONJUNCTIONS
 from scriptloom.engine.clauses.lexicon import could_be_finite
-from scriptloom.engine.clauses.marks import CITATION, EMOJI, is_balanced, quotations
+from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, OPENING_TAG, is_balanced, quotations
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_at, chunk_before
 from scriptloom.engine.clauses.rewriting.gaps import GIVING
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError, trailing_marks
@@ -16,7 +16,8 @@ UNBALANCED = "the clause ends inside brackets or quotation marks"
 
 _NOTE = re.compile(rf"\s?(?:{CITATION}|{EMOJI}+)")
 _DASH = re.compile(r"\s?(?:-+|[–—―])")
-_CLOSING = re.compile(rf"{_NOTE.pattern}|\]\([^\s]*\)|[\"'”’»*_`\].!?]")
+_OPENING = re.compile(rf"{OPENING_TAG}|\s[*_]+$")
+_CLOSING = re.compile(rf"{_NOTE.pattern}|{CLOSING_TAG}|\]\([^\s]*\)|[\"'”’»*_`\].!?]")
 
 
 @dataclass(frozen=True, slots=True)
@@ -34,7 +35,7 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
     """In a row of clauses, `first` opens the row, and all but the last are followed."""
     text, words = placed.analysis.text, placed.analysis.words
     lead_start, start, end = words[placed.opening.before].end, words[placed.opening.start].start, placed.end
-    if not is_balanced(text[start:end]):
+    if not is_balanced(text[start:end]) or _OPENING.search(text, lead_start, start):
         raise UnsplittableError(UNBALANCED)
     changes = dict.fromkeys(range(lead_start, end), "")
     if placed is first:

@@ -5,6 +5,7 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scriptloom.engine.clauses.finding import find_openings
+from scriptloom.engine.clauses.marks import CLOSING_TAG, OPENING_TAG
 from scriptloom.engine.clauses.rewriting.order import goes_first
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewriting.removal import Removal, removal
@@ -12,7 +13,11 @@ from scriptloom.engine.clauses.rewriting.statement import Piece, statement_piece
 from scriptloom.engine.clauses.values import Analysis, Decision, Span
 
 _LINE_BREAK = re.compile(r"(?:\r\n|\r|\n)[ \t>]*")
-_STOPPED = re.compile(r"[.!?…][\"'”’»)*_]*(?:\s?\[[^\]]{1,40}\]|\s?[^\w\s.,;:)\]\"'”’%$*_`]+)*$")
+_FIRST_WORD = re.compile(rf"(?:{OPENING_TAG})*(\w+)")
+_STOPPED = re.compile(
+    rf"[.!?…](?:[\"'”’»)*_]|{CLOSING_TAG})*"
+    r"(?:\s?\[[^\]]{1,40}\]|\s?[^\w\s.,;:)\]\"'”’%$*_`]+)*$"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -143,14 +148,11 @@ def _finish(sentence: str, stop: str) -> str:
 
 
 def _capitalised(sentence: str) -> str:
-    first_word = re.search(r"\w+", sentence)
-    if not first_word or not first_word[0].islower() or sentence[0] == "`":
+    first_word = _FIRST_WORD.search(sentence)
+    if not first_word or not first_word[1].islower() or sentence[0] == "`":
         return sentence  # "iPhone" keeps its spelling.
-    return (
-        sentence[: first_word.start()]
-        + sentence[first_word.start()].upper()
-        + sentence[first_word.start() + 1 :]
-    )
+    start = first_word.start(1)
+    return sentence[:start] + sentence[start].upper() + sentence[start + 1 :]
 
 
 def _join(text: str, sentences: list[str], splits: list[_Split]) -> str:

@@ -1,0 +1,28 @@
+import pytest
+
+from scriptloom import simplify
+
+
+@pytest.mark.parametrize(
+    ("text", "simplified"),
+    [
+        ("Ada, who runs the <b>clinic</b>, sings.", "Ada sings. Ada runs the <b>clinic</b>."),
+        ("We met <b>Ada</b> Byrne, who sings.", "We met <b>Ada</b> Byrne. Ada Byrne sings."),
+        ('We met <a href="a">Ada</a>, who sings.', 'We met <a href="a">Ada</a>. Ada sings.'),
+        (
+            "The plan, which <b>the board</b> rejected, was good.",
+            "The plan was good. <b>The board</b> rejected the plan.",
+        ),
+        ("Ada, who works for Yahoo!, sings.", "Ada sings. Ada works for Yahoo!"),
+    ],
+)
+def test_tags_and_marks_stay_with_their_words(text, simplified):
+    assert simplify(text, threshold=0).simplified == simplified
+
+
+@pytest.mark.parametrize(
+    "text",
+    ["We use List<String>, which is fast.", "We met Ada, <b>who sings</b>.", "We met Ada, **who sings**."],
+)
+def test_a_split_that_would_lose_or_empty_a_tag_is_not_made(text):
+    assert simplify(text, threshold=0).simplified == text
