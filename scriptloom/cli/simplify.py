@@ -26,7 +26,7 @@ def simplify(
     method: Annotated[Method, Option(help="accurate needs the extra of that name.")] = "hybrid",
     threshold: Annotated[
         float | None,
-        Option(min=0, max=1, metavar="T", help="The least confidence for a split: 0.7, or 0.8 for accurate."),
+        Option(min=0, max=1, metavar="T", help="The least confidence for a split. Each method has its own."),
     ] = None,
     output: Annotated[Literal["text", "jsonl"], Option("--format", help="jsonl lists the clauses.")] = "text",
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,

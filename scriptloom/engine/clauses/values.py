@@ -8,7 +8,7 @@ Span = tuple[int, int]
 Method = Literal["hybrid", "paper", "accurate"]
 
 METHODS: tuple[Method, ...] = ("hybrid", "paper", "accurate")
-THRESHOLDS: dict[Method, float] = {"hybrid": 0.7, "paper": 0.7, "accurate": 0.8}
+THRESHOLDS: dict[Method, float] = {"hybrid": 0.68, "paper": 0.7, "accurate": 0.8}
 """The defaults. `accurate` can afford a higher one and still split most clauses."""
 
 
