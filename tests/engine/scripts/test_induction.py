@@ -108,6 +108,16 @@ def test_the_smallest_scenarios(settings, esds, expected):
     assert groups(induce_script(scenario_of(*esds), [], settings=settings)) == set(map(frozenset, expected))
 
 
+@both_methods
+def test_similar_steps_that_identical_esds_all_list_are_separate_events(settings):
+    steps = ["put the bike on a stand", "remove the wheel", "remove tyre", "find the hole"]
+    steps += ["roughen the rubber", "apply patch", "pump air in"]
+
+    script = induce_script(scenario_of(*[steps] * 5), [], settings=settings)
+
+    assert [event.label for event in script.events] == steps
+
+
 def test_a_step_repeated_within_an_esd_is_one_event():
     script = induce_script(scenario_of(*[["add milk", "stir", "add sugar", "stir"]] * 3), [])
 

@@ -4,7 +4,8 @@ import numpy as np
 from scipy.cluster.hierarchy import fcluster, linkage
 from scipy.spatial.distance import squareform
 
-from scriptloom.engine.scripts.steps import Floats, Ints, membership, renumber
+from scriptloom.engine.scripts.steps import Bools, Floats, Ints, StepTable, membership, renumber
+from scriptloom.engine.scripts.vectors import wording
 from scriptloom.engine.scripts.weights import Features, to_log_odds
 
 # Where people word things very differently, all chances are low. So the bar for joining clusters is this
@@ -13,6 +14,16 @@ JOINING_BAR = 0.37
 BAR_BOUNDS = (0.15, 0.35)
 CONFIDENCE = "confidence"
 CONFIDENCE_FEATURES = ("own_event", "next_event", "event_size", "alone", "alone_next_event")
+
+
+def listed_apart(table: StepTable) -> Bools:
+    """Pairs of different wordings that most ESDs both list. Their writers take them for two events."""
+    wordings = np.unique([wording(text) for text in table.texts], return_inverse=True)[1]
+    mentions = np.zeros((len(table.esds), wordings.max() + 1), dtype=np.float32)
+    mentions[table.esd_of, wordings] = 1
+    apart: Bools = mentions.T @ mentions > max(len(table.esds) / 2, 1)
+    np.fill_diagonal(apart, False)
+    return apart[np.ix_(wordings, wordings)]
 
 
 def link_events(chances: Floats, esd_count: int) -> Ints:

@@ -8,6 +8,7 @@ from scriptloom.engine.scripts.adaptive.events import (
     CONFIDENCE,
     CONFIDENCE_FEATURES,
     link_events,
+    listed_apart,
     membership_features,
 )
 from scriptloom.engine.scripts.adaptive.evidence import Evidence, weigh_evidence
@@ -63,7 +64,11 @@ class Adaptive:
         return find_stable_cases(self.table, chances, link_events(chances, len(self.table.esds)), count)
 
     def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
-        chances = pair_chances(self.comparison, self.weights, evidence.matrix(len(self.table)))
+        odds = evidence.matrix(len(self.table))
+        chances = pair_chances(self.comparison, self.weights, odds)
+        # Near copies of one ESD are unlike anything in the fit. A link leaves its steps to the passes.
+        unlinked = odds.max(axis=1) <= 0
+        chances[listed_apart(self.table) & unlinked[:, None] & unlinked] = 0
         for pairs, chance in ((knowledge.apart, 0), (knowledge.together, 1)):
             for first, second in pairs:
                 chances[first, second] = chances[second, first] = chance
