@@ -77,10 +77,15 @@ def progress_of(panels: Sequence[Panel]) -> dict[int, Progress]:
     return {panel_id: Progress(**states) for panel_id, states in counts.items()}
 
 
-def verdicts_by_case(panel: Panel) -> dict[int, list[Verdict]]:
-    """The independent verdicts, oldest first: no rulings, and none that came too late."""
+def verdicts_by_case(panel: Panel, *, agreed: bool = True) -> dict[int, list[Verdict]]:
+    """The independent verdicts, oldest first: no rulings, and none that came too late.
+
+    `agreed=False` leaves out the cases that their reviewers settled.
+    """
     verdicts: dict[int, list[Verdict]] = {}
     reviews = Review.objects.filter(case__panel=panel, counts=True, is_ruling=False).order_by("pk")
+    if not agreed:
+        reviews = reviews.exclude(case__state=Case.State.AGREED)
     for case_id, verdict in reviews.values_list("case", "verdict"):
         verdicts.setdefault(case_id, []).append(verdict)
     return verdicts

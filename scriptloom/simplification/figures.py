@@ -4,12 +4,12 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import dataclass
 from itertools import pairwise
-from operator import itemgetter
 
 from django.db.models import Count, Sum
 
-from scriptloom.engine.reliability import wilson_interval
+from scriptloom.engine.reliability import krippendorff_alpha, wilson_interval
 from scriptloom.review.agreement import agreement_on
+from scriptloom.review.models import Case, Panel
 from scriptloom.review.panels import verdicts_by_case
 from scriptloom.simplification.models import Document, Sentence, Split
 from scriptloom.simplification.planning import PROPOSED
@@ -94,7 +94,7 @@ def figures_of(document: Document) -> Figures:
         sentences=Sum("added_sentences", default=0), words=Sum("added_words", default=0)
     )
     sentences_after = document.sentence_count + added["sentences"]
-    verdicts = verdicts_by_case(document.panel).values() if document.panel.reviews_wanted > 1 else ()
+    unanimous, alpha = _agreement(document.panel)
     return Figures(
         tally=tally,
         bands=[Band(*band, _tally(words)) for band, words in by_band.items() if words],
@@ -106,8 +106,8 @@ def figures_of(document: Document) -> Figures:
         sentences_after=sentences_after,
         length_before=document.word_count / document.sentence_count if document.sentence_count else None,
         length_after=(document.word_count + added["words"]) / sentences_after if sentences_after else None,
-        unanimous=agreement_on(verdicts, effect).unanimous,
-        alpha=agreement_on(verdicts, itemgetter("verdict")).alpha,
+        unanimous=unanimous,
+        alpha=alpha,
     )
 
 
@@ -129,6 +129,23 @@ def estimate_accuracy(reviewed: Tally, sampled: Tally, passed: Tally) -> Accurac
     share, low, high = ((right + each * passed.proposed) / total for each in (rate, low, high))
     unsettled = passed.proposed - passed.settled
     return Accuracy(share, low, high, sampled.proposed, passed.proposed, (1 - rate) * unsettled)
+
+
+def _agreement(panel: Panel) -> tuple[float | None, float | None]:
+    """The unanimous share, and alpha. Agreed cases are unanimous, so they are counted and not read."""
+    if panel.reviews_wanted == 1:
+        return None, None
+    agreed = panel.cases.filter(state=Case.State.AGREED).values_list("decision__verdict")
+    words = [
+        unit
+        for word, count in agreed.annotate(count=Count("pk"))
+        for unit in [[word] * panel.reviews_wanted] * count
+    ]
+    others = verdicts_by_case(panel, agreed=False).values()
+    rest = agreement_on(others, effect)
+    cases = len(words) + rest.cases
+    unanimous = (len(words) + rest.cases * (rest.unanimous or 0)) / cases if cases else None
+    return unanimous, krippendorff_alpha([*words, *([each["verdict"] for each in case] for case in others)])
 
 
 def _tally(words: Counter[str | None]) -> Tally:
