@@ -1,6 +1,5 @@
 """Backups and migrations, through the command, on a SQLite home of their own."""
 
-import os
 import shutil
 import sqlite3
 import subprocess
@@ -9,7 +8,7 @@ from contextlib import closing
 
 import pytest
 
-from tests.support.site import ROOT
+from tests.support.site import ROOT, own_site
 
 ADD_PROJECT = (
     "INSERT INTO platform_project (name, rehearsal, demo, currency, money_limit, pseudonym_key, created_at) "
@@ -18,12 +17,8 @@ ADD_PROJECT = (
 
 
 def run(home, *arguments, module="scriptloom", **variables):
-    environment = {
-        name: value for name, value in os.environ.items() if name not in ("DATABASE_URL", "REDIS_URL")
-    }
-    environment |= {"SCRIPTLOOM_HOME": str(home), "DJANGO_SETTINGS_MODULE": "scriptloom.platform.settings"}
     command = [sys.executable, "-m", module, *map(str, arguments)]
-    return subprocess.run(command, env=environment | variables, cwd=ROOT, capture_output=True, text=True)
+    return subprocess.run(command, env=own_site(home) | variables, cwd=ROOT, capture_output=True, text=True)
 
 
 def connect(path):

@@ -43,6 +43,13 @@ def wait_for(condition, what="the condition"):
     return result
 
 
+def own_site(home):
+    """The environment in which another process has a SQLite site of its own."""
+    settings_module = "scriptloom.platform.settings"
+    own = {"SCRIPTLOOM_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
+    return os.environ | own | {"DJANGO_SETTINGS_MODULE": settings_module}
+
+
 def shared_database():
     """The environment in which another process uses this test's database and keys."""
     database = connection.settings_dict
