@@ -39,8 +39,12 @@ class Weights:
     def from_json(cls, value: Any, *, file: str | None = None) -> Self:
         if not isinstance(value, dict) or value.get("method") not in METHODS:
             raise InputError("these are not weights for relative clauses: they name no method", file=file)
-        if value.get("format") != FORMAT:
-            raise InputError(f"the weights have format {value.get('format')}, not {FORMAT}", file=file)
+        if "format" not in value:
+            raise InputError(
+                "these are not weights for relative clauses; `scriptloom refit` writes those", file=file
+            )
+        if value["format"] != FORMAT:
+            raise InputError(f"the weights have format {value['format']}, not {FORMAT}", file=file)
         for table in _TABLES:
             if not isinstance(value.get(table), dict) or not all(map(_is_weight, value[table].values())):
                 raise InputError(f'"{table}" must give a number for each feature', file=file)

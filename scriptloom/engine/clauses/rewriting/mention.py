@@ -36,8 +36,11 @@ _VAGUE_AMOUNTS = word_set("many several various numerous few multiple much more 
 _MEASURES = ("MONEY", "QUANTITY", "PERCENT", "DATE", "TIME")
 
 
-def second_mention(placed: Placed) -> str:
-    """As it would stand inside a sentence, so with a capital only if it is a name."""
+def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
+    """As it would stand inside a sentence, so with a capital only if it is a name.
+
+    In a sentence that `goes_first` it is whole, or else the longer phrase after it would seem another thing.
+    """
     # "after which" follows an event, whichever noun ends it.
     if placed.head is None or _follows_event(placed):
         return "this"
@@ -50,7 +53,7 @@ def second_mention(placed: Placed) -> str:
         head = better_known_as(placed, head)
     if words[head].tag == "PRP":
         return _SUBJECTS.get(words[head].lower, words[head].lower)
-    mention = _mention(placed, head, limit)
+    mention = (goes_first and _whole_phrase(placed, head, limit)) or _mention(placed, head, limit)
     if not is_balanced(mention):
         raise UnsplittableError(NO_MENTION)
     return mention
@@ -62,6 +65,18 @@ def _follows_event(placed: Placed) -> bool:
         word.lemma == "name" for word in placed.analysis.words[placed.opening.pronoun : placed.last + 1]
     )
     return [word.lower for word in lead] == ["after", "which"] and not is_namesake
+
+
+def _whole_phrase(placed: Placed, head: int, limit: int) -> str:
+    """Empty for a name, which is whole anyway, and for a phrase that is long or broken up."""
+    words = placed.analysis.words
+    start = chunk_at(words, head).start
+    is_broken = any(
+        word.is_finite or (word.is_punctuation and word.tag != "HYPH") for word in words[start:limit]
+    )
+    if ends_name(words, head) or is_broken or limit - start > LONGEST_MENTION:
+        return ""
+    return _copy(placed.analysis, start, limit - 1)
 
 
 def _mention(placed: Placed, head: int, limit: int) -> str:

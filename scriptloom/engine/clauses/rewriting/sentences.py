@@ -81,7 +81,9 @@ def _plan(
             gone = removal(
                 placed, first, is_followed=placed.last in after and not _is_nested_last(placed, clauses)
             )
-            splits.append(_Split(placed, pieces, gone, goes_first(placed)))
+            if is_first := goes_first(placed):
+                pieces = statement_pieces(placed, goes_first=True)
+            splits.append(_Split(placed, pieces, gone, is_first))
         except UnsplittableError as error:
             failed[placed.decision.pronoun] = str(error)
     return splits, failed

@@ -29,7 +29,7 @@ _SETS_THE_SCENE = word_set(
 _ADVERBS = {"where": "there", "when": "then"}
 
 
-def statement_pieces(placed: Placed) -> list[Piece]:
+def statement_pieces(placed: Placed, *, goes_first: bool = False) -> list[Piece]:
     words, opening = placed.analysis.words, placed.opening
     pronoun = words[opening.pronoun]
     if opening.before < 0 or placed.last <= opening.pronoun:
@@ -41,7 +41,7 @@ def statement_pieces(placed: Placed) -> list[Piece]:
     if pronoun.lower not in PRONOUNS | {"that"}:
         raise UnsplittableError(f'"{pronoun.text}" is no relative pronoun')
 
-    phrase, last_of_phrase = _relative_phrase(placed)
+    phrase, last_of_phrase = _relative_phrase(placed, goes_first)
     if last_of_phrase >= placed.last:
         raise UnsplittableError("the clause has no verb")
     body = last_of_phrase + 1
@@ -57,7 +57,7 @@ def statement_pieces(placed: Placed) -> list[Piece]:
     return [(_start_of(placed, body), words[gap].end), " ", *phrase, (words[gap].end, placed.end)]
 
 
-def _relative_phrase(placed: Placed) -> tuple[list[Piece], int]:
+def _relative_phrase(placed: Placed, goes_first: bool) -> tuple[list[Piece], int]:
     """ "two of whose dogs" as "two of Ada's dogs", and the index of its last word."""
     words, opening = placed.analysis.words, placed.opening
     pronoun, following = words[opening.pronoun], words[opening.pronoun + 1]
@@ -66,7 +66,7 @@ def _relative_phrase(placed: Placed) -> tuple[list[Piece], int]:
     )
     if lead and pronoun.lower == "which" and following.lower in _AFTER_WHICH:
         return [*lead, "that", (pronoun.end, following.end)], opening.pronoun + 1
-    mention = second_mention(placed)
+    mention = second_mention(placed, goes_first=goes_first)
     if pronoun.lower != "whose":
         return [*lead, _OBJECTS.get(mention, mention) if lead else mention], opening.pronoun
     if placed.head is None:

@@ -305,3 +305,11 @@ def test_any_choice_of_words_gives_a_rewrite_or_a_reason(tangled, data):
     assert len(result.sentences) == 1 + len(decisions) - len(result.failures)
     for decision in decisions:
         refusal(analysis, decision)  # Reviewers see it for any choice, so it must not raise.
+
+
+def test_a_clause_that_goes_first_names_its_antecedent_in_full():
+    marked = "The young {doctor} from Leeds, <who treats my aunt>, retired."
+
+    assert rewritten(marked, following="She was sixty.") == (
+        "The young doctor from Leeds treats my aunt. The young doctor from Leeds retired."
+    )
