@@ -1,8 +1,16 @@
 """The application that gunicorn serves."""
 
+import gc
+
 from django.core.wsgi import get_wsgi_application
+from django.urls import reverse
 
 from scriptloom.platform.startup import use_settings
 
 use_settings()
 application = get_wsgi_application()
+
+# Load the views now, so that no worker's first request waits for them, and spare the collector from ever
+# walking through them.
+reverse("platform:healthz")
+gc.freeze()

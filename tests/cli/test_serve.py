@@ -31,7 +31,7 @@ def test_demo_shows_a_script_stops_everything_and_keeps_its_data(tmp_path):
         children = children_of(site.process.pid)
         first_link = urlsplit(site.printed("Worker link")).path
 
-    assert ("making pancakes" in overview.text, 'id="event-1"' in script.text) == (True, True)
+    assert ("making pancakes" in overview.text, 'data-event="1"' in script.text) == (True, True)
     assert 'name="worker"' in entry.text
     assert (site.process.returncode, len(children)) == (0, 4)
     for child in children:

@@ -8,6 +8,7 @@ from django.db import transaction
 from django.db.models import F, Sum
 from django.utils import timezone
 
+from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Batch, Part, Pool
 from scriptloom.crowd.models.assignments import new_code
 from scriptloom.crowd.paying.ledger import hold_places, lock_money, require_room
@@ -25,6 +26,10 @@ def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batc
     project = lock_money(pool.project_id)
     if existing := pool.batches.filter(token=token).first():
         return existing
+    if KINDS[pool.kind].preparing(pool) and not pool.tasks.exists():
+        raise RefusedError(
+            "There is no work yet, so workers would be turned away. Publish once a round is open."
+        )
     terms = quote.terms
     require_room(project, quote.total)
     batch = Batch.objects.create(

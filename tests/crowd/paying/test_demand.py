@@ -4,11 +4,13 @@ from threading import Barrier
 import pytest
 from django.db import connection
 
+from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.crowd.models import Pool, Task
 from scriptloom.crowd.paying.demand import extend_to_demand, visits_needed
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.reconciling.bonuses import send_bonuses
 from scriptloom.crowd.reconciling.schedule import reconcile_due_batches
+from scriptloom.platform.errors import RefusedError
 from tests.support.factories import make_project
 from tests.support.paying import (
     PLACE,
@@ -102,3 +104,10 @@ def test_a_bonus_is_paid_once_even_if_several_processes_believe_it_their_turn(tr
     give_bonus(submission)
     at_once(*[lambda: send_bonuses(batch, get_provider("prolific"))] * 6)
     assert prolific.paid("bonus") == [("AWORKER1", 30)]
+
+
+def test_study_that_still_waits_for_its_esds_recruits_nobody(scenario, prolific):
+    study = create_study(scenario.project, "Later", {scenario: 10}, start=False)
+
+    with pytest.raises(RefusedError, match="no work yet"):
+        make_batch(study.pool, prolific)
