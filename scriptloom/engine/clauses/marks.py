@@ -8,6 +8,7 @@ CITATION = r"\[(?:\d[\d\s,–-]{0,40}|[a-z]|\^\w{1,20}|note \d+|[a-z ]{1,20} nee
 LINK_TARGET = r"\]\((?:[^()\s]|\([^()\s]*\))*\)"
 OPENING_TAG = r"<[a-zA-Z][a-zA-Z\d]*(?:\s[^<>]{0,200})?/?>"
 CLOSING_TAG = r"</[a-zA-Z][a-zA-Z\d]*>"
+SIGNS = r"[®™©†‡]+"
 EMOJI = r"[\u200d\u2600-\u27bf\u2b00-\u2bff\ufe0f\U0001f000-\U0001faff]"
 DASHES = frozenset({"-", "--", "---", "–", "—", "―"})
 BRACKETS = {"(": ")", "[": "]", "{": "}"}

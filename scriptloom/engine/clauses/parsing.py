@@ -9,7 +9,7 @@ from typing import TYPE_CHECKING, Any, Literal
 
 import numpy as np
 
-from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, LINK_TARGET, OPENING_TAG
+from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, LINK_TARGET, OPENING_TAG, SIGNS
 from scriptloom.engine.clauses.values import Span, Word, Words
 from scriptloom.engine.language.pipelines import load_pipeline
 
@@ -26,7 +26,7 @@ _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
 # The parsers never met citations, Markdown, HTML or emoji, and go astray around them.
 _NOISE = re.compile(
     rf"{CITATION}|\[(?=[^\[\]]{{1,200}}\]\()|{LINK_TARGET}|[*`]|(?<!\w)_+|_+(?!\w)|(?<=[\r\n])[> ]*>"
-    rf"|{OPENING_TAG}|{CLOSING_TAG}|{EMOJI}|[\x00-\x08\u200b-\u200f\u2060\ufeff\ud800-\udfff]"
+    rf"|{OPENING_TAG}|{CLOSING_TAG}|{SIGNS}|{EMOJI}|[\x00-\x08\u200b-\u200f\u2060\ufeff\ud800-\udfff]"
 )
 _UNSPACED = re.compile(r"[,;()]+(?=wh(?:o|ich|om|ose)$)|—|--")
 _lock = threading.Lock()

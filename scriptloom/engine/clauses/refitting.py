@@ -59,11 +59,16 @@ class Review:
         if value.get("verdict") not in VERDICTS:
             raise refuse('"verdict" must be accepted, mended or refused')
         antecedent = None if value.get("antecedent") is None else span("antecedent")
+        pronoun, clause = span("pronoun"), span("span")
+        if not clause[0] <= pronoun[0] < pronoun[1] <= clause[1]:
+            raise refuse('"span" must hold the pronoun')
+        if antecedent and antecedent[1] > pronoun[0]:
+            raise refuse('"antecedent" must come before the pronoun')
         return cls(
             text=value["text"],
-            pronoun=span("pronoun"),
+            pronoun=pronoun,
             antecedent=antecedent,
-            span=span("span"),
+            span=clause,
             restrictive=bool(value.get("restrictive")),
             verdict=value["verdict"],
             reason=value.get("reason"),

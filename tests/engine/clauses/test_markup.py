@@ -13,6 +13,8 @@ from scriptloom import simplify
             "The plan, which <b>the board</b> rejected, was good.",
             "The plan was good. <b>The board</b> rejected the plan.",
         ),
+        ("Ada, who sells Lego®, sings.", "Ada sings. Ada sells Lego®."),
+        ("We sell Lego®, which is dear.", "We sell Lego®. Lego is dear."),
         ("Ada, who works for Yahoo!, sings.", "Ada sings. Ada works for Yahoo!"),
     ],
 )

@@ -88,6 +88,8 @@ def test_too_few_reviews_are_refused():
         ({"text": None}, 'must be an object with a "text"'),
         ({"span": [5, 99]}, '"span" must be a start and an end within the text'),
         ({"pronoun": "who"}, '"pronoun" must be a start and an end'),
+        ({"span": [0, 2]}, '"span" must hold the pronoun'),
+        ({"antecedent": [16, 20]}, '"antecedent" must come before the pronoun'),
         ({"verdict": "fine"}, "must be accepted, mended or refused"),
     ],
 )

@@ -5,13 +5,16 @@ from dataclasses import dataclass
 from typing import Self
 
 from scriptloom.engine.clauses.finding import Opening, open_at
-from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, LINK_TARGET, is_balanced
+from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, LINK_TARGET, SIGNS, is_balanced
 from scriptloom.engine.clauses.values import Analysis, Decision, Span, index_at, last_word_before, word_at
 
 _TRAILING = re.compile(
     rf"\s?(?:{CITATION}|{EMOJI}+)|{LINK_TARGET}|{CLOSING_TAG}"
     r"|\s?(?:--+|[–—―])|\s-(?=\s)|\s?[,.;:!?…)]|[\]\"'”’»*_`]"
 )
+
+# As in "Lego®" or "Yahoo!," these belong to the word and not to the sentence.
+_OWN_MARK = re.compile(rf"{SIGNS}|!(?=,)")
 
 
 class UnsplittableError(Exception):
@@ -56,8 +59,8 @@ def clause_end(analysis: Analysis, opening: Opening, last: int) -> int:
     """The offset after the last word, and after the marks that close what the clause has opened."""
     words = analysis.words
     start, end = words[opening.start].start, words[last + (word_at(words, last + 1).tag == "POS")].end
-    if analysis.text.startswith("!,", end):
-        end += 1  # As in "Yahoo!," it belongs to the word and not to the sentence.
+    if own := _OWN_MARK.match(analysis.text, end):
+        end = own.end()
     for candidate in (end, *(after for _, after in trailing_marks(analysis.text, end))):
         if is_balanced(analysis.text[start:candidate]):
             return candidate

@@ -39,7 +39,7 @@ _DEMANDS = word_set("must should would can")
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 _CONDITIONAL = re.compile(
     r"\b(?:if|unless|provid(?:ed|ing) that|(?:as|so) long as|in case|on condition|whenever)\b"
-    r"|^\W*(?:had|should|were)\b"
+    r"|^\W*(?:had|should|were|imagine|when an?)\b"
     r"|(?:^\W*|, )(?:suppose|supposing|assuming|provided(?! (?:by|for|with|to|in)\b))\b",
     re.IGNORECASE,
 )
@@ -90,7 +90,7 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     chunks = [chunk_at(words, head)]
     while not words[chunks[-1].head].is_name and (above := chunk_above(words, chunks[-1])):
         chunks.append(above)
-    if any(_is_quantified(words, chunk) for chunk in chunks):
+    if any(_is_quantified(words, chunk) or _follows_few_of(words, chunk) for chunk in chunks):
         yield QUANTIFIED
     for chunk in chunks[:2]:
         if words[chunk.head].lemma in KINDS and word_at(words, chunk.head + 1).lower == "of":
@@ -115,6 +115,12 @@ def _is_quantified(words: Words, chunk: Chunk) -> bool:
         if words[index].lower in _QUANTIFIERS and not is_some and not is_in_name:
             return True
     return False
+
+
+def _follows_few_of(words: Words, chunk: Chunk) -> bool:
+    """This "few" is tagged as an adjective, so it heads no phrase of its own."""
+    before, few, of = (word_at(words, chunk.start - back).lower for back in (3, 2, 1))
+    return (few, of) == ("few", "of") and before not in ("a", "the")
 
 
 def _is_conditional(placed: Placed) -> bool:

@@ -6,7 +6,15 @@ from itertools import pairwise
 
 from scriptloom.engine.clauses.finding import CONJUNCTIONS
 from scriptloom.engine.clauses.lexicon import could_be_finite
-from scriptloom.engine.clauses.marks import CITATION, CLOSING_TAG, EMOJI, OPENING_TAG, is_balanced, quotations
+from scriptloom.engine.clauses.marks import (
+    CITATION,
+    CLOSING_TAG,
+    EMOJI,
+    OPENING_TAG,
+    SIGNS,
+    is_balanced,
+    quotations,
+)
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_at, chunk_before
 from scriptloom.engine.clauses.rewriting.gaps import GIVING
 from scriptloom.engine.clauses.rewriting.placing import Placed, UnsplittableError, trailing_marks
@@ -17,7 +25,7 @@ UNBALANCED = "the clause ends inside brackets or quotation marks"
 _NOTE = re.compile(rf"\s?(?:{CITATION}|{EMOJI}+)")
 _DASH = re.compile(r"\s?(?:-+|[–—―])")
 _OPENING = re.compile(rf"{OPENING_TAG}|\s[*_]+$")
-_CLOSING = re.compile(rf"{_NOTE.pattern}|{CLOSING_TAG}|\]\([^\s]*\)|[\"'”’»*_`\].!?]")
+_CLOSING = re.compile(rf"{_NOTE.pattern}|{CLOSING_TAG}|{SIGNS}|\]\([^\s]*\)|[\"'”’»*_`\].!?]")
 
 
 @dataclass(frozen=True, slots=True)
