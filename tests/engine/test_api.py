@@ -37,6 +37,11 @@ def test_an_unusable_answer_gives_a_warning():
         (lambda: scriptloom.induce([]), InputError, "no ESDs"),
         (lambda: scriptloom.induce([TEA, TEA]), InputError, "'tea' is given 2 times"),
         (lambda: scriptloom.induce([["boil water"]]), TypeError, "a path or Scenario, not list"),
+        (
+            lambda: scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 1, "b"), "w", 1)),
+            TypeError,
+            "a choice is text",
+        ),
         (lambda: scriptloom.ask(TEA, count=1.5), InputError, "whole number"),
         (lambda: scriptloom.evaluate([]), InputError, "give gold events"),
         (lambda: scriptloom.evaluate([], gold=GoldStep("soup", "a", 1, "x")), InputError, "for 'soup'"),

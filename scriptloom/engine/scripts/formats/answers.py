@@ -50,6 +50,8 @@ def known_answers(answers: Iterable[Answer], scenarios: Iterable[Scenario]) -> R
     known = []
     left_out: dict[str, list[str]] = {}
     for answer in answers:
+        if not isinstance(answer.choice, str):
+            raise TypeError(f'a choice is text, such as "3" or "none", not {answer.choice!r}')
         if fault := _fault(answer, steps):
             left_out.setdefault(fault[0], []).append(fault[1])
         else:
