@@ -42,7 +42,7 @@ def test_the_example_is_never_the_scenario_itself():
 
 
 def test_numbers_bullets_and_empty_lines_are_dropped(collection, bot):
-    typed = "1. fill  a bucket\n\n2) wet it \n- 2 coats of soap\n•\n* rin\0se\n\tdry the café's van"
+    typed = "1. fill  a bucket\n\n2) wet it \n- 2 coats of soap\n•\n* rin\x07se\n\tdry the café's van"
 
     bot.submit(bot.start(link(collection)), steps=typed)
 

@@ -107,6 +107,8 @@ def test_a_bonus_is_paid_once_even_if_several_processes_believe_it_their_turn(tr
 
 
 def test_study_that_still_waits_for_its_esds_recruits_nobody(scenario, prolific):
+    scenario.project.money_limit = 10_000
+    scenario.project.save()
     study = create_study(scenario.project, "Later", {scenario: 10}, start=False)
 
     with pytest.raises(RefusedError, match="no work yet"):
