@@ -35,13 +35,16 @@ class _Plan(Generic[Row]):
     def __init__(self, queryset: QuerySet[Any, Row], stand_ins: list[int | str]) -> None:
         self._queryset, self._stand_ins = queryset, stand_ins
         # `connection` stands for each thread's own, so one compiler serves them all.
-        self._compiler = queryset.query.get_compiler(connection=connection)
-        self._sql, self._parameters = self._compiler.as_sql()
+        compiler: Any = queryset.query.get_compiler(connection=connection)
+        self._sql, self._parameters = compiler.as_sql()
+        converters = compiler.get_converters([column for column, *_ in compiler.select])
+        compiler.get_converters = lambda _: converters
+        self._compiler = compiler
 
     def run(self, arguments: tuple[int | str, ...]) -> list[Row]:
         real = dict(zip(self._stand_ins, arguments, strict=True))
         parameters = tuple(real.get(value, value) for value in self._parameters)
-        compiler: Any = copy(self._compiler)
+        compiler = copy(self._compiler)
         compiler.as_sql = lambda: (self._sql, parameters)
         queryset: Any = self._queryset.all()
         queryset.query.get_compiler = lambda *_, **__: compiler
