@@ -25,13 +25,12 @@ def children_of(pid):
 def test_demo_shows_a_script_stops_everything_and_keeps_its_data(tmp_path):
     with running_site(tmp_path, command="demo", environment=ON_ITS_OWN) as site:
         with httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60) as browser:
-            overview = browser.get(site.printed("Sign in"))
-            script = browser.get(f"{overview.url.path}scenarios/1/")
+            script = browser.get(site.printed("Sign in"))
             entry = browser.get(site.printed("Worker link"))
         children = children_of(site.process.pid)
         first_link = urlsplit(site.printed("Worker link")).path
 
-    assert ("making pancakes" in overview.text, 'data-event="1"' in script.text) == (True, True)
+    assert ("making pancakes" in script.text.lower(), 'data-event="1"' in script.text) == (True, True)
     assert 'name="worker"' in entry.text
     assert (site.process.returncode, len(children)) == (0, 4)
     for child in children:

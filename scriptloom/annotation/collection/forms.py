@@ -33,7 +33,7 @@ class CollectionForm(forms.Form):
         initial=25,
         min_value=2,
         max_value=MOST_ESDS,
-        help_text="Those that it has already count.",
+        help_text="Any that a scenario already has count towards this.",
     )
     fewest_steps = forms.IntegerField(label="Fewest steps", initial=5, min_value=2, max_value=MOST_STEPS)
     most_steps = forms.IntegerField(label="Most steps", initial=16, min_value=2, max_value=MOST_STEPS)

@@ -42,7 +42,12 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         messages.info(request, "You are signed in. Please choose a new password.")
         return redirect("platform:account")
     memberships = list(user.memberships.select_related("project")[:2])
-    return redirect(memberships[0].project if len(memberships) == 1 else "dashboard:home")
+    if len(memberships) != 1:
+        return redirect("dashboard:home")
+    project = memberships[0].project
+    # A visitor to the demo should see a script at once.
+    example = project.scenarios.order_by("pk").first() if project.demo else None
+    return redirect(example or project)
 
 
 @require_POST

@@ -104,7 +104,7 @@ def test_status_counts_the_round_and_its_version_follows_the_script(owner_client
         versions.append(response.context["version"])
         return words(response)
 
-    assert "1 of 2 questions settled 3 of 6 answers; budget used: 2 of 10 questions." in look()
+    assert "1 of 2 questions closed 3 of 6 answers; asked so far: 2 of 10 questions." in look()
     look()
     correction = correcting.rename_event(scenario, owner_of(scenario.project), key("a1"), "fill")
     look()
