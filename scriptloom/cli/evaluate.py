@@ -9,6 +9,7 @@ from typing import Annotated, Literal
 from typer import Argument, Option
 
 import scriptloom
+from scriptloom.cli.folders import files_in
 from scriptloom.cli.streams import plain_warnings, write_result
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.evaluation import Score
@@ -22,7 +23,7 @@ Scores = dict[str, Score]
 def evaluate(
     scripts: Annotated[Path, Argument(metavar="SCRIPTS", help="The JSON of `induce`; - for standard input.")],
     gold: Annotated[
-        list[Path] | None, Option(metavar="FILE", help="Gold events, or a folder of them. Can be repeated.")
+        list[Path] | None, Option(metavar="PATH", help="Gold events, or a folder of them. Can be repeated.")
     ] = None,
     pairs: Annotated[
         list[Path] | None, Option(metavar="FILE", help="Labelled pairs. Can be repeated.")
@@ -32,10 +33,9 @@ def evaluate(
     """Score scripts against gold events or labelled pairs."""
     if not gold and not pairs:
         raise InputError("give --gold or --pairs to score against")
-    gold_files = [file for path in gold or () for file in _files(path)]
     results = [
         (result.scenario, {measure: score for measure in MEASURES if (score := getattr(result, measure))})
-        for result in scriptloom.evaluate(scripts, gold=gold_files, pairs=pairs or ())
+        for result in scriptloom.evaluate(scripts, gold=files_in(gold or ()), pairs=pairs or ())
     ]
     means = {
         measure: _mean(found)
@@ -47,10 +47,6 @@ def evaluate(
         write_result(json.dumps(data, default=asdict, ensure_ascii=False, indent=1) + "\n")
     else:
         write_result(_table([*results, ("mean", means)] if len(results) > 1 else results))
-
-
-def _files(path: Path) -> list[Path]:
-    return sorted(file for file in path.glob("[!.]*") if file.is_file()) if path.is_dir() else [path]
 
 
 def _mean(scores: list[Score]) -> Score:

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Option
 
+from scriptloom.cli.folders import files_in
 from scriptloom.cli.scripts import DEFAULTS, CentroidVectors, Esds, MethodName, Vectors
 from scriptloom.cli.streams import plain_warnings, write_result, write_warning
 from scriptloom.engine.errors import InputError
@@ -31,7 +32,7 @@ def fit(
     from scriptloom.engine.scripts.inputs import load, load_scenarios
     from scriptloom.engine.scripts.training import gather_examples
 
-    scenarios, gold_steps = load_scenarios(esds), load(_files(gold), GoldStep, read_gold)
+    scenarios, gold_steps = load_scenarios(esds), load(files_in(gold), GoldStep, read_gold)
     examples = gather_examples(scenarios, gold_steps)
     known_esds = {(scenario.name, esd.id) for scenario in scenarios for esd in scenario.esds}
     if lost := sum((step.scenario, step.esd) not in known_esds for step in gold_steps):
@@ -53,7 +54,3 @@ def fit(
         from scriptloom.engine.scripts.adaptive.fitting import fit_adaptive
 
         write_result(fit_adaptive(examples).to_json())
-
-
-def _files(paths: list[Path]) -> list[Path]:
-    return [file for path in paths for file in (sorted(path.glob("[!.]*")) if path.is_dir() else [path])]
