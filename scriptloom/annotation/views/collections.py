@@ -1,7 +1,6 @@
 """A researcher's pages for setting up and watching a collection."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db import transaction
 from django.db.models import F
 from django.http import Http404, HttpRequest, HttpResponse
@@ -19,6 +18,7 @@ from scriptloom.crowd.terms import TermsForm, change_terms
 from scriptloom.platform.access import requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 _ESDS_ON_A_PAGE = 12
 _LATEST_COMMENTS = 10
@@ -81,9 +81,7 @@ def watch(request: HttpRequest, project: Project, collection_id: int) -> HttpRes
         "targets": targets.annotate(being_written=F("task__taken") - F("task__filled")).order_by("pk"),
         "met": not pool.tasks.filter(open=True).exists(),
         "most_esds": MOST_ESDS,
-        "page": Paginator(with_flags(written).order_by("-pk"), _ESDS_ON_A_PAGE).get_page(
-            request.GET.get("page")
-        ),
+        "page": requested_page(request, with_flags(written).order_by("-pk"), _ESDS_ON_A_PAGE),
         "flagged": flagged_esds(project).filter(pk__in=written).count(),
         "writers": written.values("author").distinct().count(),
         "studies": Study.objects.filter(

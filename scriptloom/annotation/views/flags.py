@@ -1,7 +1,6 @@
 """Going through flagged ESDs, and deciding on any ESD."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch, QuerySet
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,6 +13,7 @@ from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.models import Esd, Flag
 from scriptloom.platform.access import requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 _ESDS_ON_A_PAGE = 20
 
@@ -29,7 +29,7 @@ def flagged(request: HttpRequest, project: Project) -> HttpResponse:
     worker = get_object_or_404(project.workers, pk=worker_id[:18]) if worker_id.isdecimal() else None
     if worker:
         esds = esds.filter(author=worker)
-    page = Paginator(with_flags(esds), _ESDS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, with_flags(esds), _ESDS_ON_A_PAGE)
     context = {"page": page, "worker": worker, "section": "workers"}
     return render(request, "annotation/collection/flagged.html", context)
 

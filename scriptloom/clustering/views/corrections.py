@@ -11,10 +11,11 @@ from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering import correcting
 from scriptloom.clustering.models import Correction
 from scriptloom.clustering.showing import edits_in_force, standing_corrections
-from scriptloom.clustering.views.shared import StepRefs, page_of, scenario_view, show, url_of
+from scriptloom.clustering.views.shared import PAGE_SIZE, StepRefs, scenario_view, show, url_of
 from scriptloom.engine.scripts.values import StepKey
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.paging import requested_page
 
 
 class NameForm(forms.Form):
@@ -52,7 +53,9 @@ def undo(request: MemberRequest, scenario: Scenario, correction_id: int) -> Http
 def corrections(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     standing = standing_corrections(scenario)
     resting = {row.pk for row in standing} - edits_in_force(standing, scenario_value(scenario)).keys()
-    page = page_of(request, scenario.corrections.select_related("author", "undone_by").order_by("-pk"))
+    page = requested_page(
+        request, scenario.corrections.select_related("author", "undone_by").order_by("-pk"), PAGE_SIZE
+    )
     return show(request, scenario, "corrections", "corrections", page=page, resting=resting)
 
 

@@ -8,9 +8,10 @@ from django.views.decorators.http import require_GET
 from scriptloom.annotation.models import Flag, GoldStep, Question, Scenario
 from scriptloom.clustering.showing import shown_script
 from scriptloom.clustering.views.panels import LinkedScript
-from scriptloom.clustering.views.shared import StepRefs, page_of, scenario_view, show
+from scriptloom.clustering.views.shared import PAGE_SIZE, StepRefs, scenario_view, show
 from scriptloom.engine.scripts.values import Script
 from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.paging import requested_page
 
 FILTERS = {
     "": ("All", Q()),
@@ -26,9 +27,10 @@ def esds(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     rows = scenario.esds.annotate(has_gold=Exists(GoldStep.objects.filter(esd=OuterRef("pk"))))
     chosen = request.GET.get("only", "") if request.GET.get("only") in FILTERS else ""
     filters = [(name, label, rows.filter(test).count()) for name, (label, test) in FILTERS.items()]
-    page = page_of(
+    page = requested_page(
         request,
         rows.filter(FILTERS[chosen][1]).select_related("author").prefetch_related("flags").order_by("pk"),
+        PAGE_SIZE,
     )
     return show(request, scenario, "esds", "esds", page=page, filters=filters, chosen=chosen)
 

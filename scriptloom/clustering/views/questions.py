@@ -10,12 +10,13 @@ from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Answer, Question, Scenario
 from scriptloom.clustering import adjudication
-from scriptloom.clustering.views.shared import number_in, page_of, scenario_view, show, url_of
+from scriptloom.clustering.views.shared import PAGE_SIZE, number_in, scenario_view, show, url_of
 from scriptloom.clustering.views.votes import in_words, tally, with_answers
 from scriptloom.engine.scripts.agreement import meaning
 from scriptloom.engine.scripts.choices import NONE
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.paging import requested_page
 
 State = Question.State
 FILTERS = {
@@ -42,7 +43,9 @@ def questions(request: MemberRequest, scenario: Scenario) -> HttpResponse:
         rows = rows.filter(Q(source_esd=esd) | Q(target_esd=esd))
     counts = rows.aggregate(**{f"in_{name}": Count("pk", filter=test) for name, (_, test) in FILTERS.items()})
     chosen = request.GET.get("state", "") if request.GET.get("state") in FILTERS else ""
-    page = page_of(request, with_answers(rows.filter(FILTERS[chosen][1])).order_by("-round", "pk"))
+    page = requested_page(
+        request, with_answers(rows.filter(FILTERS[chosen][1])).order_by("-round", "pk"), PAGE_SIZE
+    )
     return show(
         request,
         scenario,

@@ -13,9 +13,10 @@ from scriptloom.annotation.models import Question, Scenario
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import picture
-from scriptloom.clustering.views.shared import page_of, scenario_view, show
+from scriptloom.clustering.views.shared import PAGE_SIZE, scenario_view, show
 from scriptloom.engine.scripts.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.paging import requested_page
 from scriptloom.platform.plots import line_plot
 
 MOST_MOVED_STEPS = 200
@@ -26,7 +27,7 @@ MOST_MOVED_STEPS = 200
 def runs(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     rows = scenario.runs.defer("inputs", "result", "versions")
     every_run = list(rows.defer("options").order_by("number"))
-    page = page_of(request, rows.order_by("-number"))
+    page = requested_page(request, rows.order_by("-number"), PAGE_SIZE)
     return show(request, scenario, "runs", "runs", page=page, rounds=_rounds(scenario), **_plots(every_run))
 
 

@@ -4,8 +4,6 @@ from collections.abc import Callable
 from functools import wraps
 from typing import Any
 
-from django.core.paginator import Page, Paginator
-from django.db.models import QuerySet
 from django.http import HttpResponse, HttpResponseBase
 from django.shortcuts import get_object_or_404, render
 from django.urls import reverse
@@ -43,10 +41,6 @@ def show(
 
 def url_of(name: str, scenario: Scenario, *arguments: int, **query: str | int) -> str:
     return reverse(f"clustering:{name}", args=[scenario.project_id, scenario.pk, *arguments], query=query)
-
-
-def page_of(request: MemberRequest, rows: QuerySet[Any]) -> Page[Any]:
-    return Paginator(rows, PAGE_SIZE).get_page(request.GET.get("page"))
 
 
 def number_in(text: str | None) -> int | None:

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -23,6 +22,7 @@ from scriptloom.engine.files.csv_writing import csv_bytes
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 from scriptloom.platform.plots import line_plot
 from scriptloom.review.models import Case, Review
 from scriptloom.review.panels import progress_of
@@ -58,7 +58,7 @@ def stories(request: MemberRequest, project: Project, sample_id: int) -> HttpRes
     rows = found.stories.select_related("case").prefetch_related(Prefetch("case__reviews", independent))
     if (state := request.GET.get("state")) in Case.State.values:
         rows = rows.filter(case__state=state)
-    page = Paginator(rows.order_by("number"), _PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, rows.order_by("number"), _PER_PAGE)
     context = {
         "page": page,
         "rows": [_story_row(story, found.names) for story in page],
@@ -135,7 +135,7 @@ def _results(request: MemberRequest, sample: Sample) -> dict[str, Any]:
             y_format="{:.0%}",
         ),
         "found": [(sample.names[each], share) for each, share in results.found[:_MOST_FOUND]],
-        "page": Paginator(missing_scenarios(project, outcomes), _PER_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, missing_scenarios(project, outcomes), _PER_PAGE),
         "price": price_of_a_scenario(project),
         "esds": ESDS,
         "questions": QUESTIONS,

@@ -1,7 +1,6 @@
 """A researcher's pages for drawing a sample and choosing its scenarios."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -14,6 +13,7 @@ from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queueing import retry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 from scriptloom.review.panels import delete_panel, progress_of
 
 _PER_PAGE = 30
@@ -22,7 +22,7 @@ _ACTIONS = {"leave_out": leave_out, "merge": merge, "put_back": put_back}
 
 @requires(Role.RESEARCHER)
 def listing(request: MemberRequest, project: Project) -> HttpResponse:
-    page = Paginator(samples_of(project), _PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, samples_of(project), _PER_PAGE)
     progress = progress_of([each.panel for each in page])
     rows = [(each, progress[each.panel_id]) for each in page]
     return render(request, "coverage/samples.html", {"section": "coverage", "page": page, "rows": rows})

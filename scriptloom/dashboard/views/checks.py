@@ -1,6 +1,5 @@
 """Confirming the stable cases by which a study grades its workers."""
 
-from django.core.paginator import Paginator
 from django.db.models import Count, Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -12,6 +11,7 @@ from scriptloom.dashboard.figures.checks import checks_to_confirm
 from scriptloom.dashboard.views.studies import ROWS_ON_A_PAGE, job_trouble, study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 Origin = Question.CheckOrigin
 
@@ -39,7 +39,7 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
         passed=Count("answers", filter=Q(answers__correct=True)),
         failed=Count("answers", filter=Q(answers__correct=False)),
     )
-    page = Paginator(graded.order_by("-failed", "pk"), ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, graded.order_by("-failed", "pk"), ROWS_ON_A_PAGE)
     unopened = study.tracks.filter(round=0)
     context |= {
         "page": page,

@@ -1,7 +1,6 @@
 """Background jobs: how far they are, and why they failed."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Case, Count, F, When
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -11,6 +10,7 @@ from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queueing import retry
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 
 JOBS_ON_A_PAGE = 30
 
@@ -26,7 +26,7 @@ def jobs(request: MemberRequest, project: Project) -> HttpResponse:
     rows = project.jobs.defer("arguments").annotate(urgency=urgency, took=F("finished_at") - F("started_at"))
     context = {
         "section": "jobs",
-        "page": Paginator(rows.order_by("urgency", "-pk"), JOBS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, rows.order_by("urgency", "-pk"), JOBS_ON_A_PAGE),
         "counts": dict(project.jobs.values_list("state").annotate(Count("pk"))),
         "failed": failed_jobs(project).count(),
         "stalled": is_stalled(project),

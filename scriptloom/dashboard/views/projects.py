@@ -4,7 +4,6 @@ from typing import cast
 
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
-from django.core.paginator import Paginator
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
@@ -16,6 +15,7 @@ from scriptloom.dashboard.figures.scenarios import scenario_rows
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.forms import ProjectForm
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 from scriptloom.platform.projects import create_project
 
 SCENARIOS_ON_A_PAGE = 25
@@ -41,7 +41,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
     rows = scenario_rows(project)
     search = request.GET.get("q", "").strip()
     found = [row for row in rows if search.casefold() in row.scenario.name.casefold()]
-    page = Paginator(found, SCENARIOS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, found, SCENARIOS_ON_A_PAGE)
     busy = project.jobs.filter(state__in=[Job.State.RUNNING, Job.State.WAITING])
     context = {
         "section": "overview",

@@ -1,7 +1,6 @@
 """The list of studies, a study's page, and its buttons."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -22,6 +21,7 @@ from scriptloom.dashboard.forms.studies import MOST_QUESTIONS, BudgetForm
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 
 ROWS_ON_A_PAGE = 20
 LATEST_COMMENTS = 5
@@ -39,7 +39,7 @@ def job_trouble(project: Project) -> bool:
 @requires(Role.RESEARCHER)
 def studies(request: MemberRequest, project: Project) -> HttpResponse:
     rows = Study.objects.filter(pool__project=project).select_related("pool").order_by("-pk")
-    page = Paginator(rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, rows, ROWS_ON_A_PAGE)
     context = {
         "section": "studies",
         "page": page,
@@ -61,7 +61,7 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
         "section": "studies",
         "study": found,
         "progress": progress,
-        "page": Paginator(progress.tracks, ROWS_ON_A_PAGE).get_page(request.GET.get("page")),
+        "page": requested_page(request, progress.tracks, ROWS_ON_A_PAGE),
         "answer_count": sum(figures.answers for figures in crowd.workers.values()),
         "worker_count": len(crowd.workers),
         "working": visits.filter(state=Assignment.State.WORKING, leases__state=Lease.State.HELD)
@@ -91,7 +91,7 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
 def comments(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
     found = study_or_404(project, study_id)
     visits = found.pool.assignments.exclude(comment="").select_related("worker").order_by("-pk")
-    page = Paginator(visits, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, visits, ROWS_ON_A_PAGE)
     return render(request, "dashboard/comments.html", {"section": "studies", "study": found, "page": page})
 
 

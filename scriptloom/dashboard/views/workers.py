@@ -1,7 +1,6 @@
 """The project's workers, and one worker's page."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
@@ -16,6 +15,7 @@ from scriptloom.engine.scripts.agreement import meaning
 from scriptloom.engine.scripts.choices import named_step
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 ROWS_ON_A_PAGE = 25
 LATEST_SHOWN = 10
@@ -31,7 +31,7 @@ def workers(request: MemberRequest, project: Project) -> HttpResponse:
     everyone = project.workers.filter(pk__in=answers.values("worker")) if study else project.workers.all()
     excluded = everyone.exclude(exclusion="")
     rows = worker_rows(excluded if request.GET.get("excluded") else everyone, crowd.workers, order)
-    page = Paginator(rows, ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, rows, ROWS_ON_A_PAGE)
     shown = Worker.objects.in_bulk([row.worker_id for row in page])
     context = {
         "section": "workers",
@@ -68,7 +68,7 @@ def worker(request: MemberRequest, project: Project, worker_id: int) -> HttpResp
     answers = found.answers.select_related(
         "question__source_esd", "question__target_esd", "question__scenario"
     )
-    page = Paginator(answers.order_by("-pk"), ROWS_ON_A_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, answers.order_by("-pk"), ROWS_ON_A_PAGE)
     context = {
         "section": "workers",
         "worker": found,

@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
@@ -14,6 +13,7 @@ from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queueing import retry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
+from scriptloom.platform.paging import requested_page
 from scriptloom.review.panels import progress_of
 from scriptloom.review.waiting import work_for
 from scriptloom.simplification.documents import add_all, change_passing, delete_document, documents_of
@@ -31,7 +31,7 @@ _PER_PAGE = 30
 
 @requires(Role.RESEARCHER)
 def listing(request: MemberRequest, project: Project) -> HttpResponse:
-    page = Paginator(documents_of(project), _PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, documents_of(project), _PER_PAGE)
     progress = progress_of([each.panel for each in page])
     context = {
         "section": "documents",
@@ -70,7 +70,7 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
         paragraphs = paragraphs.filter(pk__in=found.splits.values("sentence__paragraph"))
     sentences = Sentence.objects.order_by("start").prefetch_related(with_splits())
     paragraphs = paragraphs.prefetch_related(Prefetch("sentences", sentences))
-    page = Paginator(paragraphs, _PER_PAGE).get_page(request.GET.get("page"))
+    page = requested_page(request, paragraphs, _PER_PAGE)
     above = None if found.pass_above is None else round(100 * found.pass_above)
     context |= {
         "figures": figures_of(found),

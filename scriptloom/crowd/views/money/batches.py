@@ -3,7 +3,6 @@
 from typing import Any
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.db.models import F, Q, Sum
 from django.http import HttpResponse
 from django.shortcuts import redirect
@@ -28,6 +27,7 @@ from scriptloom.crowd.views.money.shared import (
 )
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 _CHANGES = {
     "pause": (Batch.State.PAUSED, "The batch is paused. People who have started can finish."),
@@ -57,7 +57,7 @@ def show(request: MemberRequest, project: Project, batch_id: int) -> HttpRespons
         hourly=hourly_pay(batch.pool, batch.profile, batch.reward, batch.minutes),
         parts=batch.parts.order_by("pk"),
         approvable=approvable(submissions).count(),
-        page=Paginator(rows.order_by("-pk"), PAGE_SIZE).get_page(request.GET.get("page")),
+        page=requested_page(request, rows.order_by("-pk"), PAGE_SIZE),
         # Asked for, or under way but not finished.
         updating=batch.due_at is not None and (batch.due_at <= now or batch.checked_at is None),
     )

@@ -1,7 +1,6 @@
 """Checking completion codes, and keeping track of which open-link visits have been paid."""
 
 from django.contrib import messages
-from django.core.paginator import Paginator
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
@@ -11,6 +10,7 @@ from scriptloom.crowd.paying.link_visits import check_codes, link_visits, mark_p
 from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page, numbers_among, refusals_shown
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 
 @requires(Role.RESEARCHER)
@@ -21,7 +21,7 @@ def show(request: MemberRequest, project: Project) -> HttpResponse:
             check = check_codes(project, codes)
             return money_page(request, "link_visits", codes=codes, check=check, visits=check.visits)
     unpaid = visits.filter(paid_at=None)
-    page = Paginator(visits if "all" in request.GET else unpaid, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = requested_page(request, visits if "all" in request.GET else unpaid, PAGE_SIZE)
     counts = {"unpaid_count": unpaid.count(), "count": visits.count()}
     return money_page(request, "link_visits", codes=codes, page=page, visits=page, **counts)
 

@@ -16,6 +16,7 @@ from scriptloom.crowd.views.money.shared import PAGE_SIZE, is_submitted, money_p
 from scriptloom.engine.files.csv_writing import csv_bytes, write_csv
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.paging import requested_page
 
 LONGEST_LIST = 20
 
@@ -53,7 +54,7 @@ def limit(request: MemberRequest, project: Project) -> HttpResponse:
 @requires(Role.RESEARCHER)
 def ledger(request: MemberRequest, project: Project) -> HttpResponse:
     entries = project.ledger.select_related("batch", "submission__worker", "member").order_by("-pk")
-    page = Paginator(entries, PAGE_SIZE).get_page(request.GET.get("page"))
+    page = requested_page(request, entries, PAGE_SIZE)
     return money_page(request, "ledger", page=page, totals=totals(entries))
 
 
