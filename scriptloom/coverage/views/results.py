@@ -7,8 +7,6 @@ from django.db.models import Prefetch
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
@@ -18,8 +16,8 @@ from scriptloom.coverage.models import Sample, Story
 from scriptloom.coverage.results import outcomes_of, results_of
 from scriptloom.coverage.samples import samples_of
 from scriptloom.coverage.verdicts import in_words
-from scriptloom.engine.files.csv_writing import csv_bytes
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.paging import requested_page
@@ -103,13 +101,7 @@ def export(request: MemberRequest, project: Project, sample_id: int, name: str) 
     found = _ready_sample(project, sample_id)
     if name not in EXPORTS:
         raise Http404
-    stem = slugify(found.panel.title.replace(".", " "), allow_unicode=True)[:60]
-    file_name = f"{stem or 'sample'}-{name}.csv"
-    return HttpResponse(
-        csv_bytes(EXPORTS[name](found)),
-        content_type="text/csv; charset=utf-8",
-        headers={"Content-Disposition": content_disposition_header(True, file_name)},
-    )
+    return attachment(download(found.panel.title.replace(".", " "), f"{name}.csv", EXPORTS[name](found)))
 
 
 def _frame(request: MemberRequest, sample: Sample) -> dict[str, Any]:

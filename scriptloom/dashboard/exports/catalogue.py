@@ -5,10 +5,10 @@ from typing import TypeVar
 
 from scriptloom.annotation.models import Scenario
 from scriptloom.dashboard.exports import tables
-from scriptloom.dashboard.exports.downloads import Download, archive, download, slug
 from scriptloom.dashboard.exports.tables import Scenarios
 from scriptloom.engine.scripts import drawing, formats
 from scriptloom.engine.scripts.values import Script
+from scriptloom.platform.downloads import Download, archive, download, slug
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 

@@ -2,8 +2,8 @@
 
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
-from scriptloom.dashboard.exports.downloads import Download, archive, download
 from scriptloom.engine.scripts import formats
+from scriptloom.platform.downloads import Download, archive, download
 
 _FILES = "esds.csv --answers answers.csv --corrections corrections.json"
 _README = """\

@@ -4,13 +4,14 @@ from django.contrib import messages
 from django.db.models import Count, Q
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
-from django.utils.http import content_disposition_header
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario, Study
 from scriptloom.clustering.models import Run
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
+from scriptloom.dashboard.views.studies import study_or_404
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.downloads import attachment
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 
@@ -61,7 +62,7 @@ def export_run(request: MemberRequest, project: Project, run_id: int) -> HttpRes
 
 @requires(Role.RESEARCHER)
 def report(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
-    study = _study(project, study_id)
+    study = study_or_404(project, study_id)
     figures = exports.study_report(study)
     settings = {name.replace("_", " ").capitalize(): value for name, value in figures["settings"].items()}
     context = {"section": "data", "study": study, "report": figures, "settings": settings}
@@ -70,18 +71,7 @@ def report(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
 
 @requires(Role.RESEARCHER)
 def report_download(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
-    return attachment(exports.export_report(_study(project, study_id)))
-
-
-def attachment(download: exports.Download) -> HttpResponse:
-    headers = {"Content-Disposition": content_disposition_header(True, download.name)}
-    return HttpResponse(download.content, content_type=download.content_type, headers=headers)
-
-
-def _study(project: Project, study_id: int) -> Study:
-    return get_object_or_404(
-        Study.objects.select_related("pool__project"), pk=study_id, pool__project=project
-    )
+    return attachment(exports.export_report(study_or_404(project, study_id)))
 
 
 def _chosen_scenario(request: MemberRequest, project: Project) -> Scenario | None:

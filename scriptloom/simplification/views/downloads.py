@@ -1,10 +1,9 @@
 from pathlib import PurePath
 
 from django.http import HttpResponse
-from django.utils.http import content_disposition_header
-from django.utils.text import slugify
 
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.models import Project, Role
 from scriptloom.simplification.exports import every_review, json_lines, settled_reviews, simplified_text
 from scriptloom.simplification.forms import SUFFIXES
@@ -16,7 +15,7 @@ def simplified(request: MemberRequest, project: Project, document_id: int) -> Ht
     document = ready_document(project, pk=document_id)
     text = simplified_text(document, passed=request.GET.get("splits") != "reviewed")
     suffix = ".md" if document.title.lower().endswith(".md") else ".txt"
-    return _download(text, "text/plain", document.title, f"simplified{suffix}")
+    return _download(text, document.title, f"simplified{suffix}")
 
 
 @requires(Role.RESEARCHER)
@@ -26,11 +25,9 @@ def reviews(request: MemberRequest, project: Project, document_id: int) -> HttpR
         records, name = every_review(document), "verdicts.jsonl"
     else:
         records, name = settled_reviews(document), "reviews.jsonl"
-    return _download(json_lines(records), "application/jsonl", document.title, name)
+    return _download(json_lines(records), document.title, name)
 
 
-def _download(content: str, media_type: str, title: str, ending: str) -> HttpResponse:
+def _download(content: str, title: str, ending: str) -> HttpResponse:
     stem = title.rpartition(".")[0] if PurePath(title).suffix.lower() in SUFFIXES else title
-    name = f"{slugify(stem, allow_unicode=True)[:60] or 'document'}-{ending}"
-    headers = {"Content-Disposition": content_disposition_header(True, name)}
-    return HttpResponse(content, content_type=f"{media_type}; charset=utf-8", headers=headers)
+    return attachment(download(stem, ending, content))

@@ -13,8 +13,9 @@ from scriptloom.crowd.paying.listing import paid_batches
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.views.money.forms import LimitForm
 from scriptloom.crowd.views.money.shared import PAGE_SIZE, is_submitted, money_page, refusals_shown
-from scriptloom.engine.files.csv_writing import csv_bytes, write_csv
+from scriptloom.engine.files.csv_writing import write_csv
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.models import Project, Role
 from scriptloom.platform.paging import requested_page
 
@@ -75,5 +76,4 @@ def ledger_file(request: MemberRequest, project: Project) -> HttpResponse:
         )
         for entry in project.ledger.select_related("batch", "submission__worker").order_by("pk")
     )
-    headers = {"Content-Disposition": 'attachment; filename="ledger.csv"'}
-    return HttpResponse(csv_bytes(write_csv(header, rows)), "text/csv; charset=utf-8", headers=headers)
+    return attachment(download(project.name, "ledger.csv", write_csv(header, rows)))

@@ -6,6 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass
 from pathlib import PurePath
 
+from django.http import HttpResponse
+from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
 from scriptloom.engine.files.csv_writing import csv_bytes
@@ -14,8 +16,11 @@ _CONTENT_TYPES = {
     ".csv": "text/csv; charset=utf-8",
     ".dot": "text/vnd.graphviz; charset=utf-8",
     ".json": "application/json",
+    ".jsonl": "application/jsonl; charset=utf-8",
+    ".md": "text/plain; charset=utf-8",
     ".png": "image/png",
     ".svg": "image/svg+xml",
+    ".txt": "text/plain; charset=utf-8",
     ".xml": "application/xml",
     ".zip": "application/zip",
 }
@@ -31,6 +36,11 @@ class Download:
 def download(subject: str, name: str, content: str | bytes) -> Download:
     """Named like `making-tea-esds.csv`. Of the user's text, only letters and digits reach the name."""
     return Download(f"{slug(subject)}-{name}", _CONTENT_TYPES[PurePath(name).suffix], _encoded(name, content))
+
+
+def attachment(file: Download) -> HttpResponse:
+    headers = {"Content-Disposition": content_disposition_header(True, file.name)}
+    return HttpResponse(file.content, content_type=file.content_type, headers=headers)
 
 
 def archive(files: Mapping[str, str | bytes]) -> bytes:
