@@ -6,7 +6,7 @@ from urllib.parse import urlsplit
 import environ
 
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.platform.startup import home_folder, positive_setting, stored_secret_key
+from scriptloom.platform.startup import home_folder, positive_setting, stored_secret_key, time_zone_setting
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -20,7 +20,7 @@ SITE_URL: str = env.str("SCRIPTLOOM_URL", "http://127.0.0.1:8000").rstrip("/")
 if urlsplit(SITE_URL).scheme not in ("http", "https") or urlsplit(SITE_URL).path:
     raise ScriptloomError("SCRIPTLOOM_URL must be like https://scripts.example.org, with no path.")
 ALLOWED_HOSTS = [urlsplit(SITE_URL).hostname, "127.0.0.1", "localhost", "[::1]"]
-ALLOWED_HOSTS += env.list("SCRIPTLOOM_ALLOWED_HOSTS", default=[])
+ALLOWED_HOSTS += env.str("SCRIPTLOOM_ALLOWED_HOSTS", "").replace(",", " ").split()
 CSRF_TRUSTED_ORIGINS = [SITE_URL]
 
 # An https address means production, behind a proxy that ends TLS and sets X-Forwarded-Proto.
@@ -129,7 +129,7 @@ NEW_WORKERS_PER_HOUR = positive_setting("SCRIPTLOOM_NEW_WORKERS_PER_HOUR", 500)
 
 LANGUAGE_CODE = "en-gb"
 USE_I18N = False
-TIME_ZONE = env.str("SCRIPTLOOM_TIME_ZONE", "UTC")
+TIME_ZONE = time_zone_setting()
 
 LOGGING = {
     "version": 1,

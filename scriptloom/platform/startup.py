@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
+from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
 
@@ -64,3 +65,12 @@ def positive_setting(variable: str, default: int) -> int:
     if not text.isdecimal() or len(text) > 8 or int(text) < 1:
         raise ScriptloomError(f"{variable} must be a whole number from 1 to 99999999, not {text!r}.")
     return int(text)
+
+
+def time_zone_setting() -> str:
+    name = os.environ.get("SCRIPTLOOM_TIME_ZONE", "").strip() or "UTC"
+    try:
+        ZoneInfo(name)
+    except (ZoneInfoNotFoundError, ValueError, OSError):
+        raise ScriptloomError(f"SCRIPTLOOM_TIME_ZONE must be like Europe/Berlin, not {name!r}.") from None
+    return name
