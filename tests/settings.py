@@ -13,7 +13,7 @@ from scriptloom.platform.settings import *  # noqa: E402, F403
 from scriptloom.platform.settings import DATABASES, HOME  # noqa: E402
 
 # A file, not memory, so that other processes can share the test database.
-if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+if DATABASES["default"]["ENGINE"].endswith("sqlite"):
     DATABASES["default"]["TEST"] = {"NAME": str(HOME / "test.sqlite3")}
     DATABASES["default"]["OPTIONS"]["init_command"] = "PRAGMA journal_mode=WAL; PRAGMA synchronous=OFF"
 

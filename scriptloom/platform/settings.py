@@ -101,6 +101,7 @@ else:
     DATABASES = {"default": {"ENGINE": "django.db.backends.sqlite3", "NAME": HOME / "scriptloom.sqlite3"}}
 DATABASES["default"] |= {"CONN_MAX_AGE": 600, "CONN_HEALTH_CHECKS": True}
 if DATABASES["default"]["ENGINE"].endswith("sqlite3"):
+    DATABASES["default"]["ENGINE"] = "scriptloom.platform.sqlite"
     # Immediate transactions queue for the one writer instead of failing when they first write.
     # A full sync means that an acknowledged answer survives a power cut.
     DATABASES["default"]["OPTIONS"] = {
