@@ -31,7 +31,7 @@ services:
   web:
     <<: *scriptloom
     command: >
-      gunicorn scriptloom.platform.wsgi --bind=0.0.0.0:8000 --workers=4 --worker-class=gthread --threads=4
+      gunicorn scriptloom.platform.wsgi --bind=0.0.0.0:8000 --workers=4 --worker-class=gthread --threads=2
       --preload --timeout=120 --no-control-socket
 
   quick:

@@ -10,7 +10,7 @@ from scriptloom.crowd.leasing import free_leases
 from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.crowd.pools import NoWork, why_no_entry
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.prepared import Prepared
+from scriptloom.platform.prepared import Prepared, save_fields
 
 # After its deadline a token still shows the completion code, for this long.
 TOKEN_GRACE = timedelta(days=14)
@@ -78,7 +78,7 @@ def count_replies(assignment: Assignment, replies: int, *, checks: int = 0) -> N
     assignment.done += replies
     assignment.checks += checks
     assignment.active_at = timezone.now()
-    assignment.save(update_fields=["done", "checks", "active_at"])
+    save_fields(assignment, "done", "checks", "active_at")
 
 
 @transaction.atomic

@@ -16,6 +16,7 @@ from django.utils import timezone
 
 from scriptloom.crowd.models import Assignment, Lease, Pool, Task, Worker
 from scriptloom.crowd.models.tasks import HAS_FREE_SLOT
+from scriptloom.platform.prepared import save_fields
 
 MOST_ON_A_PAGE = 6
 _EXPIRED_AT_ONCE = 200
@@ -51,8 +52,9 @@ def unlocked(offer: QuerySet[Task]) -> QuerySet[Task]:
 
 def lease_tasks(tasks: Sequence[Task], pool: Pool, holder: Assignment | User) -> list[Lease]:
     """Take a slot of each of these tasks, which were read from `unlocked`."""
-    if tasks:
-        Task.objects.filter(pk__in=[task.pk for task in tasks]).update(taken=F("taken") + 1)
+    for task in tasks:
+        task.taken += 1
+        save_fields(task, "taken")
     return _hold(tasks, pool, holder, is_check=False)
 
 
@@ -125,12 +127,12 @@ def void(lease: Lease) -> None:
 
 
 def save_slots(task: Task) -> None:
-    task.save(update_fields=["slots", "taken", "filled", "open"])
+    save_fields(task, "slots", "taken", "filled", "open")
 
 
 def _set_state(lease: Lease, state: Lease.State) -> None:
     lease.state = state
-    lease.save(update_fields=["state"])
+    save_fields(lease, "state")
 
 
 def free_leases(leases: QuerySet[Lease]) -> None:

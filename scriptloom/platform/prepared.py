@@ -2,10 +2,11 @@
 
 from collections.abc import Callable
 from copy import copy
+from functools import cache
 from typing import Any, Generic, TypeVar
 
 from django.db import connection
-from django.db.models import QuerySet
+from django.db.models import Model, QuerySet
 
 Row = TypeVar("Row")
 
@@ -49,3 +50,19 @@ class _Plan(Generic[Row]):
         queryset: Any = self._queryset.all()
         queryset.query.get_compiler = lambda *_, **__: compiler
         return list(queryset)
+
+
+def save_fields(row: Model, *names: str) -> None:
+    """As `row.save(update_fields=names)`, for fields that hold plain values."""
+    sql, fields = _update(type(row), names)
+    with connection.cursor() as cursor:
+        values = [field.get_db_prep_save(getattr(row, field.attname), cursor.db) for field in fields]
+        cursor.execute(sql, [*values, row.pk])
+
+
+@cache
+def _update(model: type[Model], names: tuple[str, ...]) -> tuple[str, list[Any]]:
+    quote = connection.ops.quote_name
+    fields: list[Any] = [model._meta.get_field(name) for name in names]
+    changes = ", ".join(f"{quote(field.column)} = %s" for field in fields)
+    return f"UPDATE {quote(model._meta.db_table)} SET {changes} WHERE id = %s", fields

@@ -8,7 +8,7 @@ from scriptloom.annotation.models import Answer, Question
 from scriptloom.crowd.leasing import save_slots
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts.agreement import accepted_choice, answers_needed
-from scriptloom.platform.prepared import Prepared
+from scriptloom.platform.prepared import Prepared, save_fields
 
 
 @Prepared
@@ -32,7 +32,7 @@ def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
     if not (wanted and was_open):
         question.state = Question.State.OPEN if wanted else _closed_state(question, choices)
         question.accepted = accepted_choice(choices) or ""
-        question.save(update_fields=["state", "accepted"])
+        save_fields(question, "state", "accepted")
 
 
 def is_worth_asking(question: Question) -> bool:

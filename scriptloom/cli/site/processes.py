@@ -23,7 +23,7 @@ def site_commands(address: str, *, web_processes: int) -> dict[str, list[str]]:
     return {
         "web server": [
             *[sys.executable, "-m", "gunicorn", "scriptloom.platform.wsgi", f"--bind={address}"],
-            *[f"--workers={web_processes}", "--worker-class=gthread", "--threads=4", "--preload"],
+            *[f"--workers={web_processes}", "--worker-class=gthread", "--threads=2", "--preload"],
             *["--log-level=warning", "--graceful-timeout=3", "--timeout=120", "--no-control-socket"],
         ],
         "quick worker": [
@@ -93,4 +93,4 @@ class Supervisor:
 
 
 def default_web_processes() -> int:
-    return min(max(os.cpu_count() or 1, 2), 4)
+    return min((os.cpu_count() or 1) + 1, 5)
