@@ -87,6 +87,8 @@ FORM_RENDERER = "scriptloom.platform.forms.FormRenderer"
 
 # Above the import's own limit, whose refusal says what to do.
 DATA_UPLOAD_MAX_NUMBER_FILES = 600
+# Some forms have a field for each of a project's scenarios.
+DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000
 
 # Whitenoise serves the package's own files, so there is no collectstatic step.
 STATIC_URL = "/static/"

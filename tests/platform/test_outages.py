@@ -1,13 +1,17 @@
 """A database that cannot take an answer must never look as if it had."""
 
+from threading import Thread
+
 import pytest
-from django.db import connection
+from django.db import connection, connections, transaction
 from django.test import Client
 
 from scriptloom.annotation.alignment.pages import current_page
 from scriptloom.annotation.models import Answer
+from scriptloom.platform.models import Project
+from scriptloom.platform.sqlite import base as sqlite
 from tests.support.factories import make_asking_study, make_project, make_scenario, visit
-from tests.support.site import free_port
+from tests.support.site import PATIENCE_SECONDS, free_port
 
 # Every insert of an answer then needs more room than there is.
 FILL_DISK = {
@@ -60,3 +64,20 @@ def test_unreachable_database_gives_an_error_page_and_no_acknowledgement(send_an
 
     assert health.status_code == 503
     assert_refused_then_stored_once(refused, send_answer)
+
+
+@pytest.mark.parametrize("ending", ["commit", "rollback", "lost connection"])
+def test_another_writer_gets_its_turn_however_a_transaction_ends(transactional_db, ending, monkeypatch):
+    monkeypatch.setattr(sqlite, "PATIENCE_SECONDS", 3600)
+    with transaction.atomic():
+        make_project("first")
+        if ending == "lost connection":
+            connection.close()
+        transaction.set_rollback(ending != "commit")
+
+    writer = Thread(target=lambda: (make_project("second"), connections.close_all()), daemon=True)
+    writer.start()
+    writer.join(PATIENCE_SECONDS)
+
+    kept = {"first", "second"} if ending == "commit" else {"second"}
+    assert set(Project.objects.values_list("name", flat=True)) == kept

@@ -73,7 +73,7 @@ def create_collection(
     if questions:
         allowed = {"allowed_hashes": collection.pool.allowed_hashes}
         budgets = dict.fromkeys(wanted, questions)
-        create_study(project, f"{title[:180]}: alignment", budgets, start=False, terms=allowed)
+        create_study(project, f"{title[:180]}: matching steps", budgets, start=False, terms=allowed)
     return collection
 
 

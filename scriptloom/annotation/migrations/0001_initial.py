@@ -148,7 +148,7 @@ class Migration(migrations.Migration):
                 ('state', models.CharField(choices=[('waiting', 'Waiting for ESDs'), ('clustering', 'Clustering'), ('asking', 'Asking'), ('finished', 'Finished')], default='waiting', max_length=12)),
                 ('round', models.PositiveIntegerField(default=0)),
                 ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
-                ('closing', models.CharField(blank=True, choices=[('settled', 'All its questions were settled'), ('stragglers', 'The last questions waited for workers who did not come'), ('idle', 'No answer came for a long time'), ('researcher', 'A researcher closed it')], max_length=12)),
+                ('closing', models.CharField(blank=True, choices=[('settled', 'Every question had its answers'), ('stragglers', 'The last questions waited for workers who did not come'), ('idle', 'No answer came for a long time'), ('researcher', 'A researcher closed it')], max_length=12)),
                 ('ending', models.CharField(blank=True, choices=[('spent', 'The budget is spent'), ('exhausted', 'No question is left to ask'), ('still', 'The script no longer moves'), ('stopped', 'A researcher stopped the study')], max_length=12)),
                 ('scenario', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tracks', to='annotation.scenario')),
                 ('study', models.ForeignKey(on_delete=django.db.models.deletion.CASCADE, related_name='tracks', to='annotation.study')),

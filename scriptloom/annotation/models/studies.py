@@ -5,6 +5,7 @@ from django.utils import timezone
 
 from scriptloom.annotation.models.scenarios import Scenario
 from scriptloom.crowd.models import Pool
+from scriptloom.crowd.models.workers import LINK
 from scriptloom.engine.scripts.settings import Settings
 
 
@@ -34,6 +35,10 @@ class Study(models.Model):
         return reverse("dashboard:study", args=[self.pool.project_id, self.pk])
 
     @property
+    def worker_link(self) -> str:
+        return self.pool.batches.get(provider=LINK).worker_link
+
+    @property
     def settings(self) -> Settings:
         return Settings(**self.options)
 
@@ -48,7 +53,7 @@ class Track(models.Model):
         FINISHED = "finished"
 
     class Closing(models.TextChoices):
-        SETTLED = "settled", "All its questions were settled"
+        SETTLED = "settled", "Every question had its answers"
         STRAGGLERS = "stragglers", "The last questions waited for workers who did not come"
         IDLE = "idle", "No answer came for a long time"
         RESEARCHER = "researcher", "A researcher closed it"

@@ -69,7 +69,7 @@ class Migration(migrations.Migration):
                 ('size', models.PositiveIntegerField()),
                 ('opened_at', models.DateTimeField(default=django.utils.timezone.now)),
                 ('closed_at', models.DateTimeField(blank=True, null=True)),
-                ('closing', models.CharField(blank=True, choices=[('settled', 'All its questions were settled'), ('stragglers', 'The last questions waited for workers who did not come'), ('idle', 'No answer came for a long time'), ('researcher', 'A researcher closed it')], max_length=12)),
+                ('closing', models.CharField(blank=True, choices=[('settled', 'Every question had its answers'), ('stragglers', 'The last questions waited for workers who did not come'), ('idle', 'No answer came for a long time'), ('researcher', 'A researcher closed it')], max_length=12)),
                 ('track', models.ForeignKey(db_index=False, on_delete=django.db.models.deletion.CASCADE, related_name='rounds', to='annotation.track')),
             ],
         ),

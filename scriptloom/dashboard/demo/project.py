@@ -7,7 +7,6 @@ from django.db import transaction
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.importing.uploads import create_upload, start_import
 from scriptloom.annotation.models import Study
-from scriptloom.crowd.pools import link_batch
 from scriptloom.dashboard.demo.documents import add_documents
 from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.engine.errors import ScriptloomError
@@ -28,7 +27,7 @@ def demo_link() -> str:
     """The worker link of the example project's study."""
     project = Project.objects.filter(demo=True).first()
     study = Study.objects.filter(pool__project=project).order_by("pk").last()
-    return link_batch((study or _set_up(project)).pool).worker_link
+    return (study or _set_up(project)).worker_link
 
 
 def _set_up(project: Project | None) -> Study:
