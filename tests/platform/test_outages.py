@@ -58,8 +58,10 @@ def test_full_disk_gives_an_error_page_and_no_acknowledgement(send_answer):
 def test_unreachable_database_gives_an_error_page_and_no_acknowledgement(send_answer, client, tmp_path):
     connection.close()
     with pytest.MonkeyPatch.context() as patch:
-        patch.setitem(connection.settings_dict, "NAME", str(tmp_path / "unmounted" / "database"))
-        patch.setitem(connection.settings_dict, "PORT", free_port())
+        if connection.vendor == "sqlite":
+            patch.setitem(connection.settings_dict, "NAME", str(tmp_path / "unmounted" / "database"))
+        else:
+            patch.setitem(connection.settings_dict, "PORT", free_port())
         refused, health = send_answer(), client.get("/healthz")
 
     assert health.status_code == 503

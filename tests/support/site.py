@@ -47,7 +47,9 @@ def own_site(home):
     """The environment in which another process has a SQLite site of its own."""
     settings_module = "scriptloom.platform.settings"
     own = {"SCRIPTLOOM_HOME": str(home), "DATABASE_URL": "", "REDIS_URL": ""}
-    return os.environ | own | {"DJANGO_SETTINGS_MODULE": settings_module}
+    # The browser fixture sets this for its own process.
+    inherited = {name: value for name, value in os.environ.items() if name != "DJANGO_ALLOW_ASYNC_UNSAFE"}
+    return inherited | own | {"DJANGO_SETTINGS_MODULE": settings_module}
 
 
 def shared_database():
