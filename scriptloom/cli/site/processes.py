@@ -63,10 +63,13 @@ class Supervisor:
             self._stop_all()
 
     def _start(self, name: str) -> None:
-        self._running[name] = (
-            subprocess.Popen(self._commands[name], stdin=subprocess.DEVNULL),
-            time.monotonic(),
-        )
+        # Ctrl-C reaches the whole process group. The child inherits this mask, and waits to be stopped by us.
+        signal.pthread_sigmask(signal.SIG_BLOCK, [signal.SIGINT])
+        try:
+            process = subprocess.Popen(self._commands[name], stdin=subprocess.DEVNULL)
+        finally:
+            signal.pthread_sigmask(signal.SIG_UNBLOCK, [signal.SIGINT])
+        self._running[name] = process, time.monotonic()
 
     def _restart_ended(self) -> None:
         for name, (process, started) in list(self._running.items()):
