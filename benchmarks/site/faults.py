@@ -90,7 +90,6 @@ def run(port: int, broker: list[str], options: argparse.Namespace) -> bool:
 
     from scriptloom.annotation.alignment.studies import create_study
     from scriptloom.cli.site.processes import site_commands
-    from scriptloom.crowd.pools import link_batch
 
     project = new_project()
     with ExitStack() as stack:
@@ -103,7 +102,7 @@ def run(port: int, broker: list[str], options: argparse.Namespace) -> bool:
             stack.callback(processes[name].kill)
         budgets = dict.fromkeys(project.scenarios.all(), BUDGET_PER_KILL * options.kills)
         study = create_study(project, "Faults", budgets, accuracy_bar=0, terms={"lease_seconds": 30})
-        with crowd(link_batch(study.pool).worker_link, WORKERS, pause=0.2) as record:
+        with crowd(study.worker_link, WORKERS, pause=0.2) as record:
             kill_during(study, processes, record, options)
             wait_for(lambda: not study.tracks.exclude(state="finished").exists(), "the study to finish")
             wait_for(lambda: not project.jobs.filter(state__in=["waiting", "running"]).exists(), "the jobs")

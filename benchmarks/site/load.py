@@ -59,10 +59,9 @@ def measure(
     from audit import audit_answers, report
 
     from scriptloom.annotation.alignment.rounds import request_run
-    from scriptloom.crowd.pools import link_batch
 
     scenario = study.tracks.get().scenario
-    with crowd(link_batch(study.pool).worker_link, options.workers) as record:
+    with crowd(study.worker_link, options.workers) as record:
         # The clock starts once the crowd is through its practice.
         wait_for(lambda: len(record.seconds) >= options.workers, "the first answers")
         started, before = time.monotonic(), len(record.seconds)

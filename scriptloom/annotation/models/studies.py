@@ -5,7 +5,7 @@ from django.utils import timezone
 
 from scriptloom.annotation.models.scenarios import Scenario
 from scriptloom.crowd.models import Pool
-from scriptloom.crowd.models.workers import LINK
+from scriptloom.crowd.pools import link_batch
 from scriptloom.engine.scripts.settings import Settings
 
 
@@ -36,7 +36,7 @@ class Study(models.Model):
 
     @property
     def worker_link(self) -> str:
-        return self.pool.batches.get(provider=LINK).worker_link
+        return link_batch(self.pool).worker_link
 
     @property
     def settings(self) -> Settings:
