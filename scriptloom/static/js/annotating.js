@@ -92,14 +92,14 @@
   search.addEventListener("input", find);
   search.addEventListener("keydown", (event) => {
     const step = { ArrowDown: 1, ArrowUp: -1 }[event.key];
-    if (event.isComposing) return;
+    if (isComposing(event)) return;
     if (step && matches.length) highlight((active + step + matches.length) % matches.length);
     else if (event.key === "Enter" && matches.length) take(matches[active]);
     else if (event.key === "Enter" || event.key === "Escape") closeSearch();
     else return;
     event.preventDefault();
   });
-  missing.addEventListener("keydown", (event) => event.key === "Escape" && missing.blur());
+  missing.addEventListener("keydown", (event) => shortcutOf(event) === "Escape" && missing.blur());
   missing.addEventListener("focus", () => missing.setSelectionRange(missing.value.length, missing.value.length));
   form.addEventListener("input", allowButtons);
   [...choices.children].forEach(equip);

@@ -46,7 +46,7 @@
   window.addEventListener("pageshow", () => (leaving = false));
 
   document.addEventListener("keydown", (event) => {
-    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift") return;
+    if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || isComposing(event)) return;
     const inQuestion = event.target.closest("[data-question]");
     if (event.key === "Enter" && inQuestion) {
       event.preventDefault();
@@ -54,7 +54,7 @@
       return;
     }
     if (event.repeat || leaving) return;
-    const key = event.key.toUpperCase();
+    const key = shortcutOf(event).toUpperCase();
     const gapWanted = form.classList.contains("gap-wanted");
     form.classList.toggle("gap-wanted", key === "G" && !gapWanted);
     if (key === "P") form.querySelector("[data-previous]")?.click();

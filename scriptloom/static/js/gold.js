@@ -208,10 +208,10 @@ const KEYS_WHEN_EMPTY = {
 };
 
 document.addEventListener("keydown", (event) => {
-  if (event.altKey || event.isComposing) return;
+  if (event.altKey || isComposing(event)) return;
   // Links and buttons keep their Enter.
   if (event.key === "Enter" && event.target.matches("a, button")) return;
-  const key = event.ctrlKey || event.metaKey ? `Control+${event.key}` : event.key;
+  const key = event.ctrlKey || event.metaKey ? `Control+${event.shiftKey ? "Shift+" : ""}${shortcutOf(event)}` : event.key;
   const action = KEYS[key] ?? (naming.value ? null : KEYS_WHEN_EMPTY[key]);
   if (!action) return;
   event.preventDefault();

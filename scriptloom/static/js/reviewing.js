@@ -98,9 +98,10 @@ function stopEditing() {
 }
 
 document.addEventListener("keydown", (event) => {
+  if (isComposing(event)) return;
   if (event.target === wording) {
     if (event.key === "Escape") stopEditing();
-    if (event.key === "Enter" && !event.shiftKey && !event.isComposing) {
+    if (event.key === "Enter" && !event.shiftKey) {
       event.preventDefault();
       form.requestSubmit();
     }

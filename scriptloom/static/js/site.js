@@ -4,7 +4,7 @@
 document.addEventListener("keydown", (event) => {
   const typing = event.target.matches("textarea, select, input:not([type=radio], [type=checkbox])");
   if (typing || event.repeat || event.ctrlKey || event.metaKey || event.altKey) return;
-  const key = event.key.length === 1 ? event.key.toLowerCase() : event.key;
+  const key = shortcutOf(event);
   if (key === "Enter" && event.target.matches("a, button, summary")) return;
   const control = document.querySelector(`[data-key="${CSS.escape(key)}"]:not(:disabled)`);
   if (control) {
@@ -13,16 +13,6 @@ document.addEventListener("keydown", (event) => {
     // Typing, or the arrow keys, go on from a field.
     if (control.matches("input")) control.focus();
   }
-});
-
-// <button data-copy="text">
-document.addEventListener("click", async (event) => {
-  const button = event.target.closest("[data-copy]");
-  if (!button || !navigator.clipboard) return;
-  const label = button.textContent;
-  await navigator.clipboard.writeText(button.dataset.copy);
-  button.textContent = "Copied";
-  setTimeout(() => (button.textContent = label), 1500);
 });
 
 // <form data-confirm="Sure?">, or the same on one of its buttons.

@@ -83,7 +83,7 @@
   }
 
   list.addEventListener("keydown", (event) => {
-    if (!event.target.matches("input") || event.isComposing) return;
+    if (!event.target.matches("input") || isComposing(event)) return;
     const line = event.target.parentElement;
     const way = { ArrowUp: "up", ArrowDown: "down" }[event.key];
     const previous = line.previousElementSibling;
