@@ -38,6 +38,11 @@ services:
     <<: *scriptloom
     command: celery --app=scriptloom.platform.celery worker --queues=quick --pool=threads --concurrency=4
 
+  rounds:
+    <<: *scriptloom
+    command: celery --app=scriptloom.platform.celery worker --queues=rounds --pool=solo
+    volumes: ["models:/models"]
+
   heavy:
     <<: *scriptloom
     command: celery --app=scriptloom.platform.celery worker --queues=heavy --pool=solo

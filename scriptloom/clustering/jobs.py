@@ -4,7 +4,7 @@ from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 
 
-@job("clustering.advance", Queue.HEAVY)
+@job("clustering.advance", Queue.ROUNDS)
 def advance(job: Job, track_id: int) -> None:
     rounds.advance(track_id, job.report)
 

@@ -1,8 +1,8 @@
 from functools import partial
 
 from scriptloom.platform.allowances import drop_renewed
-from scriptloom.platform.background.broker import drop_delivered_messages
-from scriptloom.platform.background.pulse import PULSE_SECONDS, record_pulse
+from scriptloom.platform.background.broker import drop_delivered_messages, purge
+from scriptloom.platform.background.pulse import PULSE_SECONDS, is_served, record_pulse
 from scriptloom.platform.background.queueing import recover_lost_jobs
 from scriptloom.platform.background.registry import Queue, chore
 
@@ -11,3 +11,10 @@ chore("platform.drop_delivered_messages", seconds=5 * 60)(drop_delivered_message
 chore("platform.drop_renewed_allowances", seconds=15 * 60)(drop_renewed)
 for queue in Queue:
     chore(f"platform.pulse_{queue}", seconds=PULSE_SECONDS, queue=queue)(partial(record_pulse, queue))
+
+
+@chore("platform.drop_unread_messages", seconds=5 * 60)
+def drop_unread_messages() -> None:
+    """On a site with no rounds worker they would fill the broker."""
+    if not is_served(Queue.ROUNDS):
+        purge(Queue.ROUNDS)

@@ -32,7 +32,7 @@ def test_demo_shows_a_script_stops_everything_and_keeps_its_data(tmp_path):
 
     assert ("making pancakes" in script.text.lower(), 'data-event="1"' in script.text) == (True, True)
     assert 'name="worker"' in entry.text
-    assert (site.process.returncode, len(children)) == (0, 4)
+    assert (site.process.returncode, len(children)) == (0, 5)
     for child in children:
         with pytest.raises(ProcessLookupError):
             os.kill(child, 0)

@@ -69,6 +69,9 @@ def _worker(queue: Queue) -> Finding:
     subject = f"Celery worker, {queue} queue"
     if is_served(queue):
         return Finding(Status.OK, subject, "It takes work.")
+    if queue == Queue.ROUNDS:
+        advice = "Start one (docs/deployment.md), or rounds wait behind documents and imports."
+        return Finding(Status.NOTE, subject, f"No sign of life in the last half minute. {advice}")
     advice = "Run `scriptloom serve`, or start this worker and the scheduler (docs/deployment.md)."
     return Finding(Status.FAIL, subject, f"No sign of life in the last half minute. {advice}")
 

@@ -1,4 +1,4 @@
-"""Running the web server, the two Celery workers and the scheduler, and stopping them together."""
+"""Running the web server, the Celery workers and the scheduler, and stopping them together."""
 
 import os
 import signal
@@ -33,6 +33,7 @@ def site_commands(address: str, *, web_processes: int) -> dict[str, list[str]]:
             "--pool=threads",
             "--concurrency=4",
         ],
+        "rounds worker": [*worker, "--queues=rounds", "--hostname=rounds@%h", "--pool=solo"],
         "heavy worker": [*worker, "--queues=heavy", "--hostname=heavy@%h", "--pool=solo"],
         "scheduler": [*celery, "beat"],
     }

@@ -5,12 +5,14 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
+from scriptloom.platform.background.pulse import is_served
 from scriptloom.platform.background.queueing import DEAD_AFTER
-from scriptloom.platform.background.registry import JOBS
+from scriptloom.platform.background.registry import JOBS, Queue
 from scriptloom.platform.models import Job, Project
 
 # An idle process takes a job within a second or two, and a lost message is sent again within twenty.
 STALLED_AFTER = timedelta(seconds=45)
+ROUND_WAIT = timedelta(seconds=15)
 LONG_WAIT = timedelta(minutes=10)
 
 
@@ -32,4 +34,10 @@ def is_stalled(project: Project) -> bool:
     lately = timezone.now() - DEAD_AFTER
     alive = Job.objects.filter(Q(alive_at__gte=lately) | Q(finished_at__gte=lately))
     served = {JOBS[name].queue for name in alive.values_list("name", flat=True).distinct() if name in JOBS}
-    return any(JOBS[name].queue not in served for name in waiting if name in JOBS)
+    return any(served.isdisjoint(JOBS[name].queues) for name in waiting if name in JOBS)
+
+
+def lacks_rounds_worker(project: Project) -> bool:
+    """Whether a round is waiting for the heavy worker, because no worker serves the rounds queue."""
+    names = [name for name, kind in JOBS.items() if kind.queue == Queue.ROUNDS]
+    return waiting_longer(project, ROUND_WAIT).filter(name__in=names).exists() and not is_served(Queue.ROUNDS)

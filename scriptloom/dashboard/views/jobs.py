@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled
+from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled, lacks_rounds_worker
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queueing import retry
 from scriptloom.platform.models import Job, Project, Role
@@ -30,6 +30,7 @@ def jobs(request: MemberRequest, project: Project) -> HttpResponse:
         "counts": dict(project.jobs.values_list("state").annotate(Count("pk"))),
         "failed": failed_jobs(project).count(),
         "stalled": is_stalled(project),
+        "lacks_rounds_worker": lacks_rounds_worker(project),
     }
     return render(request, "dashboard/jobs.html", context)
 

@@ -1,1 +1,1 @@
-"""Jobs, the two queues and the scheduler."""
+"""Jobs, the queues and the scheduler."""

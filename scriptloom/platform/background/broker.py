@@ -41,6 +41,12 @@ def reset_file_broker() -> None:
             connection.default_channel.queue_declare(queue.value)
 
 
+def purge(queue: Queue) -> None:
+    with app.connection_for_write() as connection:
+        connection.ensure_connection(max_retries=0)
+        connection.default_channel.queue_purge(queue.value)
+
+
 def drop_delivered_messages() -> None:
     """The SQLite broker only hides them, and would slow down as they pile up."""
     if settings.BROKER_URL.startswith("sqla+"):

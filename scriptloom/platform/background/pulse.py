@@ -17,6 +17,10 @@ def record_pulse(queue: Queue) -> None:
 def is_served(queue: Queue) -> bool:
     """A worker that is busy with one long job takes no call, but that job's heartbeat speaks for it."""
     lately = timezone.now() - timedelta(seconds=3 * PULSE_SECONDS)
-    names = [name for name, kind in JOBS.items() if kind.queue == queue]
+    pulses = Pulse.objects.filter(queue=queue.value)
+    # Where no rounds worker has ever been seen, a running round is the heavy worker's.
+    if queue == Queue.ROUNDS and not pulses.exists():
+        return False
+    names = [name for name, kind in JOBS.items() if queue in kind.queues]
     busy = Job.objects.filter(state=Job.State.RUNNING, name__in=names, alive_at__gt=lately)
-    return Pulse.objects.filter(queue=queue.value, seen_at__gt=lately).exists() or busy.exists()
+    return pulses.filter(seen_at__gt=lately).exists() or busy.exists()

@@ -36,11 +36,11 @@ def enqueue(name: str, project_id: int, title: str, **arguments: object) -> Job:
 
 
 def send(job: Job) -> None:
-    queue = JOBS[job.name].queue
     try:
         with app.connection_for_write() as connection:
             connection.ensure_connection(max_retries=0)
-            app.send_task(RUN_JOB, args=[job.pk], queue=queue.value, connection=connection)
+            for queue in JOBS[job.name].queues:
+                app.send_task(RUN_JOB, args=[job.pk], queue=queue.value, connection=connection)
     except Exception as error:  # Each transport has errors of its own, and none may fail the caller.
         logger.warning("Job %s stays waiting: the broker is unreachable (%s).", job.pk, type(error).__name__)
 

@@ -10,6 +10,8 @@ Function = TypeVar("Function", bound=Callable[..., None])
 
 class Queue(StrEnum):
     QUICK = "quick"
+    # Only for what crowd workers are waiting for, so that it never stands behind a document or an import.
+    ROUNDS = "rounds"
     HEAVY = "heavy"
 
 
@@ -17,6 +19,11 @@ class Queue(StrEnum):
 class JobKind:
     function: Callable[..., None]
     queue: Queue
+
+    @property
+    def queues(self) -> list[Queue]:
+        """Where its message goes. Heavy workers take rounds too, since a site may have no rounds worker."""
+        return [self.queue, Queue.HEAVY] if self.queue == Queue.ROUNDS else [self.queue]
 
 
 @dataclass(frozen=True, slots=True)
