@@ -1,4 +1,4 @@
-"""Who may see a project's pages."""
+"""Who may see a project's pages, and who may act."""
 
 from collections.abc import Callable
 from functools import wraps
@@ -10,6 +10,7 @@ from django.core.exceptions import PermissionDenied
 from django.http import HttpRequest, HttpResponseBase
 from django.shortcuts import get_object_or_404
 
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Membership, Role
 
 View = Callable[..., HttpResponseBase]
@@ -40,6 +41,27 @@ def requires(role: Role) -> Callable[[View], View]:
         return login_required(guarded)
 
     return decorate
+
+
+def superuser_only(view: View) -> View:
+    @wraps(view)
+    def guarded(request: HttpRequest, **arguments: Any) -> HttpResponseBase:
+        if not request.user.is_superuser:
+            raise PermissionDenied("This is for the site's administrator.")
+        return view(request, **arguments)
+
+    return login_required(guarded)
+
+
+def require_role(project_id: int, user: User, role: Role) -> None:
+    """For services: the role as it is now, which may not be the one that the user had when they began."""
+    membership = Membership.objects.filter(project=project_id, user=user, user__is_active=True).first()
+    if membership is None or not membership.has_role(role):
+        raise RefusedError(f"Only the project's {role.label.lower()}s can do that, and you are not one now.")
+
+
+def is_superuser(user_id: int) -> bool:
+    return User.objects.filter(pk=user_id, is_superuser=True, is_active=True).exists()
 
 
 def project_context(request: HttpRequest) -> dict[str, object]:

@@ -81,6 +81,33 @@ class Invitation(models.Model):
     expires_at = models.DateTimeField()
 
 
+class LimitRequest(models.Model):
+    """An owner's request for a higher money limit. Its terms never change, so a grant is of what was read."""
+
+    class State(models.TextChoices):
+        WAITING = "waiting"
+        GRANTED = "granted"
+        REFUSED = "refused"
+        WITHDRAWN = "withdrawn"
+
+    project = models.ForeignKey(Project, models.CASCADE, related_name="limit_requests")
+    owner = models.ForeignKey(User, models.PROTECT, related_name="+")
+    limit = models.PositiveIntegerField(help_text="In cents or pence.")
+    currency = models.CharField(max_length=3, choices=Project.Currency)
+    reason = models.CharField(max_length=300, blank=True)
+    state = models.CharField(max_length=10, choices=State, default=State.WAITING)
+    decided_by = models.ForeignKey(User, models.PROTECT, null=True, blank=True, related_name="+")
+    reply = models.CharField(max_length=300, blank=True)
+    created_at = models.DateTimeField(default=timezone.now)
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(
+                fields=["project"], condition=Q(state="waiting"), name="one_waiting_limit_request"
+            )
+        ]
+
+
 class ApiToken(models.Model):
     """Lets a program act as its user."""
 

@@ -55,10 +55,10 @@ ACCESS = {
     },
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses
-            decide_submission compensate settle_bonus erase_worker mark_link_visits""",
+            decide_submission compensate settle_bonus erase_worker mark_link_visits withdraw_limit_request""",
         "dashboard": "delete_project invite withdraw_invitation change_role remove_member",
     },
-    "superuser": {"platform": "give_sign_in_link"},
+    "superuser": {"platform": "give_sign_in_link", "crowd": "limit_requests decide_limit_request"},
 }
 NEEDS = {
     f"{namespace}:{name}": level

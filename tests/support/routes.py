@@ -94,6 +94,9 @@ def full_project(fake, text):
         "platform:sign_in_by_link token": "expired",
         "invitation_id": project.invitations.get().pk,
         "membership_id": members[Role.REVIEWER].memberships.get().pk,
+        "request_id": project.limit_requests.create(
+            owner=owner, limit=20_000, currency="USD", reason=text
+        ).pk,
         "user_id": owner.pk,
         "token_id": owner.api_tokens.get().pk,
         "upload_id": upload.pk,

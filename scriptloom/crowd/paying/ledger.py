@@ -3,13 +3,12 @@
 from dataclasses import dataclass
 
 from django.contrib.auth.models import User
-from django.db import transaction
 from django.db.models import F, QuerySet, Sum
 
 from scriptloom.crowd.models import Batch, Bonus, LedgerEntry, Submission
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.formatting import money
-from scriptloom.platform.models import Project, Role
+from scriptloom.platform.models import Project
 
 Kind = LedgerEntry.Kind
 
@@ -48,27 +47,6 @@ def require_room(project: Project, cost: int) -> None:
             f"This costs {money(cost, project.currency)}, but only {money(left, project.currency)} is left "
             f"of the project's money limit of {money(project.money_limit, project.currency)}."
         )
-
-
-@transaction.atomic
-def set_money_limit(project: Project, limit: int, currency: str) -> None:
-    locked = lock_money(project.pk)
-    if currency != locked.currency and locked.ledger.exists():
-        raise RefusedError("The currency cannot change once money has been committed.")
-    # The providers' accounts are the site's, and anyone who can sign in can make a project and own it.
-    vouched = locked.memberships.filter(role=Role.OWNER, user__is_superuser=True).exists()
-    if limit > locked.money_limit and not vouched:
-        raise RefusedError(
-            "The money is the site's, so the limit can be raised only in a project that has a site "
-            "administrator among its owners. Invite one as an owner."
-        )
-    committed = totals(locked.ledger.all()).committed
-    if limit < min(committed, locked.money_limit):
-        raise RefusedError(
-            f"{money(committed, currency)} is already committed. Stop a batch to release its unused places."
-        )
-    project.money_limit, project.currency = limit, currency
-    project.save(update_fields=["money_limit", "currency"])
 
 
 def hold_places(batch: Batch, places: int, note: str, *, member: User | None = None) -> None:

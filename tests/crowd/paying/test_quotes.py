@@ -1,12 +1,10 @@
 from datetime import timedelta
 
 import pytest
-from django.contrib.auth.models import User
 from django.db.models import F
 
 from scriptloom.crowd.assignments import finish_assignment
 from scriptloom.crowd.models import Assignment
-from scriptloom.crowd.paying.ledger import set_money_limit
 from scriptloom.crowd.paying.quotes import hourly_pay
 from scriptloom.crowd.providers.registry import PROFILES
 from scriptloom.platform.errors import RefusedError
@@ -45,23 +43,6 @@ def test_a_site_that_workers_cannot_reach_publishes_nothing(paid_pool, prolific,
     monkeypatch.setenv("SCRIPTLOOM_PROLIFIC_WORKER_SITE", "https://workers.invalid")
     with pytest.raises(RefusedError, match="SCRIPTLOOM_URL"):
         make_batch(paid_pool, prolific)
-
-
-def test_the_limit_rises_only_in_a_project_that_an_administrator_owns(project):
-    with pytest.raises(RefusedError, match="administrator"):
-        set_money_limit(project, 100, "USD")
-    User.objects.update(is_superuser=True)
-    set_money_limit(project, 100, "GBP")
-    project.refresh_from_db()
-    assert (project.money_limit, project.currency) == (100, "GBP")
-
-
-def test_committed_money_binds_the_limit_and_the_currency(project, paid_pool, prolific):
-    make_batch(paid_pool, prolific)
-    with pytest.raises(RefusedError, match=r"\$6.00 is already committed"):
-        set_money_limit(project, 599, "USD")
-    with pytest.raises(RefusedError, match="currency cannot change"):
-        set_money_limit(project, 600, "GBP")
 
 
 def test_a_project_with_a_ledger_can_be_deleted(project, paid_pool, prolific):

@@ -48,6 +48,9 @@ class LimitForm(forms.Form):
     currency = forms.ChoiceField(
         choices=Project.Currency.choices, help_text="That of your provider's account."
     )
+    reason = forms.CharField(
+        max_length=300, required=False, label="If you ask for more, what is it for?", help_text="Optional."
+    )
 
 
 class TermsForm(SpendingForm):

@@ -1,18 +1,16 @@
-"""A project's money at a glance, its limit, and its ledger."""
+"""A project's money at a glance, and its ledger."""
 
-from django.contrib import messages
 from django.core.paginator import Paginator
 from django.http import HttpResponse
-from django.shortcuts import redirect
 
 from scriptloom.crowd.models import Batch, Pool
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.paying.attention import needs_a_person
-from scriptloom.crowd.paying.ledger import set_money_limit, totals
+from scriptloom.crowd.paying.ledger import totals
+from scriptloom.crowd.paying.limits import current_request
 from scriptloom.crowd.paying.listing import paid_batches
 from scriptloom.crowd.providers.amounts import to_major
-from scriptloom.crowd.views.money.forms import LimitForm
-from scriptloom.crowd.views.money.shared import PAGE_SIZE, is_submitted, money_page, refusals_shown
+from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page
 from scriptloom.engine.files.csv_writing import write_csv
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment, download
@@ -31,25 +29,13 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         request,
         "overview",
         totals=sums,
+        asked=current_request(project),
         left=max(project.money_limit - sums.committed, 0),
         troubled=attention.batches.select_related("pool"),
         **{name: Paginator(getattr(attention, name), LONGEST_LIST).page(1) for name in names},
         batches=paid_batches(Batch.objects.filter(pool__project=project)),
         pools=project.pools.filter(batches__provider=LINK).exclude(state=Pool.State.CLOSED).order_by("-pk"),
     )
-
-
-@requires(Role.OWNER)
-def limit(request: MemberRequest, project: Project) -> HttpResponse:
-    initial = {"limit": to_major(project.money_limit), "currency": project.currency}
-    form = LimitForm(request.POST or None, initial=initial)
-    if is_submitted(request, form):
-        with refusals_shown(request, form):
-            set_money_limit(project, **form.cleaned_data)
-            messages.success(request, "The money limit is saved.")
-            return redirect("crowd:money", project.pk)
-    help_text = "Scriptloom never commits more than this, whether you ask it to or a batch extends itself."
-    return money_page(request, "form", form=form, title="Money limit", help=help_text, action="Save")
 
 
 @requires(Role.RESEARCHER)

@@ -1,11 +1,20 @@
 from django.urls import include, path
 
 from scriptloom.crowd.views import arrival
-from scriptloom.crowd.views.money import batches, bonuses, link_visits, overview, recruiting, submissions
+from scriptloom.crowd.views.money import (
+    batches,
+    bonuses,
+    limits,
+    link_visits,
+    overview,
+    recruiting,
+    submissions,
+)
 
 _money = [
     path("", overview.overview, name="money"),
-    path("limit/", overview.limit, name="money_limit"),
+    path("limit/", limits.limit, name="money_limit"),
+    path("limit/requests/<int:request_id>/withdraw/", limits.withdraw, name="withdraw_limit_request"),
     path("ledger/", overview.ledger, name="ledger"),
     path("ledger.csv", overview.ledger_file, name="ledger_file"),
     path("link-visits/", link_visits.show, name="link_visits"),
@@ -26,5 +35,7 @@ _money = [
 
 urlpatterns = [
     path("arrive/<slug:token>/", arrival.arrive, name="arrive"),
+    path("limit-requests/", limits.requests, name="limit_requests"),
+    path("limit-requests/<int:request_id>/", limits.decide, name="decide_limit_request"),
     path("projects/<int:project_id>/money/", include(_money)),
 ]

@@ -1,0 +1,10 @@
+from django import template
+
+from scriptloom.crowd.paying.limits import waiting_requests
+
+register = template.Library()
+
+
+@register.simple_tag
+def count_limit_requests() -> int:
+    return waiting_requests().count()
