@@ -6,7 +6,13 @@ from urllib.parse import urlsplit
 import environ
 
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.platform.startup import home_folder, positive_setting, stored_secret_key, time_zone_setting
+from scriptloom.platform.startup import (
+    home_folder,
+    positive_setting,
+    stored_secret_key,
+    time_zone_setting,
+    with_certificate_check,
+)
 
 env = environ.Env()
 PACKAGE = Path(__file__).resolve().parent.parent
@@ -116,7 +122,7 @@ elif DATABASES["default"]["ENGINE"].endswith("postgresql"):
 DEFAULT_AUTO_FIELD = "django.db.models.BigAutoField"
 
 BROKER_FILE = HOME / "broker.sqlite3"
-BROKER_URL: str = env.str("REDIS_URL", "") or f"sqla+sqlite:///{BROKER_FILE}"
+BROKER_URL: str = with_certificate_check(env.str("REDIS_URL", "")) or f"sqla+sqlite:///{BROKER_FILE}"
 
 LOGIN_URL = "platform:sign_in"
 LOGIN_REDIRECT_URL = "dashboard:home"

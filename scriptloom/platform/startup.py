@@ -7,6 +7,7 @@ import tempfile
 from contextlib import suppress
 from pathlib import Path
 from typing import IO
+from urllib.parse import parse_qsl, urlencode
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
@@ -65,6 +66,17 @@ def positive_setting(variable: str, default: int) -> int:
     if not text.isdecimal() or len(text) > 8 or int(text) < 1:
         raise ScriptloomError(f"{variable} must be a whole number from 1 to 99999999, not {text!r}.")
     return int(text)
+
+
+def with_certificate_check(url: str) -> str:
+    """Celery checks no certificate unless the address says so. What the operator wrote there stands."""
+    if not url.lower().startswith("rediss://"):
+        return url
+    address, _, query = url.partition("?")
+    options = {"ssl_cert_reqs": "required"} | dict(parse_qsl(query))
+    if options["ssl_cert_reqs"] not in ("none", "CERT_NONE"):
+        options.setdefault("ssl_check_hostname", "true")
+    return f"{address}?{urlencode(options)}"
 
 
 def time_zone_setting() -> str:

@@ -6,7 +6,7 @@ from django.db import transaction
 from django.utils import timezone
 
 from scriptloom.engine.errors import InputError
-from scriptloom.platform.background import queueing
+from scriptloom.platform.background import outbox, queueing
 from scriptloom.platform.background.queueing import MOST_ATTEMPTS, enqueue, recover_lost_jobs, retry
 from scriptloom.platform.background.registry import JOBS, JobKind, Queue
 from scriptloom.platform.background.running import run_job
@@ -102,12 +102,13 @@ def test_answers_are_accepted_while_the_broker_is_down(
     scenario, monkeypatch, django_capture_on_commit_callbacks
 ):
     monkeypatch.setattr(
-        queueing, "app", Celery(broker=f"redis://127.0.0.1:{free_port()}", set_as_current=False)
+        outbox, "app", Celery(broker=f"redis://127.0.0.1:{free_port()}", set_as_current=False)
     )
     study = make_asking_study(scenario)
 
     with django_capture_on_commit_callbacks(execute=True):
         vote(study, "2", "2", "2")
+    outbox.flush()
 
     assert scenario.questions.get().state == "accepted"
     assert Job.objects.values_list("name", "state").get() == ("clustering.advance", "waiting")

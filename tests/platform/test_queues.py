@@ -7,6 +7,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.cli.site.processes import site_commands
+from scriptloom.platform.background import outbox
 from scriptloom.platform.background.broker import app, purge
 from scriptloom.platform.background.pulse import record_pulse
 from scriptloom.platform.background.queueing import enqueue, send
@@ -17,11 +18,13 @@ from scriptloom.platform.models import Job
 
 @pytest.fixture(autouse=True)
 def empty_broker():
+    outbox.flush()
     for queue in Queue:
         purge(queue)
 
 
 def messages_in(queue):
+    outbox.flush()
     with app.connection_for_write() as connection:
         return connection.default_channel.queue_declare(queue).message_count
 
@@ -41,6 +44,7 @@ def test_every_job_reaches_a_site_that_has_only_quick_and_heavy_workers(project)
 @pytest.mark.parametrize(("served", "left"), [(True, 1), (False, 0)])
 def test_messages_for_a_missing_rounds_worker_do_not_pile_up(project, served, left):
     send(enqueue("clustering.advance", project.pk, "Test"))
+    outbox.flush()
     if served:
         record_pulse(Queue.ROUNDS)
 

@@ -61,6 +61,9 @@ def _broker() -> Finding:
             broker.default_channel.queue_declare(Queue.QUICK.value)
             return Finding(Status.OK, "Broker", broker.as_uri())
     except Exception as error:  # Each transport has errors of its own.
+        if "certificate verify failed" in str(error):
+            advice = "Check the host in REDIS_URL; for an authority of your own, add ?ssl_ca_certs=FILE."
+            return Finding(Status.FAIL, "Broker", f"Its certificate is not trusted. {advice}")
         advice = "Check REDIS_URL and that Redis runs; without it, restart `scriptloom serve`."
         return Finding(Status.FAIL, "Broker", f"It does not answer ({type(error).__name__}). {advice}")
 

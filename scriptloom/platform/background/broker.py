@@ -10,13 +10,16 @@ from scriptloom.platform.background.registry import Queue
 
 RUN_JOB = "scriptloom.run_job"
 RUN_CHORE = "scriptloom.run_chore"
+REDIS_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 
 app = Celery("scriptloom", broker=settings.BROKER_URL)
 app.conf.update(
     task_ignore_result=True,
-    # A broker that is down must not hold up a worker's answer: lost messages are sent again anyway.
+    # Lost messages are sent again anyway.
     task_publish_retry=False,
     broker_connection_timeout=1,
+    # Without these, a Redis that takes the connection and never answers is waited for without end.
+    broker_transport_options={} if settings.BROKER_URL.startswith("sqla+") else REDIS_TIMEOUTS,
     broker_connection_retry_on_startup=True,
     broker_connection_max_retries=None,
     worker_prefetch_multiplier=1,

@@ -2,18 +2,15 @@
 
 import hashlib
 import json
-import logging
 from datetime import timedelta
 from functools import partial
 
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from scriptloom.platform.background.broker import RUN_JOB, app
+from scriptloom.platform.background import outbox
 from scriptloom.platform.background.registry import JOBS
 from scriptloom.platform.models import Job
-
-logger = logging.getLogger(__name__)
 
 RESEND_AFTER = timedelta(seconds=10)
 DEAD_AFTER = timedelta(seconds=20)
@@ -36,13 +33,7 @@ def enqueue(name: str, project_id: int, title: str, **arguments: object) -> Job:
 
 
 def send(job: Job) -> None:
-    try:
-        with app.connection_for_write() as connection:
-            connection.ensure_connection(max_retries=0)
-            for queue in JOBS[job.name].queues:
-                app.send_task(RUN_JOB, args=[job.pk], queue=queue.value, connection=connection)
-    except Exception as error:  # Each transport has errors of its own, and none may fail the caller.
-        logger.warning("Job %s stays waiting: the broker is unreachable (%s).", job.pk, type(error).__name__)
+    outbox.post(job.pk, JOBS[job.name].queues)
 
 
 def retry(job: Job) -> None:
