@@ -31,7 +31,7 @@ services:
   web:
     <<: *scriptloom
     command: >
-      gunicorn scriptloom.platform.wsgi --bind=0.0.0.0:8000 --workers=4 --worker-class=gthread --threads=2
+      gunicorn scriptloom.platform.asgi --bind=[::]:8000 --workers=4 --worker-class=asgi --asgi-lifespan=off
       --preload --timeout=120 --no-control-socket
 
   quick:
@@ -77,6 +77,12 @@ services:
     image: redis:7
     command: ["redis-server", "--save", ""]
     restart: unless-stopped
+
+# Without IPv6 here, Docker relays IPv6 visitors to Caddy from one address, and they share one rate limit.
+# It needs Docker Engine 27 or later.
+networks:
+  default:
+    enable_ipv6: true
 
 volumes:
   certificates:

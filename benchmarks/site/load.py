@@ -15,9 +15,11 @@ from collections import Counter
 
 from bots import crowd
 from stage import new_project, new_site, wait_for
+from stalls import STALLED, stalled_connections
 
 LEAST_RATE = 90
 LEAST_SHARE_WITH_MANY = 0.75
+LEAST_SHARE_WITH_STALLS = 0.85
 FEW, MANY = 1_000, 100_000
 
 
@@ -102,14 +104,19 @@ def main() -> None:
             wait_for(lambda: all(map(is_served, Queue)), "the site")
             print(f"{options.workers} workers at once on {connection.display_name}")
             few, sound = measure(f"{FEW:,} open tasks", open_study(FEW), options)
+            study = open_study(FEW)
+            with stalled_connections(study.worker_link):
+                stalled, sound_stalled = measure(f"With {STALLED} stalled connections", study, options)
             many, sound_many = measure(f"{MANY:,} open tasks", open_study(MANY), options)
             _, sound_busy = measure("While reclustering", open_study(FEW), options, reclustering=True)
         finally:
             site.send_signal(signal.SIGINT)
             site.wait()
         print(f"With many tasks the rate is {many / few:.0%} of that with few.")
+        print(f"With stalled connections it is {stalled / few:.0%} of that with none.")
+        undelayed = stalled >= LEAST_SHARE_WITH_STALLS * few
         fast = connection.vendor != "sqlite" or (few >= LEAST_RATE and many >= LEAST_SHARE_WITH_MANY * few)
-    sys.exit(not (fast and sound and sound_many and sound_busy))
+    sys.exit(not (fast and undelayed and sound and sound_stalled and sound_many and sound_busy))
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""The application that gunicorn serves."""
+"""The site as a WSGI application. `asgi` puts an event loop in front of it."""
 
 import gc
 

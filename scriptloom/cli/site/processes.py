@@ -22,9 +22,9 @@ def site_commands(address: str, *, web_processes: int) -> dict[str, list[str]]:
     worker = [*celery, "worker", "--without-gossip", "--without-mingle", "--without-heartbeat"]
     return {
         "web server": [
-            *[sys.executable, "-m", "gunicorn", "scriptloom.platform.wsgi", f"--bind={address}"],
-            *[f"--workers={web_processes}", "--worker-class=gthread", "--threads=2", "--preload"],
-            *["--log-level=warning", "--graceful-timeout=3", "--timeout=120", "--no-control-socket"],
+            *[sys.executable, "-m", "gunicorn", "scriptloom.platform.asgi", f"--bind={address}"],
+            *[f"--workers={web_processes}", "--worker-class=asgi", "--asgi-lifespan=off", "--preload"],
+            *["--log-level=error", "--graceful-timeout=3", "--timeout=120", "--no-control-socket"],
         ],
         "quick worker": [
             *worker,
