@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import consent_text, entry, preparing, visit
+from scriptloom.crowd.views import consent_text, drafts, entry, preparing, visit
 
 app_name = "crowd"
 urlpatterns = [
@@ -11,6 +11,7 @@ urlpatterns = [
     path("visit/<slug:token>/decline/", preparing.decline, name="decline"),
     path("visit/<slug:token>/instructions/", preparing.instructions, name="instructions"),
     path("visit/<slug:token>/practice/<int:number>/", preparing.practice, name="practice"),
+    path("visit/<slug:token>/draft/", drafts.autosave, name="autosave"),
     path("visit/<slug:token>/wait/", visit.wait, name="wait"),
     path("visit/<slug:token>/finish/", visit.finish, name="finish"),
     path("projects/<int:project_id>/consent/", consent_text.edit, name="consent_text"),

@@ -3,8 +3,9 @@
 import re
 from collections.abc import Mapping
 from typing import NamedTuple
+from urllib.parse import urlencode
 
-from django.http import Http404, HttpRequest, HttpResponse
+from django.http import Http404, HttpRequest, HttpResponse, QueryDict
 from django.shortcuts import redirect
 from django.urls import reverse
 
@@ -20,6 +21,7 @@ from scriptloom.crowd.views.frame import render_visit
 from scriptloom.platform.errors import RefusedError
 
 _FIELD = re.compile(r"answer-([0-9]{1,18})")
+_MAX_CHOICE_LENGTH = 50
 
 
 class _Item(NamedTuple):
@@ -33,6 +35,8 @@ def align(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         raise Http404
     if request.method == "POST":
         return _answer(request, assignment)
+    if refused := _choices_in(request.GET):
+        return _show_refused(request, assignment, refused)
     leases = current_page(assignment)
     if not leases:
         return redirect("crowd:visit", assignment.token)
@@ -49,20 +53,34 @@ def previous(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     return _show(request, assignment, leases, choices, mending=True, frozen=frozen)
 
 
-def _answer(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+def _choices_in(form: QueryDict) -> dict[int, str]:
+    """The choice for each lease's id; none if there are more than a page can have."""
     # A browser sends nothing for a question with no choice, so the form also lists its fields.
-    names = [*request.POST, *request.POST.get("fields", "").split()]
-    fields = {int(match[1]): name for name in names if (match := _FIELD.fullmatch(name))}
-    choices = {lease: request.POST.get(name, "") for lease, name in fields.items()}
-    if not 0 < len(choices) <= MOST_ON_A_PAGE:
+    names = [*form, *form.get("fields", "").split()]
+    choices = {int(match[1]): form.get(name, "") for name in names if (match := _FIELD.fullmatch(name))}
+    return choices if len(choices) <= MOST_ON_A_PAGE else {}
+
+
+def _show_refused(request: HttpRequest, assignment: Assignment, choices: Mapping[int, str]) -> HttpResponse:
+    leases = page_of(assignment, choices)
+    if all(lease.has_reply for lease in leases):
+        return redirect("crowd:visit", assignment.token)
+    complete = all(choices.values())
+    problem = (
+        "Choose one of the answers on the page." if complete else "Please answer every question on this page."
+    )
+    return _show(request, assignment, leases, choices, status=400, problem=problem)
+
+
+def _answer(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    choices = _choices_in(request.POST)
+    if not choices:
         return redirect("annotation:align", assignment.token)
     try:
         receipt = record_answers(assignment, choices)
-    except RefusedError as error:
-        if leases := page_of(assignment, choices):
-            problem = error if all(choices.values()) else "Please answer every question on this page."
-            return _show(request, assignment, leases, choices, status=400, problem=problem)
-        return redirect("crowd:visit", assignment.token)
+    except RefusedError:
+        kept = {f"answer-{lease}": choice[:_MAX_CHOICE_LENGTH] for lease, choice in choices.items()}
+        return redirect(f"{request.path}?{urlencode(kept)}")
     if receipt.too_late_to_mend:
         return redirect(reverse("annotation:previous_page", args=[assignment.token]) + "?kept")
     return redirect("annotation:align", assignment.token)

@@ -8,12 +8,14 @@ from scriptloom.annotation.collection.practice import example_for
 from scriptloom.annotation.collection.writing import (
     MAX_DRAFT_LENGTH,
     current_writing,
+    read_steps,
     save_draft,
     submit_draft,
 )
-from scriptloom.annotation.models import Writing
+from scriptloom.annotation.models import Collection, Writing
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import work_page
+from scriptloom.crowd.views.drafts import keep_posted_draft
 from scriptloom.crowd.views.frame import render_visit
 from scriptloom.platform.errors import RefusedError
 
@@ -30,6 +32,8 @@ def next_scenario(request: HttpRequest, assignment: Assignment) -> HttpResponse:
 @work_page
 def write(request: HttpRequest, assignment: Assignment, writing_id: int) -> HttpResponse:
     """Each draft has its own address, so that a reload finds it even after its lease has run out."""
+    if "autosave" in request.POST and not keep_posted_draft(request, assignment):
+        return HttpResponse(status=204)
     drafts = Writing.objects.filter(lease__assignment=assignment, esd=None)
     writing = drafts.select_related("lease__task__target__scenario").filter(pk=writing_id).first()
     if writing is None:
@@ -42,23 +46,33 @@ def write(request: HttpRequest, assignment: Assignment, writing_id: int) -> Http
     if "autosave" in request.POST:
         return HttpResponse(status=204)
     if "draft" in request.POST:
-        return _show(request, assignment, writing, saved=True)
+        return redirect(request.path + "?saved")
     try:
         submit_draft(assignment, writing)
-    except RefusedError as error:
-        return _show(request, assignment, writing, 400, problem=error)
+    except RefusedError:
+        return redirect(request.path + "?refused")
     return redirect("crowd:visit", assignment.token)
 
 
-def _show(
-    request: HttpRequest, assignment: Assignment, writing: Writing, status: int = 200, **context: object
-) -> HttpResponse:
+def _problem_with(writing: Writing, collection: Collection) -> RefusedError | None:
+    try:
+        read_steps(writing.draft, collection)
+    except RefusedError as error:
+        return error
+    return None
+
+
+def _show(request: HttpRequest, assignment: Assignment, writing: Writing) -> HttpResponse:
+    collection = assignment.pool.collection
+    problem = _problem_with(writing, collection) if "refused" in request.GET else None
     scenario = writing.lease.task.target.scenario
-    context |= {
+    context = {
+        "problem": problem,
+        "saved": "saved" in request.GET,
         "writing": writing,
         "scenario": scenario,
-        "collection": assignment.pool.collection,
+        "collection": collection,
         "example": example_for(scenario.name),
         "draft_length": MAX_DRAFT_LENGTH,
     }
-    return render_visit(request, assignment, "work/write.html", status, **context)
+    return render_visit(request, assignment, "work/write.html", 400 if problem else 200, **context)

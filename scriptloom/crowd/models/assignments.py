@@ -37,6 +37,8 @@ class Assignment(models.Model):
     done = models.PositiveIntegerField(default=0)
     checks = models.PositiveIntegerField(default=0)
     comment = models.TextField(blank=True)
+    # The worker's unsent forms by name, each as {"revision": …, "fields": …}.
+    drafts = models.JSONField(default=dict, blank=True)
     started_at = models.DateTimeField(default=timezone.now)
     active_at = models.DateTimeField(default=timezone.now)
     deadline = models.DateTimeField()

@@ -6,7 +6,7 @@ from typing import Any
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
-from django.views.decorators.cache import never_cache
+from django.views.decorators.cache import cache_control
 from django.views.decorators.csrf import csrf_exempt
 
 from scriptloom.crowd.assignments import find_assignment
@@ -17,17 +17,31 @@ View = Callable[..., HttpResponse]
 
 
 def worker_page(view: View) -> View:
-    """Turn the URL's `token` into the view's `assignment`."""
+    """Turn the URL's `token` into the view's `assignment`.
+
+    The view answers every form with a redirect, also one that it refuses, so that no reload sends it again.
+    Sending a form twice must do no more than sending it once.
+    """
 
     @wraps(view)
     def guarded(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
         assignment = find_assignment(token)
+        if assignment is None and request.method == "POST":
+            return _for_script(request, redirect(request.path))
         if assignment is None:
             return render(request, "work/unknown.html", status=404)
-        return allow_provider(view(request, assignment, **arguments), assignment.batch)
+        return allow_provider(_for_script(request, view(request, assignment, **arguments)), assignment.batch)
 
     # No cookie gives these pages any authority, so there is no request to forge.
-    return csrf_exempt(never_cache(guarded))
+    # With `no-store`, Back would need a network, and browsers would forget what a form held.
+    return csrf_exempt(cache_control(private=True, max_age=0)(guarded))
+
+
+def _for_script(request: HttpRequest, response: HttpResponse) -> HttpResponse:
+    """`static/js/send.js` cannot read a redirect, and following it would render the next page twice."""
+    if "X-Send" in request.headers and response.has_header("Location"):
+        return HttpResponse(status=204, headers={"X-Location": response["Location"]})
+    return response
 
 
 def work_page(view: View) -> View:

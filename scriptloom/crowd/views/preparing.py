@@ -1,5 +1,7 @@
 """Before the work: consent, instructions and practice."""
 
+from urllib.parse import urlencode
+
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
@@ -20,7 +22,9 @@ def consent(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     if request.method == "POST" and request.POST.get("version") == str(text.version):
         give_consent(assignment, text)
         return redirect("crowd:visit", assignment.token)
-    return render_visit(request, assignment, "work/consent.html", text=text, changed=request.method == "POST")
+    if request.method == "POST":
+        return redirect(request.path + "?changed")
+    return render_visit(request, assignment, "work/consent.html", text=text, changed="changed" in request.GET)
 
 
 @worker_page
@@ -46,6 +50,8 @@ def practice(request: HttpRequest, assignment: Assignment, number: int) -> HttpR
         raise Http404
     if "explained" in request.POST:
         return _after_exercise(assignment, number)
+    if request.method == "POST":
+        return redirect(f"{request.path}?{urlencode({'answer': request.POST.get('answer', '')[:100]})}")
     return render_visit(
         request,
         assignment,
@@ -53,7 +59,7 @@ def practice(request: HttpRequest, assignment: Assignment, number: int) -> HttpR
         exercise=exercises[number - 1],
         number=number,
         exercises=len(exercises),
-        chosen=request.POST.get("answer"),
+        chosen=request.GET.get("answer"),
     )
 
 

@@ -48,6 +48,8 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         return _go_to(stage, assignment)
     if assignment.state != Assignment.State.FINISHED and _left_without_working(assignment):
         expire_assignment(assignment)
+        if request.method == "POST":
+            return redirect("crowd:finish", assignment.token)
         return render_visit(request, assignment, "work/ended.html", status=410)
     comment = request.POST.get("comment", "").replace("\r\n", "\n").strip()
     finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])

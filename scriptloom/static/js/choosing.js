@@ -27,9 +27,8 @@
     } else {
       leaving = true;
       setTimeout(() => {
+        leaving = false;
         form.requestSubmit();
-        // If the network fails and this page stays, its keys must work again.
-        setTimeout(() => (leaving = false), 3000);
       }, GLIMPSE_MS);
     }
   }
@@ -38,15 +37,17 @@
     const radio = current.querySelector(`input[data-key="${CSS.escape(key)}"]:enabled`);
     if (!radio) return false;
     radio.checked = true;
+    form.dispatchEvent(new Event("input"));
     goOn();
     return true;
   }
 
   form.addEventListener("focusin", (event) => mark(event.target.closest("[data-question]") ?? current));
-  window.addEventListener("pageshow", () => (leaving = false));
 
   document.addEventListener("keydown", (event) => {
     if (event.ctrlKey || event.metaKey || event.altKey || event.key === "Shift" || isComposing(event)) return;
+    // The form is being sent.
+    if (form.inert) return;
     const inQuestion = event.target.closest("[data-question]");
     if (event.key === "Enter" && inQuestion) {
       event.preventDefault();

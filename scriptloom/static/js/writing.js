@@ -1,4 +1,4 @@
-// Turns the text area into lines that can be moved and removed, and saves them while the worker types.
+// Turns the text area into lines that can be moved and removed.
 // The text area stays the form's field, so the page also works without this.
 (() => {
   const form = document.querySelector("form[data-writing]");
@@ -6,9 +6,7 @@
   const list = form.querySelector(".lines");
   const [fewest, most] = [Number(form.dataset.fewest), Number(form.dataset.most)];
   const LABELS = { up: "Move step # up", down: "Move step # down", remove: "Remove step #" };
-  const SAVE_AFTER_MS = 1500;
   const inputs = () => [...list.querySelectorAll("input")];
-  let timer = null;
   let copiedHere = "";
 
   function addLine(text, after = list.lastElementChild) {
@@ -40,23 +38,9 @@
     area.value = inputs().map((input) => input.value).join("\n");
   }
 
-  function save() {
-    if (timer === null) return;
-    clearTimeout(timer);
-    timer = null;
-    navigator.sendBeacon(form.action, new URLSearchParams({ steps: area.value, pasted: pasted.value, autosave: "yes" }));
-  }
-
   function changed() {
     describe();
-    clearTimeout(timer);
-    timer = setTimeout(save, SAVE_AFTER_MS);
-    // The history entry outlasts a reload at once, offline, and where a frame is denied all storage.
-    try {
-      history.replaceState({ steps: area.value, pasted: pasted.value }, "");
-    } catch {
-      // Safari limits how often this may be done. The server still gets the draft.
-    }
+    form.dispatchEvent(new Event("input"));
   }
 
   const actions = {
@@ -116,7 +100,7 @@
     list.addEventListener(name, ({ target }) => (copiedHere = target.value?.slice(target.selectionStart, target.selectionEnd)));
   }
   list.addEventListener("drop", (event) => countPasted(event.dataTransfer.getData("text")));
-  list.addEventListener("input", changed);
+  list.addEventListener("input", describe);
 
   form.addEventListener("click", ({ target }) => {
     if (target.matches("[data-add]")) focus(addLine(""));
@@ -124,13 +108,7 @@
     else return;
     changed();
   });
-  document.addEventListener("visibilitychange", save);
 
-  // Someone on a slow line may have begun to type before this script arrived.
-  if (history.state?.steps !== undefined && area.value === area.defaultValue) {
-    area.value = history.state.steps;
-    pasted.value = history.state.pasted;
-  }
   for (const text of area.value.split("\n")) addLine(text);
   while (list.children.length < fewest) addLine("");
   for (const element of form.querySelectorAll("textarea, [data-unscripted], .lines, [data-scripted]")) {

@@ -27,7 +27,7 @@ def link(collection, worker="W"):
 
 def test_a_worker_gets_from_link_to_code(collection, bot):
     page = bot.start(link(collection))
-    assert "<mark>washing a car</mark>" in page
+    assert '<mark translate="no">washing a car</mark>' in page
     assert "An example: flying a kite" in page
 
     end = bot.submit(page, steps=TYPED)

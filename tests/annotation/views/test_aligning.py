@@ -26,13 +26,16 @@ def stored_choices():
 
 
 def without_ids(page):
-    return re.sub(r"answer-\d+|/visit/[\w-]+/", "", page.html)
+    return re.sub(r"answer-\d+|/visit/[\w-]+/|data-drafts-owner=[^>]+", "", page.html)
 
 
 def test_questions_on_the_same_two_esds_share_a_page_in_either_direction(scenario):
     page = open_page(make_asking_study(scenario, SHARING))
 
-    assert re.findall("Where is <mark>(.*?)</mark>", page.html) == ["boil the water", "add milk"]
+    assert re.findall('Where is <mark translate="no">(.*?)</mark>', page.html) == [
+        "boil the water",
+        "add milk",
+    ]
 
 
 def test_steps_gaps_and_none_are_offered_in_the_order_of_the_list(project):
