@@ -1,7 +1,7 @@
 // <form data-draft="name"> keeps what is typed or chosen in it until it is sent.
 //
-// A draft is { revision, fields }, and the highest revision wins. It is kept in three places, because each can fail:
-// local storage is denied in some frames, the history entry goes with its tab, and the server needs a network.
+// A draft is { revision, fields }, and the highest revision wins. The server's copy needs a network, so the browser
+// has one too: in local storage or, where a frame is denied that, in the history entry, which goes with its tab.
 // A script that changes a field dispatches "input" on the form. Fields of type "hidden" are not kept.
 const drafts = (() => {
   const SAVE_AFTER_MS = 1000;
@@ -73,8 +73,12 @@ const drafts = (() => {
 
   function keep(fields) {
     draft = { revision: Math.max(Date.now(), draft.revision + 1), fields };
-    ifAllowed(() => localStorage.setItem(storageKey, JSON.stringify(draft)));
-    ifAllowed(() => history.replaceState({ [storageKey]: draft }, ""));
+    try {
+      localStorage.setItem(storageKey, JSON.stringify(draft));
+    } catch {
+      // The history entry needs an empty draft only to replace a full one.
+      if (history.state || Object.keys(fields).length) ifAllowed(() => history.replaceState({ [storageKey]: draft }, ""));
+    }
   }
 
   function changed() {

@@ -42,7 +42,7 @@
 
   function goTo(address, form) {
     if (address.pathname + address.search === location.pathname + location.search && address.hash) {
-      history.replaceState(history.state, "", address);
+      // Going to a fragment of this page would only scroll.
       location.reload();
     } else if (form.matches("[data-draft][method=post]")) {
       // Back must not lead to work that has been sent.
