@@ -23,7 +23,6 @@ format: $(INSTALLED)
 install: $(INSTALLED)
 
 lock: $(INSTALLED)
-	$(BIN)/pip install --quiet uv
 	$(BIN)/uv pip compile pyproject.toml --extra dev --universal --python-version 3.11 --no-header --quiet \
 		--output-file requirements.txt
 

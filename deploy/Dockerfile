@@ -1,8 +1,5 @@
 FROM python:3.11-slim
 
-# PNG exports need a font.
-RUN apt-get update && apt-get install -y --no-install-recommends fonts-dejavu-core && rm -rf /var/lib/apt/lists/*
-
 WORKDIR /source
 COPY LICENSE README.md pyproject.toml requirements.txt ./
 COPY scriptloom scriptloom

@@ -9,7 +9,7 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 import scriptloom
-from scriptloom.cli.streams import plain_warnings, quiet_native_code, write_result, write_warning
+from scriptloom.cli.streams import plain_warnings, write_result, write_warning
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.settings import Clustering, Method, Settings, Votes
 from scriptloom.engine.scripts.values import Scenario, Script
@@ -129,7 +129,6 @@ def _scenarios(esds: list[Path], name: str | None) -> list[Scenario]:
     return [scenarios[name]]
 
 
-@quiet_native_code()
 def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
     from scriptloom.engine.scripts import drawing, formats
 

@@ -5,7 +5,6 @@ import sys
 import warnings
 from collections.abc import Iterator
 from contextlib import contextmanager
-from pathlib import Path
 
 import typer
 
@@ -30,19 +29,6 @@ def write_result(result: str | bytes) -> None:
 
 def write_warning(message: object, *_: object, **__: object) -> None:
     print(f"Warning: {message}", file=sys.stderr)
-
-
-@contextmanager
-def quiet_native_code() -> Iterator[None]:
-    """Graphviz's wheel complains about newer systems' font settings, which does no harm."""
-    saved = os.dup(2)
-    with Path(os.devnull).open("wb") as nowhere:
-        os.dup2(nowhere.fileno(), 2)
-    try:
-        yield
-    finally:
-        os.dup2(saved, 2)
-        os.close(saved)
 
 
 @contextmanager

@@ -11,7 +11,6 @@ from pathlib import Path
 from urllib.parse import urljoin, urlsplit
 from xml.etree import ElementTree
 
-import pygraphviz
 import pytest
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import resolve
@@ -20,6 +19,7 @@ import scriptloom
 from scriptloom.coverage.exports import EXPORTS as COVERAGE_EXPORTS
 from scriptloom.dashboard.admin import site
 from scriptloom.dashboard.exports import EXPORTS
+from scriptloom.engine.scripts.drawing import _graphviz
 from scriptloom.platform.logs import PlainFormatter
 from scriptloom.platform.models import Role
 from scriptloom.platform.tokens import create_token
@@ -98,9 +98,9 @@ def texts_in(kind, content):
         assert not any("evil" in name for element in elements for name in (element.tag, *element.attrib))
         return [text or "" for element in elements for text in (element.text, *element.attrib.values())]
     if kind == "dot":
-        graph = pygraphviz.AGraph(string=text)
-        assert "evil" not in graph.nodes()
-        return [node.attr["label"] for node in graph.nodes()]
+        parts = json.loads(_graphviz().render(text, format="json")).get("objects", [])
+        assert "evil" not in [part["name"] for part in parts]
+        return [part["label"] for part in parts]
     if kind in ("json", "jsonl"):
         return [str(json.loads(part)) for part in (text.splitlines() if kind == "jsonl" else [text])]
     assert kind in ("plain", "txt", "md", "sh"), f"Teach this test to read {kind}."

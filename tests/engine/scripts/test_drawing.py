@@ -1,10 +1,12 @@
 import re
 import subprocess
 import sys
+from functools import partial
 from itertools import product
 from xml.etree import ElementTree
 
 import pytest
+import resvg_py
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
@@ -70,6 +72,19 @@ def test_the_svg_can_stand_in_a_page_that_forbids_inline_styles():
 @pytest.mark.parametrize("labels", [[], [""], ["boil water"]])
 def test_even_an_empty_script_makes_a_png(labels):
     assert to_png(script(labels)).startswith(b"\x89PNG")
+
+
+def test_a_png_has_its_text_on_a_machine_with_no_fonts(monkeypatch):
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
+    # A missing letter is drawn as nothing or as a box, and either is the same for all letters.
+    labels = ["boil", "pour", "чай", "суп", " "]
+    assert len({to_png(script([label])) for label in labels}) == len(labels)
+
+
+def test_a_box_is_wide_enough_for_full_width_letters():
+    border = next(ElementTree.fromstring(to_svg(script(["湯" * 20]))).iter(f"{SVG}path")).get("d")
+    across = [float(x) for x in re.findall(r"(-?[\d.]+),", border)]
+    assert max(across) - min(across) > 20 * 13
 
 
 def test_what_web_processes_use_loads_no_language_library():
