@@ -5,7 +5,9 @@ from collections import Counter, defaultdict
 from bots import Record
 from django.db.models import Count, F, Q
 
+from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.models import Answer, Study
+from scriptloom.crowd.models import Lease
 from scriptloom.engine.scripts.agreement import answers_needed
 
 
@@ -32,6 +34,23 @@ def audit_answers(study: Study, record: Record) -> dict[str, int]:
         "tasks whose slots disagree with their leases": counted.exclude(
             taken=F("holders"), filled=F("replies")
         ).count(),
+    }
+
+
+def audit_rounds(study) -> dict[str, int]:
+    """Of a study that has finished."""
+    tracks = list(study.tracks.all())
+    rounds = [Counter(track.rounds.values_list("number", flat=True)) for track in tracks]
+    runs = [Counter(track.runs.values_list("after_round", flat=True)) for track in tracks]
+    return {
+        "leases still held": Lease.objects.filter(task__pool=study.pool, state="held").count(),
+        "scenarios whose rounds are not each there once": sum(
+            found != Counter(range(1, track.round + 1)) for track, found in zip(tracks, rounds, strict=True)
+        ),
+        "scenarios without exactly one run after each round": sum(
+            found != Counter(range(track.round + 1)) for track, found in zip(tracks, runs, strict=True)
+        ),
+        "scenarios that did not spend their budget": sum(budget_spent(t) != t.budget for t in tracks),
     }
 
 

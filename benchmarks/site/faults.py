@@ -64,28 +64,8 @@ def kill_during(study, processes: dict[str, Process], record, options: argparse.
         processes[victim].start()
 
 
-def audit_study(study) -> dict[str, int]:
-    from scriptloom.annotation.alignment.questions import budget_spent
-    from scriptloom.crowd.models import Lease
-
-    tracks = list(study.tracks.all())
-    rounds = [Counter(track.rounds.values_list("number", flat=True)) for track in tracks]
-    runs = [Counter(track.runs.values_list("after_round", flat=True)) for track in tracks]
-    return {
-        "leases still held": Lease.objects.filter(task__pool=study.pool, state="held").count(),
-        "jobs not done": study.pool.project.jobs.exclude(state="done").count(),
-        "scenarios whose rounds are not each there once": sum(
-            found != Counter(range(1, track.round + 1)) for track, found in zip(tracks, rounds, strict=True)
-        ),
-        "scenarios without exactly one run after each round": sum(
-            found != Counter(range(track.round + 1)) for track, found in zip(tracks, runs, strict=True)
-        ),
-        "scenarios that did not spend their budget": sum(budget_spent(t) != t.budget for t in tracks),
-    }
-
-
 def run(port: int, broker: list[str], options: argparse.Namespace) -> bool:
-    from audit import audit_answers, report
+    from audit import audit_answers, audit_rounds, report
     from django.conf import settings
 
     from scriptloom.annotation.alignment.studies import create_study
@@ -109,7 +89,8 @@ def run(port: int, broker: list[str], options: argparse.Namespace) -> bool:
         restarted = project.jobs.filter(attempts__gt=1).count()
         print(f"The study finished: {len(record.acknowledged)} answers, {restarted} jobs started again.")
         print(f"Requests that failed and were sent again: {dict(Counter(record.failures))}")
-        return report(audit_answers(study, record) | audit_study(study))
+        jobs = {"jobs not done": project.jobs.exclude(state="done").count()}
+        return report(audit_answers(study, record) | audit_rounds(study) | jobs)
 
 
 def main() -> None:

@@ -21,7 +21,7 @@ def free_port() -> int:
 
 
 @contextmanager
-def new_site() -> Iterator[int]:
+def new_site(*, migrated: bool = True) -> Iterator[int]:
     """Start Django on a new home, or on DATABASE_URL, and give the port that the site is to use."""
     port = free_port()
     with tempfile.TemporaryDirectory(prefix="scriptloom-benchmark-") as home:
@@ -29,8 +29,18 @@ def new_site() -> Iterator[int]:
         start_django()
         from scriptloom.platform.database import migrate
 
-        migrate(lambda _: None)
+        if migrated:
+            migrate(lambda _: None)
         yield port
+
+
+def demo_esds() -> dict[tuple[str, str], list[list]]:
+    """The numbered steps of each, by its scenario and its name."""
+    steps = defaultdict(list)
+    with DEMO_ESDS.open(encoding="utf-8") as table:
+        for row in csv.DictReader(table):
+            steps[row["scenario"], row["esd"]].append([int(row["step"]), row["text"]])
+    return steps
 
 
 def new_project(*, copies: int = 1):
@@ -40,11 +50,7 @@ def new_project(*, copies: int = 1):
     from scriptloom.platform.projects import create_project
 
     project = create_project(first_account(), "Benchmark")
-    steps = defaultdict(list)
-    with DEMO_ESDS.open(encoding="utf-8") as table:
-        for row in csv.DictReader(table):
-            steps[row["scenario"], row["esd"]].append([int(row["step"]), row["text"]])
-    for (name, esd), lines in steps.items():
+    for (name, esd), lines in demo_esds().items():
         scenario, _ = Scenario.objects.get_or_create(project=project, name=name)
         Esd.objects.bulk_create(Esd(scenario=scenario, name=f"{esd}-{n}", steps=lines) for n in range(copies))
     return project
