@@ -101,6 +101,15 @@ def save_as_gold(draft: GoldDraft) -> int:
     return len(esds)
 
 
+def runs_without_gold(scenario: Scenario) -> list[int]:
+    """The numbers of the runs that cannot be scored, since none of their ESDs has a gold event now."""
+    in_events = GoldStep.objects.filter(esd__scenario=scenario).exclude(event="")
+    if not (with_gold := set(in_events.values_list("esd__name", flat=True))):
+        return []
+    unscored = scenario.runs.filter(b_cubed=None).order_by("number").values_list("number", "inputs__esds")
+    return [number for number, esds in unscored if with_gold.isdisjoint(name for name, _ in esds)]
+
+
 def _origin(draft: GoldDraft, earlier: str) -> str:
     by = f"by {draft.author.username} on {timezone.localdate():%Y-%m-%d}"
     if draft.start != Start.GOLD:

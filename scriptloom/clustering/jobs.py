@@ -22,4 +22,5 @@ def rescore(job: Job, scenario_id: int) -> None:
 
 @job("clustering.rehearse", Queue.HEAVY)
 def rehearse(job: Job, study_id: int) -> None:
+    rounds.replace_outdated_rounds(study_id, job.report)
     rehearsal.rehearse(study_id, job.report)

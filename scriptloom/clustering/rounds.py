@@ -1,14 +1,20 @@
 """Between two rounds: recluster, then open the next round or finish."""
 
-import math
 from collections.abc import Callable, Sequence
 
 from django.db import transaction
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.checks import CHECKS_TO_START, promote_unanimous_links, propose_checks
+from scriptloom.annotation.alignment.checks import (
+    Case,
+    checks_to_propose,
+    choose_cases,
+    discard_proposals,
+    promote_unanimous_links,
+    propose_checks,
+)
 from scriptloom.annotation.alignment.questions import asked_questions, budget_spent, open_questions
-from scriptloom.annotation.alignment.rounds import request_advance, request_run
+from scriptloom.annotation.alignment.rounds import close_round, request_advance, request_run
 from scriptloom.annotation.models import Answer, Question, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.inputs import Inputs, freeze_inputs
@@ -21,6 +27,8 @@ from scriptloom.engine.scripts import values
 # A script is still once this many rounds in a row have each moved less than this share of its steps.
 STILL_ROUNDS = 2
 STILL_SHARE = 0.02
+# Of these, some have been asked already, and gold events rule out others.
+CASES_TO_CONSIDER = 1000
 
 
 def advance(track_id: int, report: Callable[[float, str], None]) -> None:
@@ -33,7 +41,7 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
     run = compute_run(track.scenario, inputs, track)
     report(0.5, "Choosing questions")
     ending = _ending(track, run)
-    cases = _first_checks(track, inputs) if track.round == 0 and not ending else []
+    cases = [] if ending else _new_checks(track, inputs)
     chosen = [] if ending else _choose(track, inputs, [question for question, _ in cases])
 
     with transaction.atomic():
@@ -59,6 +67,21 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
         continue_rehearsal(track.study)
 
 
+def replace_outdated_rounds(study_id: int, report: Callable[[float, str], None]) -> None:
+    """Choose again where a rehearsal's round asks about ESDs that have no gold events, or no longer have.
+
+    Simulated workers cannot answer such questions. Those that nobody has answered spend no budget.
+    """
+    asking = Track.objects.filter(study=study_id, state=Track.State.ASKING)
+    for track in asking.select_related("scenario__project"):
+        in_use = esds_in_use(track.scenario)
+        on_offer = track.questions.filter(state=Question.State.OPEN)
+        if on_offer.exclude(source_esd__in=in_use, target_esd__in=in_use).exists():
+            discard_proposals(track.scenario)
+            close_round(track, Track.Closing.GOLD)
+            advance(track.pk, report)
+
+
 def _is_outdated(track: Track, inputs: Inputs) -> bool:
     """Whether answers or ESDs came while this job ran. After the last round, no other would take them in."""
     unread = Answer.objects.filter(question__scenario=track.scenario, state=Answer.State.COUNTED, read=False)
@@ -76,13 +99,20 @@ def _ending(track: Track, run: Run) -> Track.Ending | None:
     return Track.Ending.STILL if still and track.study.stop_when_still else None
 
 
-def _first_checks(track: Track, inputs: Inputs) -> list[tuple[values.Question, str]]:
+def _new_checks(track: Track, inputs: Inputs) -> list[Case]:
     from scriptloom.engine.scripts.induction import stable_cases
 
-    if not track.study.check_share:
+    if not (count := checks_to_propose(track)):
         return []
-    count = math.ceil(CHECKS_TO_START / track.study.tracks.count())
-    return stable_cases(inputs.scenario, count=count, settings=inputs.settings)
+    cases = stable_cases(inputs.scenario, count=CASES_TO_CONSIDER, settings=inputs.settings, fill=True)
+    return choose_cases(track, cases, count)[: _spare_questions(track, inputs)]
+
+
+def _spare_questions(track: Track, inputs: Inputs) -> int:
+    """A check is never asked in earnest, so checks take at most half of what a tiny scenario can ask."""
+    esds = inputs.scenario.esds
+    possible = sum(len(esd.steps) for esd in esds) * (len(esds) - 1)
+    return max(possible // 2 - track.scenario.questions.filter(state=Question.State.CHECK).count(), 0)
 
 
 def _choose(track: Track, inputs: Inputs, reserved: Sequence[values.Question]) -> list[values.ChosenQuestion]:

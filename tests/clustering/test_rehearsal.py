@@ -2,11 +2,11 @@ import pytest
 
 from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.alignment.studies import create_study
-from scriptloom.annotation.models import Answer, Track
+from scriptloom.annotation.models import Answer, GoldStep, Question, Track
 from scriptloom.clustering.rehearsal import start_rehearsal
 from scriptloom.crowd.models import Assignment, Worker
 from scriptloom.platform.errors import RefusedError
-from tests.support.factories import make_project, make_scenario
+from tests.support.factories import TEA, make_project, make_scenario
 from tests.support.jobs import run_jobs
 
 
@@ -60,3 +60,23 @@ def test_simulated_workers_need_gold_events(db):
 
     with pytest.raises(RefusedError, match="“making tea” has none"):
         start_rehearsal(create_study(scenario.project, "Tea", {scenario: 5}))
+
+
+def test_a_round_chosen_before_the_gold_events_is_chosen_again(db):
+    scenario = make_scenario(make_project(rehearsal=True))
+    study = create_study(scenario.project, "Tea", {scenario: 10}, round_size=10)
+    run_jobs()
+    GoldStep.objects.bulk_create(
+        GoldStep(esd=esd, step=number, event=TEA[esd.name][text])
+        for esd in scenario.esds.exclude(name="d")
+        for number, text in esd.steps
+    )
+
+    start_rehearsal(study)
+    run_jobs()
+
+    asked = Answer.objects.values_list("question__source_esd__name", "question__target_esd__name")
+    assert {name for pair in asked for name in pair} == {"a", "b", "c"}
+    track = study.tracks.get()
+    assert (budget_spent(track), track.rounds.get(number=1).closing) == (10, "gold")
+    assert set(Question.objects.filter(state="check").values_list("check_origin", flat=True)) == {"gold"}

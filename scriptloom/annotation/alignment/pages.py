@@ -5,9 +5,10 @@ import random
 from django.db import transaction
 from django.db.models import QuerySet
 
-from scriptloom.annotation.alignment.checks import check_is_due
+from scriptloom.annotation.alignment.checks import check_is_due, checks_in_a_visit
+from scriptloom.annotation.alignment.quality import is_in_doubt
 from scriptloom.annotation.alignment.studies import ALIGNMENT, ALIGNMENT_KIND
-from scriptloom.annotation.models import Study
+from scriptloom.annotation.models import Study, Track
 from scriptloom.crowd import leasing
 from scriptloom.crowd.assignments import lock_assignment
 from scriptloom.crowd.models import Assignment, Lease, Pool, Task, Worker
@@ -34,8 +35,7 @@ def lease_next_page(assignment: Assignment, *, patiently: bool = False) -> None:
         return
     pool = assignment.pool
     tasks = _first_on_offer(pool.pk, assignment.worker_id)
-    # Checks are worth paying for only while there is real work to guard.
-    if tasks and (check := _due_check(assignment)):
+    if check := _due_check(assignment, work_is_left=bool(tasks)):
         leasing.lease_check(check, assignment)
     elif tasks and not tasks[0].group:
         leasing.lease_tasks(tasks, pool, assignment)
@@ -51,8 +51,15 @@ def study_of(pool: Pool) -> Study:
     return _studies(pool.pk)[0]
 
 
-def _due_check(assignment: Assignment) -> Task | None:
-    if not check_is_due(assignment, study_of(assignment.pool)):
+def _due_check(assignment: Assignment, *, work_is_left: bool) -> Task | None:
+    study = study_of(assignment.pool)
+    if work_is_left:
+        due = check_is_due(assignment, study)
+    else:
+        # A small study can run out of questions before a careless worker has had enough checks to be stopped.
+        has_room = assignment.checks < checks_in_a_visit(study, assignment.size)
+        due = assignment.done > 0 and has_room and is_in_doubt(assignment.worker, study)
+    if not due:
         return None
     ids = _new_checks(assignment.pool_id, assignment.worker_id)
     chance = random.Random(f"{assignment.pk}:{assignment.done}:check")
@@ -86,4 +93,6 @@ def _first_on_offer(pool_id: int, worker_id: int) -> QuerySet[Task]:
 def _new_checks(pool_id: int, worker_id: int) -> QuerySet[Task, int]:
     worker = Worker(pk=worker_id)
     checks = Task.objects.filter(leasing.new_to(worker), ALIGNMENT_KIND.open_to(worker), grades=True)
-    return checks.filter(pool=pool_id).order_by("-pk").values_list("pk", flat=True)[:_CHECKS_TO_DRAW_FROM]
+    scenarios = Track.objects.filter(study__pool=pool_id).values("scenario")
+    newest = checks.filter(question__scenario__in=scenarios).order_by("-pk")
+    return newest.values_list("pk", flat=True)[:_CHECKS_TO_DRAW_FROM]

@@ -31,6 +31,13 @@ def is_inaccurate(worker: Worker, study: Study) -> bool:
     return len(grades) >= study.enough_checks and grades.count(True) < study.accuracy_bar * len(grades)
 
 
+def is_in_doubt(worker: Worker, study: Study) -> bool:
+    """Whether the worker has had too few checks to be stopped, and might still fail the bar at the last."""
+    grades = _grades(worker.pk)
+    too_few = len(grades) < study.enough_checks
+    return too_few and not worker.trusted and grades.count(True) < study.accuracy_bar * study.enough_checks
+
+
 def request_stop(worker: Worker, study: Study) -> None:
     """Stored with the answer that tips the balance, so that no crash can leave the worker's votes in."""
     title = f"Stop {worker}, who failed the checks"

@@ -3,9 +3,9 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
-from scriptloom.annotation.models import Question, Scenario, Track
+from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.agreement import QUORUM
@@ -15,6 +15,12 @@ SPENDING_STATES = [Question.State.OPEN, Question.State.ACCEPTED, Question.State.
 
 def budget_spent(track: Track) -> int:
     return track.questions.filter(state__in=SPENDING_STATES).count()
+
+
+def answers_in(study: Study) -> QuerySet[Answer]:
+    """An answer belongs to the study in which it was given, also where its check came from an earlier one."""
+    given_here = Q(lease__assignment__pool=study.pool_id) | Q(lease=None, question__track__study=study)
+    return Answer.objects.filter(given_here, question__scenario__in=study.tracks.values("scenario"))
 
 
 def question_values(scenario: Scenario, questions: QuerySet[Question]) -> list[values.Question]:

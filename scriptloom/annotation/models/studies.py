@@ -57,6 +57,7 @@ class Track(models.Model):
         STRAGGLERS = "stragglers", "The last questions waited for workers who did not come"
         IDLE = "idle", "No answer came for a long time"
         RESEARCHER = "researcher", "A researcher closed it"
+        GOLD = "gold", "It asked about ESDs without gold events, so it was chosen again"
 
     class Ending(models.TextChoices):
         SPENT = "spent", "The budget is spent"

@@ -10,6 +10,7 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Question, Scenario
+from scriptloom.clustering.gold import runs_without_gold
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import picture
@@ -28,7 +29,8 @@ def runs(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     rows = scenario.runs.defer("inputs", "result", "versions")
     every_run = list(rows.defer("options").order_by("number"))
     page = requested_page(request, rows.order_by("-number"), PAGE_SIZE)
-    return show(request, scenario, "runs", "runs", page=page, rounds=_rounds(scenario), **_plots(every_run))
+    context = {"page": page, "rounds": _rounds(scenario), "unscored": runs_without_gold(scenario)}
+    return show(request, scenario, "runs", "runs", **context, **_plots(every_run))
 
 
 @scenario_view
@@ -39,6 +41,7 @@ def run(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse
     context = _changes(previous, run) if previous else {}
     met = scenario.corrections.filter(created_at__lte=run.frozen_at).exclude(undone_at__lte=run.frozen_at)
     context |= {"corrections": met.count(), "verdicts": len(run.inputs["corrections"]["verdicts"])}
+    context["unscored"] = number in runs_without_gold(scenario)
     return show(request, scenario, "run", "runs", run=run, picture=picture(run.script, {}), **context)
 
 

@@ -8,6 +8,7 @@ from django.db.models import Prefetch, QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
+from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.models import Answer, Study, Track
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
 from scriptloom.dashboard.api.paging import paged
@@ -40,7 +41,7 @@ class StudyOut(Schema):
 class AnswerOut(Schema):
     id: int
     scenario_id: int = Field(validation_alias="question.scenario_id")
-    study_id: int | None = Field(None, validation_alias="question.track.study_id")
+    study_id: int | None = None
     source_esd: str = Field(validation_alias="question.source_esd.name")
     source_step: int = Field(validation_alias="question.source_step")
     target_esd: str = Field(validation_alias="question.target_esd.name")
@@ -50,6 +51,13 @@ class AnswerOut(Schema):
     state: str = Field(description="counted, late, check or set aside. Only counted answers are votes.")
     seconds: float | None
     created_at: datetime
+
+    @staticmethod
+    def resolve_study_id(answer: Answer) -> int | None:
+        """A check may have come from an earlier study than the one in which it was answered."""
+        if answer.lease and answer.lease.assignment:
+            return answer.lease.assignment.pool.study.pk
+        return answer.question.track.study_id if answer.question.track else None
 
 
 @router.get("/projects/{project_id}/studies", response=list[StudyOut])
@@ -74,8 +82,14 @@ def answers(
         rows = rows.filter(question__scenario=get_object_or_404(project.scenarios, pk=scenario_id))
     if study_id is not None:
         study = get_object_or_404(Study, pool__project=project, pk=study_id)
-        rows = rows.filter(question__track__study=study)
-    return rows.select_related("worker", "question__track", "question__source_esd", "question__target_esd")
+        rows = rows.filter(pk__in=answers_in(study))
+    return rows.select_related(
+        "worker",
+        "lease__assignment__pool__study",
+        "question__track",
+        "question__source_esd",
+        "question__target_esd",
+    )
 
 
 def _studies_of(project: Project) -> QuerySet[Study]:

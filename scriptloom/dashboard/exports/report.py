@@ -9,7 +9,7 @@ from typing import Any
 from django.db.models import Count, Q, QuerySet
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.questions import SPENDING_STATES
+from scriptloom.annotation.alignment.questions import SPENDING_STATES, answers_in
 from scriptloom.annotation.alignment.statistics import CrowdFigures, crowd_figures
 from scriptloom.annotation.models import Answer, Esd, Question, Study, Track
 from scriptloom.clustering.models import Run
@@ -35,7 +35,7 @@ _RUN_FIELDS = ("number", "esd_count", "answer_count", "event_count", "b_cubed")
 def study_report(study: Study) -> Figures:
     """Only the study's own questions and answers count. Its runs also use any that came before."""
     pool = study.pool
-    answers = Answer.objects.filter(question__track__study=study)
+    answers = answers_in(study)
     questions = Question.objects.filter(track__study=study, state__in=SPENDING_STATES)
     crowd = crowd_figures(answers)
     workers = list(pool.project.workers.filter(pk__in=answers.values("worker")).order_by("pseudonym"))

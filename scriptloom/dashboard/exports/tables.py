@@ -3,6 +3,7 @@
 from collections import defaultdict
 
 from django.db.models import QuerySet
+from django.db.models.functions import Coalesce
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario
 from scriptloom.clustering.models import Correction, Run
@@ -22,13 +23,13 @@ _ANSWER_FIELDS = (
     "choice",
 )
 # With `choice` for `answer`, the log cannot be imported by mistake, which would make votes of all its rows.
-_LOG_COLUMNS = {
+_LOG_COLUMNS: dict[str, str | Coalesce] = {
     "state": "state",
     "correct": "correct",
     "seconds": "seconds",
     "stored_at": "created_at",
     "provider": "worker__provider",
-    "study": "question__track__study__pool__title",
+    "study": Coalesce("lease__assignment__pool__title", "question__track__study__pool__title"),
     "round": "question__round",
     "accepted": "question__accepted",
     "verdict": "question__verdict",
@@ -43,17 +44,20 @@ def esds_of(scenarios: Scenarios, *, excluded: bool = False) -> list[values.Scen
     return [values.Scenario(name, tuple(theirs)) for name, theirs in esds.items()]
 
 
-def answers_of(scenarios: Scenarios) -> list[values.Answer]:
-    """Those that a run would use: counted, and about ESDs that are not excluded."""
-    rows = Answer.objects.filter(
+def votes_of(scenarios: Scenarios) -> QuerySet[Answer]:
+    """The answers that a run would use: counted, and about ESDs that are not excluded."""
+    return Answer.objects.filter(
         question__scenario__in=scenarios,
         state=Answer.State.COUNTED,
         question__source_esd__excluded=False,
         question__target_esd__excluded=False,
     )
+
+
+def answers_of(scenarios: Scenarios) -> list[values.Answer]:
     return [
         values.Answer(values.Question(*row[:4]), *row[4:])
-        for row in rows.order_by("pk").values_list(*_ANSWER_FIELDS)
+        for row in votes_of(scenarios).order_by("pk").values_list(*_ANSWER_FIELDS)
     ]
 
 

@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from dataclasses import dataclass
 from datetime import timedelta
+from itertools import islice
 
 from django.db.models import Count
 from django.urls import reverse
@@ -13,7 +14,7 @@ from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
-from scriptloom.dashboard.figures.checks import checks_to_confirm
+from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.figures.jobs import LONG_WAIT, failed_jobs, is_stalled, waiting_longer
 from scriptloom.engine.scripts.formats.reading import counted
 from scriptloom.platform.models import Membership, Project
@@ -66,9 +67,10 @@ def _money(project: Project) -> Iterator[Concern]:
 def _checks(project: Project) -> Iterator[Concern]:
     unfinished = Track.objects.filter(scenario__project=project).exclude(state=Track.State.FINISHED)
     studies = Study.objects.filter(pk__in=unfinished.values("study")).exclude(pool__state=Pool.State.CLOSED)
-    wanted = checks_to_confirm(Question.objects.filter(track__study__in=studies))
-    for study in studies.filter(pk__in=wanted).select_related("pool").order_by("pk")[:MOST_OF_A_KIND]:
-        text = f"{counted(wanted[study.pk], 'check question')} to confirm in “{study}”"
+    statuses = map(check_status, studies.select_related("pool").order_by("pk"))
+    for status in islice((status for status in statuses if status.to_confirm), MOST_OF_A_KIND):
+        study = status.study
+        text = f"{counted(status.to_confirm, 'check question')} to confirm in “{study}”"
         yield Concern(text, "Confirm", reverse("dashboard:checks", args=[project.pk, study.pk]), "warn")
 
 

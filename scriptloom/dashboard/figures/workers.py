@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from django.db.models import Count, Q, QuerySet
 
+from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.alignment.statistics import WorkerFigures, crowd_figures
 from scriptloom.annotation.models import Answer, Esd, Study
 from scriptloom.crowd.models import Worker
@@ -31,7 +32,7 @@ ORDERS: dict[str, Callable[[WorkerRow], float | None]] = {
 
 def answers_of(project: Project, study: Study | None) -> QuerySet[Answer]:
     if study:
-        return Answer.objects.filter(question__track__study=study)
+        return answers_in(study)
     return Answer.objects.filter(worker__project=project)
 
 

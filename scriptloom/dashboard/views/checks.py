@@ -5,9 +5,9 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.annotation.alignment.checks import CHECKS_TO_START, confirm_check, withdraw_check
+from scriptloom.annotation.alignment.checks import checks_of, checks_wanted, confirm_check, withdraw_check
 from scriptloom.annotation.models import Question, Track
-from scriptloom.dashboard.figures.checks import checks_to_confirm
+from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.views.studies import ROWS_ON_A_PAGE, job_trouble, study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
@@ -20,13 +20,11 @@ Origin = Question.CheckOrigin
 def checks(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
     """The next case that waits, or the one that is asked for. With none left, the checks in use."""
     study = study_or_404(project, study_id)
-    questions = Question.objects.filter(track__study=study).select_related(
-        "source_esd", "target_esd", "scenario"
-    )
+    questions = checks_of(study).select_related("source_esd", "target_esd", "scenario")
     for_a_person = [Origin.PROPOSED, Origin.CONFIRMED, Origin.REFUSED]
     stable = questions.filter(state=Question.State.CHECK, check_origin__in=for_a_person).order_by("pk")
-    wanted = checks_to_confirm(questions).get(study.pk, 0)
-    waiting = [case for case in stable if case.check_origin == Origin.PROPOSED][:wanted]
+    status = check_status(study)
+    waiting = [case for case in stable if case.check_origin == Origin.PROPOSED][: status.to_confirm]
     cases = [case for case in stable if case.check_origin != Origin.PROPOSED or case in waiting]
     asked_for = [case for case in cases if str(case.pk) == request.GET.get("case")]
     context: dict[str, object] = {"section": "studies", "study": study, "case_count": len(cases)}
@@ -43,10 +41,11 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
     unopened = study.tracks.filter(round=0)
     context |= {
         "page": page,
+        "checks": status,
         "rows": [(check, check.target_esd.text_of(int(check.expected))) for check in page],
         "previous": cases[-1] if cases else None,
         "preparing": unopened.filter(state=Track.State.CLUSTERING).count()
-        if page.paginator.count < CHECKS_TO_START
+        if page.paginator.count < checks_wanted(study)
         else 0,
         "awaits_esds": unopened.filter(state=Track.State.WAITING).exists(),
         "job_trouble": job_trouble(project),
@@ -58,9 +57,7 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
 @requires(Role.RESEARCHER)
 def decide_check(request: MemberRequest, project: Project, study_id: int, question_id: int) -> HttpResponse:
     study = study_or_404(project, study_id)
-    question = get_object_or_404(
-        Question.objects.exclude(check_origin=""), pk=question_id, track__study=study
-    )
+    question = get_object_or_404(checks_of(study), pk=question_id)
     match request.POST.get("action"):
         case "confirm":
             confirm_check(question)

@@ -9,6 +9,7 @@ from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario, Study
 from scriptloom.clustering.models import Run
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
+from scriptloom.dashboard.exports.tables import votes_of
 from scriptloom.dashboard.views.studies import study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment
@@ -35,6 +36,7 @@ def data(request: MemberRequest, project: Project) -> HttpResponse:
             kept=Count("pk", filter=Q(excluded=False)), left_out=Count("pk", filter=Q(excluded=True))
         ),
         "answers": Answer.objects.filter(question__scenario__in=scenarios).count(),
+        "votes": votes_of(scenarios).count(),
         "gold": GoldStep.objects.filter(esd__scenario__in=scenarios).count(),
         "run": run,
         "command": induce_command(run) if run else "",

@@ -8,10 +8,10 @@ from django.views.decorators.http import require_POST
 from scriptloom.annotation.alignment import studies as services
 from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.alignment.statistics import crowd_figures
-from scriptloom.annotation.models import Question, Study, Track
+from scriptloom.annotation.models import Study, Track
 from scriptloom.crowd.models import Assignment, Lease, Worker
 from scriptloom.crowd.models.workers import SIMULATED
-from scriptloom.dashboard.figures.checks import checks_to_confirm
+from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.figures.costs import Cost, alignment_shares, costs_by_scenario
 from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled
 from scriptloom.dashboard.figures.studies import study_progress
@@ -73,8 +73,7 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
         ).count(),
         "alpha": crowd.alpha,
         "cost": sum(costs_by_scenario(project, alignment_shares(project, progress.tracks)).values(), Cost()),
-        "to_confirm": checks_to_confirm(Question.objects.filter(track__study=found)).get(found.pk),
-        "check_count": found.pool.tasks.filter(grades=True).count(),
+        "checks": check_status(found),
         "comments": comments[:LATEST_COMMENTS],
         "comment_count": comments.count(),
         "rehearsing": project.jobs.filter(

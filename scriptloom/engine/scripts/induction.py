@@ -92,17 +92,19 @@ def choose_questions(
 
 
 def stable_cases(
-    scenario: Scenario, *, count: int, settings: Settings = DEFAULTS
+    scenario: Scenario, *, count: int, settings: Settings = DEFAULTS, fill: bool = False
 ) -> list[tuple[Question, str]]:
     """Up to `count` easy questions with one sure match, each with the choice that names it.
 
     They are meant to become check questions, so they come from the surer `adaptive` method in any study.
+    With `fill`, matches that are only likely make up for too few sure ones.
     """
     _check_count(count)
     core = choose_core(tabulate_steps(scenario), (), seed=settings.seed)
     if len(core.esds) == 1 or not count:
         return []
-    cases = Adaptive(core, settings if settings.method == "adaptive" else DEFAULTS).stable_cases(count)
+    method = Adaptive(core, settings if settings.method == "adaptive" else DEFAULTS)
+    cases = method.stable_cases(count, fill=fill)
     return [
         (core.question(source, core.esd_of[match]), str(core.keys[match].step)) for source, match in cases
     ]

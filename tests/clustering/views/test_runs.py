@@ -1,8 +1,11 @@
 import re
 
+from django.db.models import F
+from django.urls import reverse
+
 from scriptloom.annotation.models import GoldStep
 from scriptloom.clustering.runs import current_run, rescore_runs
-from tests.support.factories import TEA
+from tests.support.factories import TEA, make_project, make_scenario, owner_of
 from tests.support.runs import make_run
 
 LUMPED = {
@@ -40,3 +43,19 @@ def test_run_is_compared_with_the_one_that_was_shown_before_it(owner_client, sce
     assert page.context["previous"].number == 1
     assert "3 steps (15%) moved to another event." in page.text
     assert "into “fill kettle with water” and “boil water”" in page.text
+
+
+def test_a_run_that_new_gold_events_do_not_cover_says_why_it_has_no_score(client, db):
+    scenario = make_scenario(make_project(rehearsal=True), gold=True)
+    GoldStep.objects.filter(esd__name__in="cd").delete()
+    make_run(scenario, b_cubed=1)
+    GoldStep.objects.update(esd=F("esd") + 2)
+    make_run(scenario)
+    rescore_runs(scenario)
+    client.force_login(owner_of(scenario.project))
+
+    runs = client.get(reverse("clustering:runs", args=[scenario.project_id, scenario.pk])).text
+    run = client.get(reverse("clustering:run", args=[scenario.project_id, scenario.pk, 1])).text
+
+    assert "Run 1 has no score, since the present gold events cover none of its ESDs" in runs
+    assert "It has no score, since" in run

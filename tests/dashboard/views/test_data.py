@@ -3,6 +3,8 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from scriptloom.crowd.models import Worker
+from scriptloom.crowd.workers import exclude_worker
 from tests.support.factories import make_asking_study, make_project, make_scenario, vote
 from tests.support.uploads import FILES, preview_of
 
@@ -56,3 +58,13 @@ def test_a_foreign_scenario_or_an_unknown_export_does_not_exist(owner_client, pr
         ).status_code
         == 404
     )
+
+
+def test_the_count_of_answers_is_that_of_the_votes_in_the_download(owner_client, project, scenario):
+    vote(make_asking_study(scenario), "2", "2", "2")
+    exclude_worker(Worker.objects.earliest("pk"), Worker.Exclusion.RESEARCHER)
+
+    page = owner_client.get(reverse("dashboard:data", args=[project.pk])).text
+
+    assert 'Answers <span class="badge">2</span>' in page
+    assert "The log has all 3," in page

@@ -59,9 +59,10 @@ class Adaptive:
             seed=self.settings.seed,
         )
 
-    def stable_cases(self, count: int) -> list[tuple[int, int]]:
+    def stable_cases(self, count: int, *, fill: bool = False) -> list[tuple[int, int]]:
         chances = self._chances(Knowledge(), Evidence([], []))
-        return find_stable_cases(self.table, chances, link_events(chances, len(self.table.esds)), count)
+        events = link_events(chances, len(self.table.esds))
+        return find_stable_cases(self.table, chances, events, count, fill=fill)
 
     def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
         odds = evidence.matrix(len(self.table))
