@@ -13,7 +13,12 @@ from scriptloom.annotation.alignment.checks import (
     promote_unanimous_links,
     propose_checks,
 )
-from scriptloom.annotation.alignment.questions import asked_questions, budget_spent, open_questions
+from scriptloom.annotation.alignment.questions import (
+    asked_questions,
+    budget_spent,
+    claim_rows,
+    open_questions,
+)
 from scriptloom.annotation.alignment.rounds import close_round, request_advance, request_run
 from scriptloom.annotation.models import Answer, Question, Track
 from scriptloom.annotation.scenarios import esds_in_use
@@ -49,8 +54,8 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
         latest = unchanged.select_for_update(no_key=True).filter(pk=track.pk).first()
         if latest is None:
             return
-        if latest.budget != track.budget:
-            # This job read the old budget, so another must start afresh.
+        if latest.budget != track.budget or _all_taken(track, chosen):
+            # This job chose by what no longer holds, so another must start afresh.
             request_advance(track)
             return
         store_run(run)
@@ -80,6 +85,11 @@ def replace_outdated_rounds(study_id: int, report: Callable[[float, str], None])
             discard_proposals(track.scenario)
             close_round(track, Track.Closing.GOLD)
             advance(track.pk, report)
+
+
+def _all_taken(track: Track, chosen: Sequence[values.ChosenQuestion]) -> bool:
+    """Whether imports or exclusions left none of them to ask. That must not end the track."""
+    return bool(chosen) and not any(claim_rows(track, [choice.question for choice in chosen]))
 
 
 def _is_outdated(track: Track, inputs: Inputs) -> bool:

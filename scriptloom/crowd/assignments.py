@@ -11,6 +11,7 @@ from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.crowd.pools import NoWork, why_no_entry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.prepared import Prepared, save_fields
+from scriptloom.platform.project_lock import project_transactions
 
 # After its deadline a token still shows the completion code, for this long.
 TOKEN_GRACE = timedelta(days=14)
@@ -105,7 +106,8 @@ def expire_assignment(assignment: Assignment) -> None:
 def expire_assignments() -> None:
     overdue = Assignment.objects.filter(state=Assignment.State.WORKING, deadline__lte=timezone.now())
     for assignment in overdue.select_related("worker"):
-        expire_assignment(assignment)
+        with project_transactions(assignment.worker.project_id):
+            expire_assignment(assignment)
 
 
 def _end(assignment: Assignment, state: Assignment.State) -> None:

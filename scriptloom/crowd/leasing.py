@@ -1,7 +1,7 @@
 """Handing out slots and taking them back.
 
-Call these inside a transaction. To rule out deadlocks, lock an assignment before its leases, and leases
-only through `lock_leases`. SQLite has one writer and ignores the locks.
+Call these inside a transaction. Workers share their project's lock, so among them an order rules out
+deadlocks: an assignment before its leases, and leases only through `lock_leases`. SQLite ignores the locks.
 """
 
 import time
@@ -17,6 +17,7 @@ from django.utils import timezone
 from scriptloom.crowd.models import Assignment, Lease, Pool, Task, Worker
 from scriptloom.crowd.models.tasks import HAS_FREE_SLOT
 from scriptloom.platform.prepared import save_fields
+from scriptloom.platform.project_lock import project_transactions
 
 MOST_ON_A_PAGE = 6
 _EXPIRED_AT_ONCE = 200
@@ -97,10 +98,10 @@ def _hold(tasks: Sequence[Task], pool: Pool, holder: Assignment | User, *, is_ch
     )
 
 
-def lock_leases(leases: QuerySet[Lease], *, skip_locked: bool = False) -> QuerySet[Lease]:
+def lock_leases(leases: QuerySet[Lease]) -> QuerySet[Lease]:
     """These leases with their tasks, locked in the one order that everybody uses."""
     joined = leases.select_related("task").order_by("task_id")
-    return joined.select_for_update(of=["self", "task"], no_key=True, skip_locked=skip_locked)
+    return joined.select_for_update(of=["self", "task"], no_key=True)
 
 
 def fill(lease: Lease) -> bool:
@@ -142,10 +143,12 @@ def free_leases(leases: QuerySet[Lease]) -> None:
 
 def expire_leases() -> None:
     overdue = Lease.objects.filter(state=Lease.State.HELD, expires_at__lte=timezone.now())
-    while overdue.exists():
-        with transaction.atomic():
-            if not _free(lock_leases(overdue, skip_locked=True)[:_EXPIRED_AT_ONCE]):
-                return
+    for project_id in set(overdue.values_list("task__pool__project", flat=True)):
+        leases = overdue.filter(task__pool__project=project_id)
+        freed = _EXPIRED_AT_ONCE
+        while freed == _EXPIRED_AT_ONCE:
+            with project_transactions(project_id), transaction.atomic():
+                freed = _free(lock_leases(leases)[:_EXPIRED_AT_ONCE])
 
 
 def _free(locked: Iterable[Lease]) -> int:

@@ -12,6 +12,7 @@ from django.shortcuts import get_object_or_404
 
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Membership, Role
+from scriptloom.platform.project_lock import join_project
 
 View = Callable[..., HttpResponseBase]
 
@@ -36,6 +37,7 @@ def requires(role: Role) -> Callable[[View], View]:
             request.membership = get_object_or_404(memberships, project_id=project_id, user=request.user)
             if not request.membership.has_role(role):
                 raise PermissionDenied(f"This is for the project's {role.label.lower()}s.")
+            join_project(request, project_id)
             return view(request, request.membership.project, **arguments)
 
         return login_required(guarded)

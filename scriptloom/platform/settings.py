@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "scriptloom.platform.project_lock.ProjectLockMiddleware",
 ]
 
 ROOT_URLCONF = "scriptloom.dashboard.urls"

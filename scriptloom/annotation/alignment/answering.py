@@ -22,6 +22,7 @@ from scriptloom.engine.scripts.agreement import QUORUM
 from scriptloom.engine.scripts.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.prepared import Prepared
+from scriptloom.platform.project_lock import project_transactions
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,8 +52,8 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
         elif new:
             lease_next_page(assignment)
     if failed:
-        # Not within the transaction, whose locks would come out of order. If this fails, the job does it.
-        with suppress(OperationalError):
+        # A transaction of its own, as it needs the project's lock alone. If this fails, the job does it.
+        with suppress(OperationalError), project_transactions(assignment.pool.project_id):
             exclude_worker(assignment.worker, Worker.Exclusion.CHECKS)
     closed = [lease.task.question for lease in leases if not (lease.task.open or lease.is_check)]
     for track_id in {question.track_id for question in closed if question.track_id}:

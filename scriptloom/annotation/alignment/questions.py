@@ -29,7 +29,9 @@ def question_values(scenario: Scenario, questions: QuerySet[Question]) -> list[v
 
 
 def asked_questions(scenario: Scenario) -> list[values.Question]:
-    return question_values(scenario, scenario.questions.exclude(state=Question.State.UNASKED))
+    """With those that an import is storing, which no round can take."""
+    stored = Question.with_staged.filter(scenario=scenario)
+    return question_values(scenario, stored.exclude(state=Question.State.UNASKED))
 
 
 def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question | None]:

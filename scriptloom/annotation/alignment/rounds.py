@@ -12,6 +12,7 @@ from scriptloom.crowd.models import Lease, Pool
 from scriptloom.engine.scripts.agreement import QUORUM
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.prepared import Prepared
+from scriptloom.platform.project_lock import project_transactions
 
 # So few of a round's questions are not worth holding up the next round for.
 STRAGGLER_SHARE = 0.1
@@ -55,7 +56,8 @@ def close_if_settled(track_id: int) -> None:
         track = Track.objects.select_related("scenario").get(pk=track_id)
         # The next round may have opened in between.
         if not _an_open_question(track_id):
-            close_round(track, Track.Closing.SETTLED)
+            with project_transactions(track.scenario.project_id):
+                close_round(track, Track.Closing.SETTLED)
 
 
 @Prepared
@@ -69,16 +71,17 @@ def has_open_question() -> Exists:
 
 
 def close_due_rounds() -> None:
-    # On PostgreSQL a question can reopen at the very moment at which its track finishes.
+    # Release 0.1.0 on PostgreSQL could leave a question open on a track that had finished.
     for track in Track.objects.filter(has_open_question(), state=Track.State.FINISHED):
-        with transaction.atomic():
+        with project_transactions(track.scenario.project_id), transaction.atomic():
             if may_reopen(track):
                 resume_track(track)
             else:
                 close_questions(track.questions.all())
     for track in Track.objects.filter(state=Track.State.ASKING).select_related("study__pool", "scenario"):
         if closing := _due(track):
-            close_round(track, closing)
+            with project_transactions(track.scenario.project_id):
+                close_round(track, closing)
 
 
 def _due(track: Track) -> Track.Closing | None:

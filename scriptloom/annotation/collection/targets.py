@@ -10,6 +10,7 @@ from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.crowd.leasing import save_slots
 from scriptloom.crowd.models import Pool, Task
 from scriptloom.platform.models import Project
+from scriptloom.platform.project_lock import project_transactions
 
 
 def live_targets() -> QuerySet[Target]:
@@ -56,9 +57,10 @@ def refit(target: Target, *, wanted: int | None = None, change: int = 0) -> None
 
 def follow_imports() -> None:
     """Imported ESDs count towards a target too."""
-    for target in with_counts(live_targets().filter(task__open=True)).select_related("task"):
+    for target in with_counts(live_targets().filter(task__open=True)).select_related("task", "scenario"):
         if target.task.slots - target.task.filled > target.wanted - target.have:  # type: ignore[attr-defined]
-            refit(target)
+            with project_transactions(target.scenario.project_id):
+                refit(target)
 
 
 def start_unless_collecting(study: Study) -> None:

@@ -2,7 +2,7 @@
 
 from datetime import timedelta
 
-from django.db import IntegrityError
+from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.rounds import request_rescore, request_run
@@ -14,6 +14,7 @@ from scriptloom.annotation.models import Track, Upload, UploadedFile
 from scriptloom.engine.scripts.formats.reading import counted
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.models import Job, Project
+from scriptloom.platform.project_lock import project_transactions
 
 CLUSTER_JOB = "annotation.cluster_imported"
 KEEP_UNFINISHED = timedelta(days=7)
@@ -33,7 +34,7 @@ def import_uploads(job: Job) -> None:
                 _import(job, upload)
                 break
             except Exception as error:
-                # A study may have made one of our rows first. The next plan will find it there.
+                # A collection may have made one of our scenarios first. The next plan will find it there.
                 if not (isinstance(error, IntegrityError) and tries_left):
                     sweep(job, whole_project=True)
                     raise
@@ -53,10 +54,14 @@ def sweep_uploads() -> None:
     """Clear up after imports whose process was killed for good, and forget uploads that were abandoned."""
     since = timezone.now() - KEEP_UNFINISHED
     for job in Job.objects.filter(name=IMPORT_JOB, state=Job.State.FAILED, finished_at__gte=since):
-        sweep(job, whole_project=False)
+        with project_transactions(job.project_id):
+            sweep(job, whole_project=False)
     failed = Upload.objects.filter(state=Upload.State.IMPORTING, job__state=Job.State.FAILED)
     for uploads in (failed, Upload.objects.filter(state=Upload.State.PREVIEW)):
-        uploads.filter(created_at__lt=since).delete()
+        old = uploads.filter(created_at__lt=since)
+        for project_id in set(old.values_list("project", flat=True)):
+            with project_transactions(project_id), transaction.atomic():
+                old.filter(project=project_id).delete()
 
 
 def _import(job: Job, upload: Upload) -> None:

@@ -56,17 +56,14 @@ class Staging:
 
     def publish(self) -> None:
         """Show everything at once. Call this within the last step."""
-        # Workers are locked before tasks, as when an answer is stored; an exclusion then waits for us.
         ids = [worker.pk for worker in self._plan.workers.values() if worker.pk]
-        workers = Worker.objects.filter(pk__in=ids).order_by("pk").select_for_update(no_key=True)
-        excluded = [pk for pk, exclusion in workers.values_list("pk", "exclusion") if exclusion]
+        excluded = list(Worker.objects.filter(pk__in=ids).exclude(exclusion="").values_list("pk", flat=True))
         staged = Answer.with_staged.filter(staged_by=self._job)
         if excluded:
             theirs = staged.filter(worker__in=excluded)
             self._touched.update(theirs.values_list("question", flat=True))
             theirs.update(state=Answer.State.SET_ASIDE)
-        asked = Task.objects.filter(question__in=self._touched).order_by("pk")
-        tasks = {task.pk: task for task in asked.select_for_update(of=["self"], no_key=True)}
+        tasks = {task.pk: task for task in Task.objects.filter(question__in=self._touched)}
         for model in (Scenario, Esd, Question, Answer):
             model.with_staged.filter(staged_by=self._job).update(staged_by=None)
         by_choice = defaultdict(list)
@@ -103,8 +100,20 @@ class Staging:
             else:
                 choices[answer.question].append(answer.choice)
         new = [self._question_row(question, given) for question, given in choices.items()]
-        self._insert(new, "questions", 0.25, 0.45)
+        for some in self._in_steps(new, "questions", 0.25, 0.45):
+            with step(self._job):
+                self._adopt_existing(some)
+                Question.with_staged.bulk_create(row for row in some if row.pk is None)
         return ids | {question: row.pk for question, row in zip(choices, new, strict=True)}
+
+    def _adopt_existing(self, rows: Sequence[Question]) -> None:
+        """A round may have made some of these questions since the import looked."""
+        by_place = {(row.source_esd_id, row.source_step, row.target_esd_id): row for row in rows}
+        near = Question.objects.filter(source_esd__in={row.source_esd_id for row in rows})
+        for pk, source, number, target in near.values_list("pk", "source_esd", "source_step", "target_esd"):
+            if row := by_place.get((source, number, target)):
+                row.pk = pk
+                self._touched.add(pk)
 
     def _question_row(self, question: values.Question, choices: list[str]) -> Question:
         accepted = accepted_choice(choices)
@@ -165,11 +174,15 @@ class Staging:
                 scenario.save(update_fields=["gold_origin"])
 
     def _insert(self, rows: Sequence[Row], noun: str, start: float, end: float) -> None:
+        for some in self._in_steps(rows, noun, start, end):
+            with step(self._job):
+                type(some[0])._base_manager.bulk_create(some)
+
+    def _in_steps(self, rows: Sequence[Row], noun: str, start: float, end: float) -> Iterator[Sequence[Row]]:
         for done in range(0, len(rows), ROWS_PER_STEP):
             note = f"Storing {noun}: {done:,} of {len(rows):,}"
             self._job.report(start + (end - start) * done / len(rows), note)
-            with step(self._job):
-                type(rows[0])._base_manager.bulk_create(rows[done : done + ROWS_PER_STEP])
+            yield rows[done : done + ROWS_PER_STEP]
 
 
 def sweep(job: Job, *, whole_project: bool) -> None:

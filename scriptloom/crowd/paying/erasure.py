@@ -6,6 +6,7 @@ from scriptloom.crowd.models import Bonus, Erasure, Worker
 from scriptloom.crowd.paying.attention import owed
 from scriptloom.crowd.paying.ledger import lock_money
 from scriptloom.crowd.providers.values import Status
+from scriptloom.platform.project_lock import project_transactions
 
 
 @transaction.atomic
@@ -24,7 +25,8 @@ def erase_worker(worker: Worker) -> bool:
 
 def erase_waiting() -> None:
     for erasure in Erasure.objects.select_related("worker"):
-        erase_worker(erasure.worker)
+        with project_transactions(erasure.worker.project_id):
+            erase_worker(erasure.worker)
 
 
 def _may_be_owed(worker: Worker) -> bool:

@@ -22,6 +22,7 @@ from scriptloom.crowd.reconciling.parts import (
     read_parts,
 )
 from scriptloom.crowd.reconciling.submissions import send_decisions
+from scriptloom.platform.project_lock import project_transactions
 
 logger = logging.getLogger(__name__)
 
@@ -46,7 +47,9 @@ def reconcile_due_batches() -> None:
         with _turn(provider) as ours:
             # The next time is set first, so that a request that comes in meanwhile is not overwritten.
             if ours and due.filter(pk=pk).update(due_at=timezone.now() + INTERVAL):
-                reconcile(Batch.objects.select_related("pool__project").get(pk=pk))
+                batch = Batch.objects.select_related("pool__project").get(pk=pk)
+                with project_transactions(batch.pool.project_id):
+                    reconcile(batch)
 
 
 @contextmanager

@@ -12,6 +12,7 @@ from django.views.decorators.csrf import csrf_exempt
 from scriptloom.crowd.assignments import find_assignment
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.framing import allow_provider
+from scriptloom.platform.project_lock import join_project
 
 View = Callable[..., HttpResponse]
 
@@ -30,6 +31,7 @@ def worker_page(view: View) -> View:
             return _for_script(request, redirect(request.path))
         if assignment is None:
             return render(request, "work/unknown.html", status=404)
+        join_project(request, assignment.pool.project_id, as_worker=True)
         return allow_provider(_for_script(request, view(request, assignment, **arguments)), assignment.batch)
 
     # No cookie gives these pages any authority, so there is no request to forge.

@@ -13,6 +13,7 @@ from scriptloom.crowd.paying.arrivals import admit
 from scriptloom.crowd.providers.base import EntryRefused, ProviderError
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.views.framing import allow_provider
+from scriptloom.platform.project_lock import join_project
 
 logger = logging.getLogger(__name__)
 
@@ -22,6 +23,7 @@ def arrive(request: HttpRequest, token: str) -> HttpResponse:
     part = Part.objects.select_related("batch__pool__project").filter(token=token).first()
     if part is None:
         return render(request, "work/unknown.html", status=404)
+    join_project(request, part.batch.pool.project_id, as_worker=True)
     return allow_provider(_respond(request, part), part.batch)
 
 

@@ -11,6 +11,7 @@ from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_visitor
 from scriptloom.platform.allowances import AllowanceError, address_of
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.project_lock import join_project
 
 
 @never_cache
@@ -18,6 +19,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     batch = Batch.objects.select_related("pool__project").filter(token=token, provider=LINK).first()
     if batch is None:
         return render(request, "work/unknown.html", status=404)
+    join_project(request, batch.pool.project_id, as_worker=True)
     context: dict[str, object] = {"pool": batch.pool, "batch": batch}
     if not request.GET.get("worker"):
         return render(request, "work/enter.html", context)

@@ -11,6 +11,7 @@ from ninja.security import HttpBearer
 
 from scriptloom.platform.bad_input import LARGEST_ID
 from scriptloom.platform.models import Project
+from scriptloom.platform.project_lock import join_project
 from scriptloom.platform.tokens import user_of_token
 
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
@@ -32,4 +33,5 @@ def researched(request: ApiRequest, project_id: int) -> Project:
     membership = get_object_or_404(request.auth.memberships.select_related("project"), project_id=project_id)
     if not membership.is_researcher:
         raise HttpError(403, "This is for the project's researchers.")
+    join_project(request, project_id)
     return membership.project

@@ -46,8 +46,9 @@ def recover_lost_jobs() -> None:
     for job in Job.objects.filter(state=Job.State.RUNNING, alive_at__lt=now - DEAD_AFTER):
         requeue_or_fail(job, "Its process stopped again and again. It may have run out of memory.")
     overdue = list(Job.objects.filter(state=Job.State.WAITING, sent_at__lt=now - RESEND_AFTER))
-    Job.objects.filter(pk__in=[job.pk for job in overdue]).update(sent_at=now)
     for job in overdue:
+        # One row at a time: holding several could deadlock with a transaction that queues their twins.
+        Job.objects.filter(pk=job.pk).update(sent_at=now)
         send(job)
 
 

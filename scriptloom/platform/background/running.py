@@ -13,6 +13,7 @@ from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.background.queueing import requeue_or_fail, send
 from scriptloom.platform.background.registry import JOBS
 from scriptloom.platform.models import Job
+from scriptloom.platform.project_lock import project_transactions
 
 logger = logging.getLogger(__name__)
 
@@ -25,7 +26,7 @@ def run_job(job_id: int) -> None:
     if job is None:
         return
     try:
-        with _heartbeat(job):
+        with _heartbeat(job), project_transactions(job.project_id):
             JOBS[job.name].function(job, **job.arguments)
     except ScriptloomError as error:
         _end(job, state=Job.State.FAILED, error=str(error))

@@ -9,7 +9,7 @@ from tests.support.factories import make_asking_study, make_project, make_scenar
 MOST_STATEMENTS = 20
 
 
-def test_an_answer_and_its_next_page_take_at_most_twenty_statements(transactional_db, client):
+def test_an_answer_and_its_next_page_take_at_most_twenty_statements_and_the_lock(transactional_db, client):
     """For every kind of answer: a first one, one that settles its question, and one to a check."""
     places = [(source, step, target) for source in "cd" for step in (1, 3, 4) for target in "ab"]
     study = make_asking_study(make_scenario(make_project()), places, terms={"assignment_size": 40})
@@ -39,4 +39,5 @@ def test_an_answer_and_its_next_page_take_at_most_twenty_statements(transactiona
     assert Answer.objects.filter(state="check").exists()
     assert Question.objects.filter(state="accepted").exists()
     # The count misses the COMMIT.
-    assert max(counts) + 1 <= MOST_STATEMENTS
+    project_lock = 1 if connection.vendor == "postgresql" else 0
+    assert max(counts) + 1 <= MOST_STATEMENTS + project_lock

@@ -17,6 +17,7 @@ from scriptloom.crowd.views.money.shared import money_page, refusals_shown
 from scriptloom.platform.access import MemberRequest, requires, superuser_only
 from scriptloom.platform.formatting import money
 from scriptloom.platform.models import LimitRequest, Project, Role
+from scriptloom.platform.project_lock import join_project
 
 DECISIONS_SHOWN = 20
 
@@ -76,6 +77,7 @@ def decide(request: HttpRequest, request_id: int) -> HttpResponse:
         messages.error(request, "Choose Grant or Refuse, with a reply of at most 300 characters.")
         return redirect("crowd:limit_requests")
     grant, reply = form.cleaned_data["decision"] == "grant", form.cleaned_data["reply"]
+    join_project(request, asked.project_id)
     with refusals_shown(request):
         limits.decide_request(asked, cast(User, request.user), grant=grant, reply=reply)
         amount = money(asked.limit, asked.currency)
