@@ -62,6 +62,11 @@ def has_run_out(pool: Pool) -> bool:
     return not (open_tasks.exists() or KINDS[pool.kind].preparing(pool) or open_tasks.exists())
 
 
+def is_finished(pool: Pool) -> bool:
+    """It was stopped, or came to its end by itself. More budget or a higher target undoes the latter."""
+    return pool.state == Pool.State.CLOSED or has_run_out(pool)
+
+
 def why_no_task(pool: Pool, worker: Worker) -> NoWork | None:
     kind = KINDS[pool.kind]
     if offer_for(pool, worker).exists():

@@ -66,7 +66,7 @@ def approve_and_give_a_bonus(owner, total):
     owner.get_by_label("Reason").fill("Careful work")
     owner.get_by_role("button", name="See the cost").click()
     owner.get_by_role("button", name=f"Pay {total}").click()
-    expect(owner.get_by_text("The money is committed")).to_be_visible()
+    expect(owner.get_by_text(f"{total} is committed")).to_be_visible()
     reconcile()
     owner.reload()
     expect(owner.get_by_role("row", name=str(Submission.objects.get().worker))).to_contain_text("Approved")

@@ -9,6 +9,7 @@ from scriptloom.crowd.assignments import expire_assignment, start_assignment
 from scriptloom.crowd.models import Assignment, Part, Submission, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.paying.batches import HAND_OFF_MINUTES
+from scriptloom.crowd.paying.erasure import restore_id
 from scriptloom.crowd.providers.base import EntryRefused
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry, HandOff, Status
@@ -39,8 +40,7 @@ def admit(part: Part, entry: Entry) -> Assignment:
             if not may_start:
                 raise EntryRefused("This place has been handed in or given up, so it cannot be started.")
             assignment = _start(part, worker)
-            # An id that was erased is needed again, to pay for this visit.
-            Worker.objects.filter(pk=worker.pk, external_id="").update(external_id=entry.worker)
+            restore_id(worker, entry.worker)
         if may_start:
             part.submissions.update_or_create(
                 external_id=entry.submission,

@@ -1,19 +1,23 @@
 """Publishing, pausing, extending and stopping batches."""
 
+import json
 import math
 from dataclasses import asdict
 
 from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import F, Sum
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Batch, Part, Pool
 from scriptloom.crowd.models.assignments import new_code
+from scriptloom.crowd.paying.errors import SupersededError
 from scriptloom.crowd.paying.ledger import hold_places, lock_money, require_room
-from scriptloom.crowd.paying.quotes import Quote
+from scriptloom.crowd.paying.quotes import Quote, Terms, require_unfinished
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.formatting import money
 
 MOST_PLACES = 5000
 # The provider's clock runs this much longer than ours, so that a visit's last answer can still be handed in.
@@ -22,10 +26,11 @@ HAND_OFF_MINUTES = 10
 
 @transaction.atomic
 def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batch:
-    """Commit the money and queue the publishing. The same `token` again gives the same batch."""
+    """Commit the money and queue the publishing. The same `token` and terms again give the same batch."""
     project = lock_money(pool.project_id)
-    if existing := pool.batches.filter(token=token).first():
+    if existing := published_before(pool, quote.terms, token):
         return existing
+    require_unfinished(pool)
     if KINDS[pool.kind].preparing(pool) and not pool.tasks.exists():
         raise RefusedError(
             "There is no work yet, so workers would be turned away. Publish once a round is open."
@@ -51,6 +56,31 @@ def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batc
     return batch
 
 
+def published_before(pool: Pool, terms: Terms, token: str) -> Batch | None:
+    """The batch that this very order has made already. Raises `SupersededError` if the terms were others."""
+    batch = pool.batches.filter(token=token).first()
+    if batch is None:
+        return None
+    # Places can be added later, so those of the order are read from its ledger entry.
+    places = batch.ledger.earliest("pk").cost // batch.place_cost
+    wanted = json.loads(json.dumps(asdict(terms)))
+    if wanted.pop("places") != places or any(getattr(batch, name) != wanted[name] for name in wanted):
+        raise SupersededError(
+            f"You have already published “{batch.title}” from this form, with {places} "
+            f"place{pluralize(places)} at {money(batch.reward, pool.project.currency)}, and that cannot be "
+            "changed. Other terms make a second batch."
+        )
+    return batch
+
+
+def extended_before(batch: Batch, *, before: int, more: int) -> bool:
+    """Whether the places are there already. Raises `SupersededError` if another number has been added."""
+    places = count_places(batch)
+    if places not in (before, before + more):
+        raise SupersededError(f"The batch has {places} places by now. Any that you add come on top of those.")
+    return places != before
+
+
 @transaction.atomic
 def extend_batch(batch: Batch, *, before: int, more: int, member: User) -> None:
     """Add places only if there are still as many as `before`, so that asking twice adds them once."""
@@ -58,11 +88,9 @@ def extend_batch(batch: Batch, *, before: int, more: int, member: User) -> None:
     batch.refresh_from_db(fields=["state", "held"])
     if batch.wanted_state == Batch.State.CLOSED:
         raise RefusedError("This batch was stopped for good. Publish a new one.")
-    places = count_places(batch)
-    if places == before + more:
+    if extended_before(batch, before=before, more=more):
         return
-    if places != before:
-        raise RefusedError(f"The batch has {places} places by now. Open it again if it still needs more.")
+    require_unfinished(batch.pool)
     require_room(project, more * batch.place_cost)
     add_places(batch, more, "added", member=member)
 
@@ -90,6 +118,8 @@ def add_places(batch: Batch, count: int, note: str, *, member: User | None = Non
 def set_batch_state(batch: Batch, state: Batch.State) -> None:
     """Pause, resume or stop. People who have started may finish either way."""
     lock_money(batch.pool.project_id)
+    if state != Batch.State.CLOSED and batch.pool.state == Pool.State.CLOSED:
+        raise RefusedError(f"“{batch.pool}” was stopped for good, and this batch with it.")
     changed = (
         Batch.objects.filter(pk=batch.pk).exclude(state=Batch.State.CLOSED).update(state=state, notice="")
     )

@@ -5,15 +5,17 @@ from datetime import timedelta
 
 from django.contrib.auth.models import User
 from django.db import transaction
+from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
 from scriptloom.crowd.models.submissions import LAPSED
 from scriptloom.crowd.paying.batches import wake
-from scriptloom.crowd.paying.decisions import compensated
+from scriptloom.crowd.paying.errors import SupersededError
 from scriptloom.crowd.paying.ledger import Kind, enter_bonus, lock_money, require_room
 from scriptloom.crowd.providers.values import Status
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.formatting import money
 
 # A bonus shows at the provider within minutes. Until this has passed, its absence proves nothing.
 SHOWS_WITHIN = timedelta(minutes=30)
@@ -44,6 +46,38 @@ def fair_compensation(submission: Submission) -> int:
     return min(reward, -(-reward * assignment.done // assignment.size))
 
 
+def granted_before(
+    batch: Batch, submissions: Sequence[Submission], *, amount: int, reason: str, token: str
+) -> bool:
+    """Whether these very bonuses stand already. Raises `SupersededError` if `token` has granted others."""
+    granted = list(Bonus.objects.filter(token__startswith=f"{token}-"))
+    if not granted:
+        return False
+    standing = [bonus for bonus in granted if bonus.state != Bonus.State.CANCELLED]
+    if not standing:
+        raise SupersededError("The bonus that you confirmed on this form was cancelled. This is a new one.")
+    wanted = {(submission.pk, amount, reason) for submission in submissions}
+    if wanted != {(bonus.submission_id, bonus.amount, bonus.reason) for bonus in standing}:
+        raise SupersededError(
+            f"You have already confirmed a bonus of {money(standing[0].amount, batch.pool.project.currency)} "
+            f"for {len(standing)} worker{pluralize(len(standing))} on this form, and that cannot be changed. "
+            "Anything that you confirm now is paid as well."
+        )
+    return True
+
+
+def require_owed(submission: Submission) -> None:
+    """Refuse compensation that is not due, and say what stands in its place."""
+    standing = submission.bonuses.filter(compensation=True).exclude(state=Bonus.State.CANCELLED).first()
+    if standing and standing.amount:
+        amount = money(standing.amount, submission.part.batch.pool.project.currency)
+        raise RefusedError(f"A compensation of {amount} for this visit stands. Nothing more was committed.")
+    if standing:
+        raise RefusedError("Compensation for this visit was waived. Nothing was committed.")
+    if submission.status not in LAPSED:
+        raise RefusedError("This worker is not owed compensation for this visit.")
+
+
 @transaction.atomic
 def grant_bonuses(
     batch: Batch,
@@ -57,7 +91,7 @@ def grant_bonuses(
 ) -> None:
     """One bonus each, paid once the submission is approved. The same `token` again grants nothing more."""
     project = lock_money(batch.pool.project_id)
-    if Bonus.objects.filter(token__startswith=f"{token}-").exists():
+    if granted_before(batch, submissions, amount=amount, reason=reason, token=token):
         return
     for submission in submissions:
         if not can_have_bonus(submission):
@@ -89,12 +123,15 @@ def compensate(
 ) -> None:
     """Make up for a reward that will not be paid. `outside` only records a payment, and 0 a waiver."""
     project = lock_money(submission.part.batch.pool.project_id)
-    if Bonus.objects.filter(token=token).exists():
+    outside = outside or not amount
+    earlier = Bonus.objects.filter(token=token).first()
+    standing = earlier if earlier and earlier.state != Bonus.State.CANCELLED else None
+    if standing and (standing.amount, standing.paid_on_id is None) == (amount, outside):
         return
     submission.refresh_from_db(fields=["status", "status_text"])
-    if submission.status not in LAPSED or compensated().filter(submission=submission).exists():
-        raise RefusedError("This worker is not owed compensation for this visit.")
-    outside = outside or not amount
+    require_owed(submission)
+    if earlier:
+        raise SupersededError("The payment that you confirmed on this form was cancelled. This is a new one.")
     paid_on = None if outside else carrier(submission)
     if not outside and not paid_on:
         raise RefusedError("The provider cannot send this. Settle it another way and record that here.")
@@ -141,5 +178,6 @@ def settle_bonus(bonus: Bonus, state: Bonus.State, *, member: User) -> None:
             f"This bonus may still arrive. Wait until {SHOWS_WITHIN.seconds // 60} minutes after it was sent."
         )
     if not (allowed and move_bonus(bonus, state, member=member, problem="")):
-        raise RefusedError("This bonus has moved on since the page was loaded.")
+        bonus.refresh_from_db(fields=["state"])
+        raise RefusedError(f"Nothing was changed: by now this payment is “{bonus.get_state_display()}”.")
     wake(bonus.submission.part.batch)

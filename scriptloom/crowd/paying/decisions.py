@@ -60,8 +60,12 @@ def reject(submission: Submission, reason: str, *, member: User) -> None:
 def _decide(submission: Submission, decision: Submission.Decision, reason: str, member: User) -> None:
     row = Submission.objects.filter(pk=submission.pk)
     current = row.select_for_update().get()
-    if current.decision == decision:
+    if (current.decision, current.reason) == (decision, reason):
         return
+    if current.decision == Submission.Decision.APPROVE:
+        raise RefusedError("This submission was approved already, and that stands.")
+    if current.decision:
+        raise RefusedError("This submission was rejected already, and that stands, with its first reason.")
     if not current.decidable:
         raise RefusedError("This submission is not waiting for a decision.")
     _record(row, decision, reason, member)

@@ -2,10 +2,12 @@
 
 from django.db import transaction
 
-from scriptloom.crowd.models import Bonus, Erasure, Worker
+from scriptloom.crowd.models import Assignment, Bonus, Erasure, Worker
+from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.paying.attention import owed
 from scriptloom.crowd.paying.ledger import lock_money
 from scriptloom.crowd.providers.values import Status
+from scriptloom.crowd.visits import EARNED
 from scriptloom.platform.project_lock import project_transactions
 
 
@@ -14,7 +16,7 @@ def erase_worker(worker: Worker) -> bool:
     """Erase the id now, and return true; or, while the worker may be owed money, as soon as they are not."""
     lock_money(worker.project_id)
     Worker.objects.select_for_update(no_key=True).get(pk=worker.pk)
-    if _may_be_owed(worker):
+    if why_id_is_needed(worker):
         Erasure.objects.get_or_create(worker=worker)
         return False
     worker.external_id = ""
@@ -29,9 +31,23 @@ def erase_waiting() -> None:
             erase_worker(erasure.worker)
 
 
-def _may_be_owed(worker: Worker) -> bool:
-    return (
-        worker.submissions.filter(status__in=[Status.WORKING, Status.SUBMITTED]).exists()
-        or owed(worker.submissions.all()).exists()
-        or Bonus.objects.filter(submission__worker=worker).exclude(state__in=Bonus.SETTLED).exists()
-    )
+def why_id_is_needed(worker: Worker) -> str:
+    """What the worker may still be owed, in words that fit into a sentence; empty if there is nothing."""
+    submissions, link_visits = worker.submissions.all(), worker.assignments.filter(batch__provider=LINK)
+    bonuses = Bonus.objects.filter(submission__worker=worker)
+    # In the order in which one turns into the next, so that a change between two looks is still seen.
+    debts = {
+        "a visit is under way": worker.assignments.filter(state=Assignment.State.WORKING),
+        "an open-link visit is not marked as paid": link_visits.filter(EARNED, paid_at=None),
+        "a submission is not yet paid or rejected": submissions.filter(
+            status__in=[Status.WORKING, Status.SUBMITTED]
+        ),
+        "they are owed compensation": owed(submissions),
+        "a bonus is not yet paid or cancelled": bonuses.exclude(state__in=Bonus.SETTLED),
+    }
+    return next((reason for reason, rows in debts.items() if rows.exists()), "")
+
+
+def restore_id(worker: Worker, external_id: str) -> None:
+    """An id that was erased is needed again, to pay for a new visit."""
+    Worker.objects.filter(pk=worker.pk, external_id="").update(external_id=external_id.strip())

@@ -1,8 +1,8 @@
-"""Batches with the counts that pages show."""
+"""Batches and submissions with the counts that pages show."""
 
 from django.db.models import Count, OuterRef, Q, QuerySet, Subquery, Sum
 
-from scriptloom.crowd.models import Batch, Part
+from scriptloom.crowd.models import Batch, Bonus, Part, Submission
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.models.workers import LINK, SIMULATED
 
@@ -20,3 +20,8 @@ def paid_batches(batches: QuerySet[Batch]) -> QuerySet[Batch]:
         )
         .order_by("-pk")
     )
+
+
+def with_bonus_totals(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Each with `extra`: the sum of its bonuses, apart from cancelled ones."""
+    return submissions.annotate(extra=Sum("bonuses__amount", filter=~Q(bonuses__state=Bonus.State.CANCELLED)))

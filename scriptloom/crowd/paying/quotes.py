@@ -8,6 +8,7 @@ from django.conf import settings
 from scriptloom.crowd.models import Assignment, Pool
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.crowd.paying.ledger import require_room
+from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.base import Profile, is_local, require_https
 from scriptloom.crowd.providers.registry import PROFILES, get_provider
 from scriptloom.crowd.providers.values import Requirements
@@ -62,8 +63,7 @@ def quote_batch(pool: Pool, terms: Terms) -> Quote:
     project = pool.project
     if project.rehearsal:
         raise RefusedError("A rehearsal spends no money. Recruit paid workers in another project.")
-    if pool.state == Pool.State.CLOSED:
-        raise RefusedError("This work is finished, so there is nothing to recruit for.")
+    require_unfinished(pool)
     if terms.minutes * 60 > pool.assignment_seconds:
         raise RefusedError(
             f"A visit ends after {pool.assignment_seconds // 60} minutes; the estimate is longer."
@@ -82,6 +82,11 @@ def quote_batch(pool: Pool, terms: Terms) -> Quote:
     quote = Quote(terms, provider.fee(terms.reward), balance.available, hourly)
     require_room(project, quote.total)
     return quote
+
+
+def require_unfinished(pool: Pool) -> None:
+    if is_finished(pool):
+        raise RefusedError("This work is finished, so there is nothing to recruit for.")
 
 
 def hourly_pay(pool: Pool, profile: Profile, reward: int, minutes: int) -> HourlyPay:

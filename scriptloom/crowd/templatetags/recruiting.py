@@ -3,15 +3,18 @@
 from django import template
 from django.template import Context
 
-from scriptloom.crowd.models import Assignment, Pool
+from scriptloom.crowd.models import Assignment, Erasure, Pool, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.paying import arrivals
+from scriptloom.crowd.paying.erasure import why_id_is_needed
 from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.base import ProviderError
 from scriptloom.crowd.providers.values import HandOff
 
 register = template.Library()
+register.filter(is_finished)
 
 
 @register.inclusion_tag("crowd/money/panel.html", takes_context=True)
@@ -23,6 +26,12 @@ def recruiting_panel(context: Context, pool: Pool) -> dict[str, object]:
         "link": pool.batches.filter(provider=LINK).first(),
         "batches": paid_batches(pool.batches.all()),
     }
+
+
+@register.inclusion_tag("crowd/money/waiting_erasure.html")
+def waiting_erasure(worker: Worker) -> dict[str, object]:
+    waiting = Erasure.objects.filter(worker=worker).exists()
+    return {"waiting": waiting, "reason": why_id_is_needed(worker) if waiting else ""}
 
 
 @register.inclusion_tag("work/hand_off.html")

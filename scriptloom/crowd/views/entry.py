@@ -7,6 +7,7 @@ from django.views.decorators.cache import never_cache
 from scriptloom.crowd.assignments import NoWorkError, start_assignment
 from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
+from scriptloom.crowd.paying.erasure import restore_id
 from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_visitor
 from scriptloom.platform.allowances import AllowanceError, address_of
@@ -34,4 +35,6 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     except NoWorkError as error:
         context |= {"reason": error.reason, "earlier": last_earning_visit(batch.pool, worker)}
         return render(request, "work/no_work.html", context)
+    if not worker.external_id:
+        restore_id(worker, request.GET["worker"])
     return redirect("crowd:visit", assignment.token)

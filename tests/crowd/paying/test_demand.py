@@ -79,9 +79,9 @@ def test_batches_that_extend_at_once_stay_within_the_limit(transactional_db, pro
     project = make_project()
     pools = [make_paid_pool(project, limit=2500)]
     pools += [Pool.objects.create(project=project, kind=pools[0].kind, title="More") for _ in range(3)]
-    batches = [make_batch(pool, prolific, places=1, extends_itself=True) for pool in pools]
     for pool in pools:
         add_tasks(pool, 50)
+    batches = [make_batch(pool, prolific, places=1, extends_itself=True) for pool in pools]
     at_once(*[lambda batch=batch: extend_to_demand(batch) for batch in batches * 2])
     reconcile()
     assert (sums(project)[0], sum(prolific.published().values())) == (2400, 12)

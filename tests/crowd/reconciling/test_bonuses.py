@@ -84,7 +84,7 @@ def test_with_no_token_to_rely_on_only_a_person_sends_it_again(project, paid_poo
     stale = Bonus.objects.get()
     settle_bonus(bonus, Bonus.State.WAITING, member=owner_of(project))
     reconcile()
-    with pytest.raises(RefusedError, match="moved on"):
+    with pytest.raises(RefusedError, match=r"by now this payment is “(Paid|Sent)”"):
         settle_bonus(stale, Bonus.State.WAITING, member=owner_of(project))
     assert fake.paid("bonus") == [("AWORKER1", 30)]
 
@@ -124,7 +124,7 @@ def test_prolific_pays_compensation_as_a_bonus_and_only_once(project, paid_pool,
     wait(prolific, submission, hours=2)
     assert fair_compensation(submission) == 5
     make_up(submission, 5, fee=2)
-    with pytest.raises(RefusedError, match="not owed"):
+    with pytest.raises(RefusedError, match=r"compensation of \$0.05 for this visit stands"):
         make_up(submission, 5)
     reconcile()
     assert (prolific.paid("bonus"), listed(project)) == ([("AWORKER1", 5)], {})

@@ -50,7 +50,7 @@ def test_codes_are_told_from_unearned_foreign_and_shared_ones(owner_client, url,
     finish_assignment(foreign)
 
     codes = f" {finished.code.lower()},\r\n{idle.code}; {foreign.code}\t{finished.code}"
-    check = owner_client.post(url, {"codes": codes}).context["check"]
+    check = owner_client.post(url, {"codes": codes}, follow=True).context["check"]
 
     assert list(check.visits) == [finished]
     assert (check.unknown, check.repeated) == ([idle.code, foreign.code], [finished.code])

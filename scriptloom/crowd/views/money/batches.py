@@ -3,17 +3,26 @@
 from typing import Any
 
 from django.contrib import messages
-from django.db.models import F, Q, Sum
+from django.db.models import F
 from django.http import HttpResponse
 from django.shortcuts import redirect
 from django.utils import timezone
 from django.views.decorators.http import require_POST
 
-from scriptloom.crowd.models import Batch, Bonus, Submission
-from scriptloom.crowd.paying.batches import count_places, extend_batch, set_automation, set_batch_state, wake
+from scriptloom.crowd.models import Batch, Submission
+from scriptloom.crowd.paying.batches import (
+    count_places,
+    extend_batch,
+    extended_before,
+    set_automation,
+    set_batch_state,
+    wake,
+)
 from scriptloom.crowd.paying.decisions import approvable
+from scriptloom.crowd.paying.errors import SupersededError
 from scriptloom.crowd.paying.ledger import totals
-from scriptloom.crowd.paying.quotes import hourly_pay
+from scriptloom.crowd.paying.listing import with_bonus_totals
+from scriptloom.crowd.paying.quotes import hourly_pay, require_unfinished
 from scriptloom.crowd.views.money.forms import ExtensionForm
 from scriptloom.crowd.views.money.shared import (
     PAGE_SIZE,
@@ -24,6 +33,7 @@ from scriptloom.crowd.views.money.shared import (
     is_submitted,
     money_page,
     refusals_shown,
+    start_anew,
 )
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
@@ -43,9 +53,7 @@ _CHANGES = {
 def show(request: MemberRequest, project: Project, batch_id: int) -> HttpResponse:
     batch = get_batch(project, batch_id)
     submissions = Submission.objects.filter(part__batch=batch)
-    granted = ~Q(bonuses__state=Bonus.State.CANCELLED)
-    rows = submissions.select_related("worker", "assignment").annotate(
-        extra=Sum("bonuses__amount", filter=granted),
+    rows = with_bonus_totals(submissions.select_related("worker", "assignment")).annotate(
         span=F("assignment__finished_at") - F("assignment__started_at"),
     )
     now = timezone.now()
@@ -71,7 +79,10 @@ def change(request: MemberRequest, project: Project, batch_id: int) -> HttpRespo
         if action in _CHANGES:
             state, message = _CHANGES[action]
             set_batch_state(batch, state)
-            messages.success(request, message)
+            if batch.wanted_state == state:
+                messages.success(request, message)
+            else:
+                messages.warning(request, f"The batch stays paused until “{batch.pool}” is resumed.")
         elif action == "automate":
             extends, approves = (name in request.POST for name in ("extends_itself", "approves_itself"))
             set_automation(batch, extends_itself=extends, approves_itself=approves)
@@ -88,8 +99,17 @@ def extend(request: MemberRequest, project: Project, batch_id: int) -> HttpRespo
     context: dict[str, Any] = {"batch": batch, "title": "Add places"}
     if is_submitted(request, form):
         bill = Bill("Reward", form.cleaned_data["more"], batch.reward, batch.fee)
+        try:
+            if extended_before(batch, before=form.cleaned_data["before"], more=bill.count):
+                messages.info(
+                    request, f"The batch has {count_places(batch)} places already. Nothing more was added."
+                )
+                return redirect(batch)
+        except SupersededError as error:
+            start_anew(request, form, error, before=count_places(batch))
         with refusals_shown(request, form):
-            if not is_confirmed(request, bill):
+            require_unfinished(batch.pool)
+            if not is_confirmed(form, bill):
                 return ask_to_confirm(request, project, form, bill, action="Add places for", **context)
             extend_batch(batch, before=form.cleaned_data["before"], more=bill.count, member=request.user)
             messages.success(request, f"The batch now has {count_places(batch)} places.")

@@ -14,12 +14,17 @@ from scriptloom.crowd.paying.bonuses import (
     compensate,
     fair_compensation,
     grant_bonuses,
+    granted_before,
+    require_owed,
     settle_bonus,
 )
+from scriptloom.crowd.paying.errors import SupersededError
+from scriptloom.crowd.paying.listing import with_bonus_totals
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.providers.registry import get_provider
-from scriptloom.crowd.views.money.forms import BonusForm, CompensationForm
+from scriptloom.crowd.views.money.forms import BonusForm, CompensationForm, new_form_token
 from scriptloom.crowd.views.money.shared import (
+    REPEATED,
     Bill,
     ask_to_confirm,
     chosen_submissions,
@@ -29,8 +34,11 @@ from scriptloom.crowd.views.money.shared import (
     is_submitted,
     money_page,
     refusals_shown,
+    start_anew,
 )
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.formatting import money
 from scriptloom.platform.models import Project, Role
 
 _VERDICTS = {"paid": Bonus.State.PAID, "resend": Bonus.State.WAITING, "cancel": Bonus.State.CANCELLED}
@@ -53,13 +61,22 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
         "title": "Pay a bonus",
     }
     if is_submitted(request, form):
+        amount, reason, token = (form.cleaned_data[name] for name in ("amount", "reason", "token"))
+        try:
+            if granted_before(batch, chosen, amount=amount, reason=reason, token=token):
+                messages.info(request, REPEATED)
+                return redirect(batch)
+        except SupersededError as error:
+            start_anew(request, form, error, token=new_form_token())
         with refusals_shown(request, form):
-            amount = form.cleaned_data["amount"]
             bill = Bill("Bonus", len(chosen), amount, get_provider(batch.provider).fee(amount))
-            if not is_confirmed(request, bill):
+            if not is_confirmed(form, bill):
+                with_bonuses = with_bonus_totals(ticked).filter(extra__gt=0)
+                context["earlier"] = list(filter(can_have_bonus, with_bonuses))
                 return ask_to_confirm(request, project, form, bill, action="Pay", **context)
             grant_bonuses(batch, chosen, fee=bill.fee, member=request.user, **form.cleaned_data)
-            messages.success(request, f"The money is committed, and on its way to {batch.profile.label}.")
+            total = money(bill.total, project.currency)
+            messages.success(request, f"{total} is committed, and on its way to {batch.profile.label}.")
             return redirect(batch)
     return money_page(request, "form", form=form, action="See the cost", **context)
 
@@ -67,6 +84,12 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
 @requires(Role.OWNER)
 def make_up(request: MemberRequest, project: Project, submission_id: int) -> HttpResponse:
     submission = get_submission(project, submission_id)
+    own_page = redirect("crowd:submission", project.pk, submission.pk)
+    try:
+        require_owed(submission)
+    except RefusedError as error:
+        messages.warning(request, str(error))
+        return own_page
     batch, reachable = submission.part.batch, carrier(submission) is not None
     initial = {
         "amount": to_major(fair_compensation(submission)),
@@ -80,12 +103,19 @@ def make_up(request: MemberRequest, project: Project, submission_id: int) -> Htt
             amount = form.cleaned_data["amount"]
             sent = amount and not form.cleaned_data["outside"]
             bill = Bill("Compensation", 1, amount, get_provider(batch.provider).fee(amount) if sent else 0)
-            if amount and not is_confirmed(request, bill):
+            if amount and not is_confirmed(form, bill):
                 return ask_to_confirm(
                     request, project, form, bill, action="Pay" if sent else "Record", **context
                 )
-            compensate(submission, fee=bill.fee, member=request.user, **form.cleaned_data)
-            return redirect("crowd:submission", project.pk, submission.pk)
+            try:
+                compensate(submission, fee=bill.fee, member=request.user, **form.cleaned_data)
+            except SupersededError as error:
+                start_anew(request, form, error, token=new_form_token())
+            else:
+                outcome = "is committed" if sent else "is recorded as paid outside Scriptloom"
+                total = money(bill.total, project.currency)
+                messages.success(request, f"{total} {outcome}." if amount else "Recorded: nothing is owed.")
+                return own_page
     help_text = (
         "It is paid as a bonus."
         if reachable

@@ -1,9 +1,10 @@
 import re
 import secrets
 from decimal import Decimal
-from typing import Any
+from typing import Any, cast
 
 from django import forms
+from django.http import QueryDict
 
 from scriptloom.crowd.paying.batches import MOST_PLACES
 from scriptloom.crowd.paying.decisions import LONGEST_REASON
@@ -27,12 +28,25 @@ class MoneyField(forms.DecimalField):
         return to_cents(super().clean(value))
 
 
-class SpendingForm(forms.Form):
+class OrderForm(forms.Form):
+    def renew(self, **hidden: object) -> None:
+        """Make this a new order, which comes on top of the one that its hidden fields stood for."""
+        data = cast(QueryDict, self.data).copy()
+        for name, value in hidden.items():
+            data[name] = str(value)
+        data.pop("confirmed", None)
+        self.data = data
+        self.cleaned_data |= hidden
+
+
+def new_form_token() -> str:
+    return secrets.token_hex(16)
+
+
+class SpendingForm(OrderForm):
     """Its token is made when it is first shown, so that sending it twice spends once."""
 
-    token = forms.RegexField(
-        r"^[0-9a-f]{32}\Z", widget=forms.HiddenInput, initial=lambda: secrets.token_hex(16)
-    )
+    token = forms.RegexField(r"^[0-9a-f]{32}\Z", widget=forms.HiddenInput, initial=new_form_token)
 
     def __init__(self, data: Any, currency: str, **options: Any) -> None:
         super().__init__(data, **options)
@@ -119,7 +133,7 @@ class TermsForm(SpendingForm):
         return Terms(provider=self.profile.name, requirements=requirements, **values)
 
 
-class ExtensionForm(forms.Form):
+class ExtensionForm(OrderForm):
     # The places that the page showed, so that sending the form twice adds to them once.
     before = forms.IntegerField(min_value=0, widget=forms.HiddenInput)
     more = forms.IntegerField(min_value=1, max_value=MOST_PLACES, label="Places to add")

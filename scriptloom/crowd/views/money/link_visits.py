@@ -15,7 +15,13 @@ from scriptloom.platform.paging import requested_page
 
 @requires(Role.RESEARCHER)
 def show(request: MemberRequest, project: Project) -> HttpResponse:
-    visits, codes = link_visits(project), request.POST.get("codes", "").strip()
+    key = f"completion codes {project.pk}"
+    if request.method == "POST":
+        # The check is made afresh on every load, since an old list of unpaid visits could get one paid twice.
+        request.session[key] = request.POST.get("codes", "").strip()
+        return redirect(f"{request.path}?checked")
+    visits = link_visits(project)
+    codes = request.session.get(key, "") if "checked" in request.GET else ""
     if codes:
         with refusals_shown(request):
             check = check_codes(project, codes)

@@ -3,12 +3,13 @@
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
-from scriptloom.crowd.models import Batch, Pool
+from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.paying.attention import needs_a_person
 from scriptloom.crowd.paying.ledger import totals
 from scriptloom.crowd.paying.limits import current_request
 from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page
 from scriptloom.engine.files.csv_writing import write_csv
@@ -25,6 +26,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
     attention = needs_a_person(project)
     names = ("undecided", "bonuses", "owed", "unconfirmed")
     sums = totals(project.ledger.all())
+    pools = project.pools.filter(batches__provider=LINK).order_by("-pk")
     return money_page(
         request,
         "overview",
@@ -34,7 +36,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         troubled=attention.batches.select_related("pool"),
         **{name: Paginator(getattr(attention, name), LONGEST_LIST).page(1) for name in names},
         batches=paid_batches(Batch.objects.filter(pool__project=project)),
-        pools=project.pools.filter(batches__provider=LINK).exclude(state=Pool.State.CLOSED).order_by("-pk"),
+        pools=[pool for pool in pools if not is_finished(pool)],
     )
 
 

@@ -9,25 +9,31 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 
 from scriptloom.crowd.kinds import KINDS
-from scriptloom.crowd.models import Pool
-from scriptloom.crowd.paying.batches import publish_batch
+from scriptloom.crowd.models import Batch, Pool
+from scriptloom.crowd.paying.batches import publish_batch, published_before
 from scriptloom.crowd.paying.demand import places_wanted
+from scriptloom.crowd.paying.errors import SupersededError
 from scriptloom.crowd.paying.ledger import money_left
+from scriptloom.crowd.paying.listing import paid_batches
 from scriptloom.crowd.paying.quotes import quote_batch, visit_times
+from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.providers.base import Profile, ProviderError
 from scriptloom.crowd.providers.registry import PROFILES, get_provider
 from scriptloom.crowd.providers.values import Balance
-from scriptloom.crowd.views.money.forms import TermsForm
+from scriptloom.crowd.views.money.forms import TermsForm, new_form_token
 from scriptloom.crowd.views.money.shared import (
+    REPEATED,
     Bill,
     ask_to_confirm,
     is_confirmed,
     is_submitted,
     money_page,
     refusals_shown,
+    start_anew,
 )
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.formatting import money
 from scriptloom.platform.models import Project, Role
 
 USUAL_MINUTES = 10
@@ -51,11 +57,13 @@ def choose_provider(request: MemberRequest, project: Project, pool_id: int) -> H
         try:
             provider = get_provider(option.profile.name)
             option.ready = True
-            if request.POST.get("check") == option.profile.name:
+            if option.profile.name in (request.GET.get("check"), request.POST.get("check")):
                 option.balance = provider.balance()
         except ProviderError as error:
             option.problem = str(error)
-    return money_page(request, "providers", pool=pool, options=options, left=money_left(project))
+    return money_page(
+        request, "providers", pool=pool, options=options, left=money_left(project), finished=is_finished(pool)
+    )
 
 
 @requires(Role.OWNER)
@@ -64,20 +72,27 @@ def publish(request: MemberRequest, project: Project, pool_id: int, provider: st
     profile = PROFILES.get(provider)
     if profile is None or not profile.pays:
         raise Http404
+    if request.method == "GET" and is_finished(pool):
+        return redirect("crowd:recruit", project.pk, pool.pk)
     form = TermsForm(request.POST or None, project.currency, profile, initial=_suggested_terms(pool, profile))
     if is_submitted(request, form):
-        token = form.cleaned_data["token"]
-        if published := pool.batches.filter(token=token).first():
-            return redirect(published)
+        try:
+            if published := published_before(pool, form.terms(), form.cleaned_data["token"]):
+                messages.info(request, REPEATED)
+                return redirect(published)
+        except SupersededError as error:
+            start_anew(request, form, error, token=new_form_token())
         with refusals_shown(request, form):
             quote = quote_batch(pool, form.terms())
             bill = Bill("Reward", quote.terms.places, quote.terms.reward, quote.fee)
-            if not is_confirmed(request, bill):
+            if not is_confirmed(form, bill):
                 context = {"quote": quote, "profile": profile, "pool": pool, "wanted": places_wanted(pool)}
+                context["others"] = paid_batches(pool.batches.exclude(state=Batch.State.CLOSED))
                 return ask_to_confirm(request, project, form, bill, page="quote", **context)
-            batch = publish_batch(pool, quote, token=token, member=request.user)
+            batch = publish_batch(pool, quote, token=form.cleaned_data["token"], member=request.user)
+            total = money(bill.total, project.currency)
             messages.success(
-                request, f"The money is committed, and the batch is on its way to {profile.label}."
+                request, f"{total} is committed, and the batch is on its way to {profile.label}."
             )
             return redirect(batch)
     title = f"Recruit on {profile.label}"

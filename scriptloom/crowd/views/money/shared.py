@@ -12,12 +12,15 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from scriptloom.crowd.models import Batch, Submission
+from scriptloom.crowd.paying.errors import SupersededError
 from scriptloom.crowd.paying.ledger import money_left, require_room
 from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.views.money.forms import OrderForm
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.models import Project
 
 PAGE_SIZE = 50
+REPEATED = "You had confirmed this already. Nothing more was committed."
 
 
 @dataclass(frozen=True, slots=True)
@@ -80,14 +83,20 @@ def refusals_shown(request: HttpRequest, form: forms.Form | None = None) -> Iter
             form.add_error(None, str(error))
 
 
+def start_anew(request: HttpRequest, form: OrderForm, error: SupersededError, **hidden: object) -> None:
+    """Say what stands, and turn the form into an order that has to be confirmed afresh."""
+    messages.warning(request, str(error))
+    form.renew(**hidden)
+
+
 def is_submitted(request: HttpRequest, form: forms.Form) -> bool:
     """Whether the form is complete, and its sender has not come back from the bill to change it."""
     return form.is_valid() and "change" not in request.POST
 
 
-def is_confirmed(request: HttpRequest, bill: Bill) -> bool:
+def is_confirmed(form: OrderForm, bill: Bill) -> bool:
     """Whether the owner has agreed to this very total. If it has changed, they are asked again."""
-    return request.POST.get("confirmed") == str(bill.total)
+    return form.data.get("confirmed") == str(bill.total)
 
 
 def ask_to_confirm(

@@ -73,7 +73,10 @@ def approve_chosen(request: MemberRequest, project: Project, batch_id: int) -> H
     count = approve_many(
         batch, Submission.objects.all() if everyone else chosen_submissions(batch, ids), member=request.user
     )
-    messages.success(request, f"Approving {count} submission{pluralize(count)}.")
+    if count:
+        messages.success(request, f"Approving {count} submission{pluralize(count)}.")
+    elif everyone:
+        messages.warning(request, "Nothing was approved: no finished work is waiting any more.")
     if not everyone and count < len(ids):
         messages.warning(
             request,
@@ -89,9 +92,7 @@ def erase(request: MemberRequest, project: Project, worker_id: int) -> HttpRespo
     if erase_worker(worker):
         messages.success(request, f"The id of {worker} is erased. Their answers stay.")
     else:
-        messages.warning(
-            request, f"{worker} may still be owed money. Their id is erased once that is settled."
-        )
+        messages.warning(request, f"The id of {worker} is not erased yet, since they may be owed money.")
     back = request.POST.get("next", "")
     is_ours = back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None)
     return redirect(back) if is_ours else redirect("crowd:money", project.pk)
