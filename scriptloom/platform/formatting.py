@@ -1,6 +1,10 @@
-"""How numbers read on a page. Every template has these filters."""
+"""How numbers and times read on a page. Every template has these filters."""
+
+from datetime import datetime
 
 from django import template
+from django.utils import dateformat, timezone
+from django.utils.html import format_html
 
 register = template.Library()
 
@@ -37,3 +41,33 @@ def hours(seconds: float) -> str:
     count = seconds / 3600
     figure = "<0.1" if 0 < count < 0.05 else f"{count:.1f}" if 0 < count < 100 else f"{count:,.0f}"
     return f"{figure}\N{NO-BREAK SPACE}h"
+
+
+@register.filter
+def moment(when: datetime | None) -> str:
+    """The day and the time, with the zone's name. `times.js` moves it to the reader's zone."""
+    if when is None:
+        return _UNKNOWN
+    return format_html('<time datetime="{}" data-shows="moment">{}</time>', _iso(when), _with_zone(when))
+
+
+@register.filter
+def day(when: datetime | None) -> str:
+    """The day alone. Its tooltip has the time and the zone."""
+    if when is None:
+        return _UNKNOWN
+    markup = '<time datetime="{}" data-shows="day" title="{}">{}</time>'
+    return format_html(
+        markup, _iso(when), _with_zone(when), dateformat.format(timezone.localtime(when), "j M Y")
+    )
+
+
+def _iso(when: datetime) -> str:
+    return when.isoformat(timespec="seconds")
+
+
+def _with_zone(when: datetime) -> str:
+    local = timezone.localtime(when)
+    name = local.tzname() or ""
+    # Many zones have only an offset for a name, such as +04.
+    return f"{dateformat.format(local, 'j M Y, H:i')} {name if name.isalpha() else f'UTC{name}'}"
