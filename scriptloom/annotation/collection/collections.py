@@ -88,10 +88,13 @@ def add_target(collection: Collection, scenario: Scenario, wanted: int) -> None:
     refit(collection.targets.create(scenario=scenario, task=task, wanted=wanted))
 
 
+@transaction.atomic
 def change_target(target: Target, wanted: int) -> None:
     if target.collection.pool.state == Pool.State.CLOSED:
         raise RefusedError("This collection was stopped. Start a new one to get more ESDs.")
     refit(target, wanted=wanted)
+    # The researcher's own number stands, whatever becomes of earlier exclusions.
+    target.lowered_by.clear()
 
 
 def pause_collection(collection: Collection) -> None:

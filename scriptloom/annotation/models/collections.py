@@ -35,6 +35,8 @@ class Target(models.Model):
     scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="targets")
     task = models.OneToOneField(Task, models.RESTRICT, related_name="target")
     wanted = models.PositiveIntegerField()
+    # Excluding each of these took one off `wanted`, and using it again puts that back.
+    lowered_by = models.ManyToManyField(Esd, blank=True, related_name="lowered_targets")
 
     class Meta:
         constraints = [models.UniqueConstraint(fields=["collection", "scenario"], name="one_target_each")]

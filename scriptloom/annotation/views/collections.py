@@ -13,7 +13,7 @@ from scriptloom.annotation.collection.forms import MOST_ESDS, CollectionForm, Ta
 from scriptloom.annotation.collection.targets import with_counts
 from scriptloom.annotation.models import Collection, Esd, Study, Track
 from scriptloom.annotation.views.flags import with_flags
-from scriptloom.crowd.models import Pool
+from scriptloom.crowd.models import Assignment, Pool
 from scriptloom.crowd.terms import TermsForm, change_terms
 from scriptloom.platform.access import requires
 from scriptloom.platform.errors import RefusedError
@@ -80,6 +80,9 @@ def watch(request: HttpRequest, project: Project, collection_id: int) -> HttpRes
         "pool": pool,
         "targets": targets.annotate(being_written=F("task__taken") - F("task__filled")).order_by("pk"),
         "met": not pool.tasks.filter(open=True).exists(),
+        # Those who have started may finish after a stop.
+        "may_change": pool.state != Pool.State.CLOSED
+        or pool.assignments.filter(state=Assignment.State.WORKING).exists(),
         "most_esds": MOST_ESDS,
         "page": requested_page(request, with_flags(written).order_by("-pk"), _ESDS_ON_A_PAGE),
         "flagged": flagged_esds(project).filter(pk__in=written).count(),

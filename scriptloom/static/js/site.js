@@ -47,7 +47,10 @@ async function refresh(region) {
 // Changes only what differs, so that focus, scrolling, open folds and typed text all stay.
 function update(node, fresh) {
   if (node.isEqualNode(fresh)) return;
-  if (node.nodeType !== Node.ELEMENT_NODE || node.nodeName !== fresh.nodeName) return node.replaceWith(fresh);
+  const alike = node.nodeType === Node.ELEMENT_NODE && node.nodeName === fresh.nodeName && node.id === fresh.id;
+  if (!alike) return node.replaceWith(fresh);
+  // <div data-steady> waits while it is in use, so that no other row's button moves under the pointer.
+  if (node.matches("[data-steady]") && node.querySelector("form:hover, :focus")) return;
   for (const name of new Set([...node.getAttributeNames(), ...fresh.getAttributeNames()])) {
     if (name === "open" || node.getAttribute(name) === fresh.getAttribute(name)) continue;
     if (fresh.hasAttribute(name)) node.setAttribute(name, fresh.getAttribute(name));

@@ -1,3 +1,5 @@
+from itertools import permutations
+
 import pytest
 
 from scriptloom.annotation.collection.collections import change_target, create_collection, stop_collection
@@ -6,10 +8,11 @@ from scriptloom.annotation.collection.targets import follow_imports
 from scriptloom.annotation.models import Collection, Esd, Question, Track
 from scriptloom.crowd.assignments import NoWorkError
 from scriptloom.crowd.models import Task
+from scriptloom.crowd.workers import hash_id
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 from tests.support.collecting import write_esd
-from tests.support.factories import make_asking_study, visit
+from tests.support.factories import make_asking_study, make_scenario, visit
 
 
 def missing(collection):
@@ -99,6 +102,60 @@ def test_using_an_esd_again_withdraws_the_call_for_its_replacement(collection):
     restore_esd(esds[0])
 
     assert (missing(collection), Esd.objects.filter(excluded=True).count()) == (0, 0)
+
+
+@pytest.mark.parametrize("order", list(permutations(range(2))))
+@pytest.mark.parametrize("wanted", [1, 2, 5])
+def test_using_esds_again_puts_the_target_back(collection, wanted, order):
+    esds = [write_esd(collection, worker) for worker in "AB"]
+    change_target(collection.targets.get(), wanted)
+
+    for _ in range(2):
+        for esd in esds:
+            exclude_esd(esd)
+        assert collection.targets.get().wanted == max(wanted - 2, 0)
+        for place in order * 2:
+            restore_esd(esds[place])
+        assert (collection.targets.get().wanted, missing(collection)) == (wanted, max(wanted - 2, 0))
+
+
+@pytest.mark.parametrize(
+    ("meanwhile", "wanted"),
+    [(stop_collection, 3), (lambda collection: change_target(collection.targets.get(), 7), 7)],
+)
+def test_a_target_is_put_back_after_a_stop_but_not_after_it_was_set(collection, meanwhile, wanted):
+    esd = write_esd(collection, "A")
+    exclude_esd(esd)
+    meanwhile(collection)
+
+    restore_esd(esd)
+
+    assert collection.targets.get().wanted == wanted
+
+
+def test_replacements_are_written_on_the_terms_of_the_collection_that_they_replace_for(project, car):
+    terms = {
+        "instructions": "Write for a child.",
+        "assignment_seconds": 900,
+        "lease_seconds": 300,
+        "assignments_per_worker": 1,
+        "allowed_hashes": [hash_id(project, "A")],
+    }
+    bike, van = (make_scenario(project, f"washing a {name}", {}) for name in ("bike", "van"))
+    esds = []
+    for scenario in (car, bike):
+        first = create_collection(project, "First", {scenario: 2}, terms=terms, fewest_steps=3, most_steps=6)
+        esds.append(write_esd(first, "A"))
+        stop_collection(first)
+    stop_collection(create_collection(project, "Later", {car: 2}))
+    esds.append(Esd.objects.create(scenario=van, name="imported", steps=[[1, "rinse"]]))
+
+    for_car, for_bike, for_van = (exclude_esd(esd, replace=True) for esd in esds)
+
+    assert {name: getattr(for_car.pool, name) for name in terms} == terms
+    assert (for_car.fewest_steps, for_car.most_steps) == (3, 6)
+    assert for_bike == for_car
+    assert (for_van.pool.allowed_hashes, for_van.most_steps) == ([], 16)
 
 
 def test_excluding_an_imported_esd_closes_its_questions_and_asks_for_a_run_and_a_replacement(scenario):
