@@ -1,6 +1,6 @@
 """Handing a member a case, recording the verdict, and taking it back.
 
-With `ruling=True` the same steps serve an adjudicator; the caller checks that the member is a researcher.
+With `ruling=True` the same steps serve an adjudicator. Each step checks the member's role as it is then.
 """
 
 from datetime import timedelta
@@ -12,7 +12,9 @@ from django.utils import timezone
 
 from scriptloom.crowd.leasing import fill, lease_page_patiently, lock_leases, save_slots, tasks_on_offer
 from scriptloom.crowd.models import Lease, Pool, Task
+from scriptloom.platform.access import require_role
 from scriptloom.platform.errors import RefusedError
+from scriptloom.platform.models import Role
 from scriptloom.review.kinds import REVIEW_KINDS, Verdict
 from scriptloom.review.models import Case, Panel, Review
 
@@ -20,6 +22,7 @@ from scriptloom.review.models import Case, Panel, Review
 @transaction.atomic
 def next_case(panel: Panel, member: User, *, ruling: bool = False) -> Case | None:
     """The case that the member holds, or else a new one, leased. None if there is nothing for them."""
+    _require_role(panel, member, ruling)
     if not panel.open:
         return None
     pool = panel.dispute_pool if ruling else panel.pool
@@ -38,6 +41,7 @@ def next_case(panel: Panel, member: User, *, ruling: bool = False) -> Case | Non
 @transaction.atomic
 def hold_case(case: Case, member: User, *, ruling: bool = False) -> bool:
     """Make this the member's next case, if it has a slot for them."""
+    _require_role(case.panel, member, ruling)
     pool = case.panel.dispute_pool if ruling else case.panel.pool
     if _leases(case, member, ruling).filter(state=Lease.State.HELD).update(taken_at=timezone.now()):
         return True
@@ -53,6 +57,7 @@ def record_review(case: Case, member: User, verdict: Verdict, *, ruling: bool = 
     kept, but does not count.
     """
     case = _locked(case.pk)
+    _require_role(case.panel, member, ruling)
     lease = lock_leases(_leases(case, member, ruling)).first()
     if lease is None:
         raise RefusedError("That one is not waiting for your verdict.")
@@ -98,6 +103,7 @@ def undo_review(panel: Panel, member: User, review_id: int) -> Review:
     review = theirs.first()
     if case is None or review is None:
         raise RefusedError("That verdict has already been undone.")
+    _require_role(panel, member, review.is_ruling)
     if case.state == Case.State.ADJUDICATED and not review.is_ruling:
         raise RefusedError("An adjudicator has ruled on that one, so your verdict can no longer be undone.")
     theirs.delete()
@@ -120,6 +126,10 @@ def dispute_case(case: Case) -> None:
     if case.state != Case.State.DISPUTED:
         case.reviews.filter(is_ruling=True).update(counts=False)
         _open_dispute(case)
+
+
+def _require_role(panel: Panel, member: User, ruling: bool) -> None:
+    require_role(panel.project_id, member, Role.RESEARCHER if ruling else Role.REVIEWER)
 
 
 def _locked(case_id: int) -> Case:

@@ -7,7 +7,7 @@ from django.utils import timezone
 from scriptloom.crowd.leasing import expire_leases
 from scriptloom.crowd.models import Lease, Task
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.models import Membership, Role
+from scriptloom.platform.models import Role
 from scriptloom.review.kinds import REVIEW_KINDS, ReviewKind
 from scriptloom.review.models import Case, Review
 from scriptloom.review.panels import (
@@ -19,9 +19,16 @@ from scriptloom.review.panels import (
     verdicts_by_case,
     withdraw_cases,
 )
-from scriptloom.review.reviewing import dispute_case, last_review, next_case, record_review, undo_review
+from scriptloom.review.reviewing import (
+    dispute_case,
+    hold_case,
+    last_review,
+    next_case,
+    record_review,
+    undo_review,
+)
 from scriptloom.review.waiting import work_for
-from tests.support.factories import make_user, owner_of
+from tests.support.factories import make_member, owner_of
 
 YES, NO = {"ripe": True}, {"ripe": False}
 
@@ -52,12 +59,12 @@ def outcome(case):
 
 def disputed(project):
     panel, [case] = make_panel(project, reviews_wanted=2)
-    return panel, case, judge(panel, make_user(), YES), judge(panel, make_user(), NO)
+    return panel, case, judge(panel, make_member(project), YES), judge(panel, make_member(project), NO)
 
 
 def test_members_get_different_cases_lowest_rank_first_and_keep_them(project):
     panel, [late, first, second] = make_panel(project, [0.9, 0.1, 0.5])
-    members = [make_user() for _ in range(4)]
+    members = [make_member(project) for _ in range(4)]
 
     assert [next_case(panel, member) for member in members] == [first, second, late, None]
     assert next_case(panel, members[0]) == first
@@ -65,7 +72,7 @@ def test_members_get_different_cases_lowest_rank_first_and_keep_them(project):
 
 def test_one_member_cannot_fill_two_slots(project):
     panel, [case] = make_panel(project, reviews_wanted=2)
-    member = make_user()
+    member = make_member(project)
     review = judge(panel, member, YES)
 
     assert next_case(panel, member) is None
@@ -79,13 +86,13 @@ def test_verdict_on_a_case_that_was_not_handed_out_is_refused(project):
     _, [case] = make_panel(project)
     for ruling in (False, True):
         with pytest.raises(RefusedError, match="not waiting for your verdict"):
-            record_review(case, make_user(), YES, ruling=ruling)
+            record_review(case, make_member(project), YES, ruling=ruling)
 
 
 def test_agreement_settles_a_case(project):
     panel, [case] = make_panel(project, reviews_wanted=2)
-    judge(panel, make_user(), YES)
-    judge(panel, make_user(), YES)
+    judge(panel, make_member(project), YES)
+    judge(panel, make_member(project), YES)
 
     assert outcome(case) == ("agreed", YES)
     assert progress_of([panel]) == {panel.pk: Progress(agreed=1)}
@@ -95,7 +102,7 @@ def test_disagreement_goes_to_one_adjudicator(project):
     panel, case, *_ = disputed(project)
     assert outcome(case) == ("disputed", None)
     assert next_case(panel, owner_of(project), ruling=True) == case
-    assert next_case(panel, make_user(), ruling=True) is None
+    assert next_case(panel, make_member(project), ruling=True) is None
 
     judge(panel, owner_of(project), NO, ruling=True)
 
@@ -105,11 +112,11 @@ def test_disagreement_goes_to_one_adjudicator(project):
 
 def test_late_verdict_counts_only_while_its_slot_is_free(project):
     panel, [first, second] = make_panel(project, [0, 1])
-    slow, slower = make_user(), make_user()
+    slow, slower = make_member(project), make_member(project)
     next_case(panel, slow), next_case(panel, slower)
     Lease.objects.update(expires_at=timezone.now() - timedelta(seconds=1))
     expire_leases()
-    judge(panel, make_user(), YES)
+    judge(panel, make_member(project), YES)
 
     assert [record_review(first, slow, NO).counts, record_review(second, slower, NO).counts] == [False, True]
     assert [outcome(first), outcome(second)] == [("agreed", YES), ("agreed", NO)]
@@ -117,7 +124,7 @@ def test_late_verdict_counts_only_while_its_slot_is_free(project):
 
 def test_undo_brings_the_case_back_before_the_one_in_hand(project):
     panel, [first, second] = make_panel(project, [0, 1])
-    member = make_user()
+    member = make_member(project)
     review = judge(panel, member, YES)
     next_case(panel, member)
 
@@ -162,8 +169,8 @@ def test_a_settled_case_can_be_ruled_on_again(project):
 
 def test_only_untouched_cases_are_withdrawn(project):
     panel, [reviewed, held, _] = make_panel(project, [0, 1, 2])
-    judge(panel, make_user(), YES)
-    next_case(panel, make_user())
+    judge(panel, make_member(project), YES)
+    next_case(panel, make_member(project))
 
     withdraw_cases(panel.cases.all())
 
@@ -180,7 +187,7 @@ def test_deleting_leaves_nothing(project, delete):
 def test_only_researchers_are_offered_disputes(project):
     panel, *_ = disputed(project)
     add_cases(panel, [1, 2])
-    reviewer = Membership.objects.create(project=project, user=make_user(), role=Role.REVIEWER)
+    reviewer = make_member(project, Role.REVIEWER).memberships.get()
     next_case(panel, reviewer.user)
 
     [theirs], [owners] = work_for(reviewer), work_for(project.memberships.get(role=Role.OWNER))
@@ -197,3 +204,26 @@ def test_waiting_page_makes_the_same_queries_at_any_size(
     with django_assert_num_queries(7):
         page = owner_client.get(reverse("review:waiting", args=[project.pk]))
     assert page.text.count("2 pears to review") == panels
+
+
+@pytest.mark.parametrize("ruling", [False, True])
+def test_each_step_needs_the_role_that_the_member_has_by_then(project, ruling):
+    panel = (disputed if ruling else make_panel)(project)[0]
+    case = panel.cases.get()
+    member = make_member(project)
+    given = judge(panel, member, YES, ruling)
+    case.refresh_from_db()
+    if ruling:
+        member.memberships.update(role=Role.REVIEWER)
+    else:
+        member.memberships.all().delete()
+
+    for step in (
+        lambda: undo_review(panel, member, given.pk),
+        lambda: next_case(panel, member, ruling=ruling),
+        lambda: hold_case(case, member, ruling=ruling),
+        lambda: record_review(case, member, YES, ruling=ruling),
+    ):
+        with pytest.raises(RefusedError, match="you are not one now"):
+            step()
+    assert outcome(case)[1] == YES

@@ -8,10 +8,12 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
+from scriptloom.platform.models import Role
 from scriptloom.review.models import Review
 from scriptloom.simplification.exports import simplified_text
-from scriptloom.simplification.reviewing import accept, next_split
+from scriptloom.simplification.reviewing import accept, next_split, reopen
 from tests.support.documents import ADA, FERRY, SINGERS, held, make_document, split_in
+from tests.support.factories import make_member
 from tests.support.jobs import run_jobs
 
 PLAN = {"reviews_wanted": 1, "sample_share": 20}
@@ -130,3 +132,17 @@ def test_pages_make_the_same_queries_at_any_size(project, owner_client, reviewer
         return len(captured)
 
     assert queries(f"{ADA} {FERRY}") == queries(SINGERS)
+
+
+def test_researcher_who_was_made_a_reviewer_cannot_undo_their_ruling(client, project, document, reviewer):
+    accept(split := next_split(document, reviewer), reviewer)
+    judge = make_member(project)
+    reopen(split, judge)
+    ruling = accept(split, judge, ruling=True)
+    judge.memberships.update(role=Role.REVIEWER)
+    client.force_login(judge)
+
+    page = client.post(url("undo", document), {"review": ruling.pk}, follow=True)
+
+    assert Review.objects.filter(pk=ruling.pk).exists()
+    assert "you are not one now" in page.text

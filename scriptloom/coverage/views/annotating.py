@@ -41,12 +41,8 @@ def adjudicate(request: MemberRequest, project: Project, panel_id: int) -> HttpR
 @require_POST
 def undo(request: MemberRequest, project: Project, panel_id: int) -> HttpResponse:
     panel, route = _sample(project, panel_id).panel, "coverage:annotate"
-    review_id = _posted_id(request, "review")
-    rulings = request.user.reviews.filter(pk=review_id, is_ruling=True)
     try:
-        if not request.membership.is_researcher and rulings.exists():
-            raise RefusedError("Only a researcher can undo a ruling.")
-        undone = undo_review(panel, request.user, review_id)
+        undone = undo_review(panel, request.user, _posted_id(request, "review"))
     except RefusedError as error:
         messages.error(request, str(error))
     else:
