@@ -5,7 +5,6 @@ from collections.abc import Callable, Iterator
 from typing import Any
 
 from django.conf import settings
-from django.db import DataError
 from django.http import Http404, HttpRequest, HttpResponse, JsonResponse
 from django.template.loader import render_to_string
 
@@ -16,8 +15,11 @@ MAX_REQUEST_BYTES = MAX_FILE_BYTES + 2 * MEGABYTE
 LARGEST_ID = 2**63 - 1
 
 _NOT_TEXT = re.compile("[\x00\ud800-\udfff]")
-# A huge number in any spelling, or a character that is not text inside a field's JSON.
-_OUTSIZED = re.compile(r"\d{10}|\de\+?\d|\b(inf|infinity|nan)\b|\\u(0000|d[89a-f])", re.IGNORECASE)
+
+
+def read_id(text: str | None) -> int | None:
+    """An id or a count from a form or an address. None for anything that a database could not compare."""
+    return int(text) if text and text.isdecimal() and len(text) < len(str(LARGEST_ID)) else None
 
 
 class BadInputMiddleware:
@@ -39,13 +41,6 @@ class BadInputMiddleware:
     def process_view(self, request: HttpRequest, view: object, args: object, kwargs: dict[str, Any]) -> None:
         if any(isinstance(value, int) and value > LARGEST_ID for value in kwargs.values()):
             raise Http404
-
-    def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """Digits are fine in a text, so a number shows as too large only where a view uses it as one."""
-        out_of_range = isinstance(error, ArithmeticError | DataError | ValueError)
-        if out_of_range and any(map(_OUTSIZED.search, _texts(request))):
-            return _refuse(request, 400, "What you sent holds a number or a character that is out of range.")
-        return None
 
 
 def _texts(request: HttpRequest) -> Iterator[str]:

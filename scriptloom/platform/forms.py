@@ -7,6 +7,7 @@ from django.forms.renderers import TemplatesSetting
 
 from scriptloom.platform.accounts import sign_in_attempt
 from scriptloom.platform.allowances import AllowanceError
+from scriptloom.platform.bad_input import read_id
 from scriptloom.platform.models import Role
 
 
@@ -15,6 +16,15 @@ class FormRenderer(TemplatesSetting):
 
     form_template_name = "forms/form.html"
     field_template_name = "forms/field.html"
+
+
+class RowsField(forms.ModelMultipleChoiceField):  # type: ignore[type-arg]
+    """Django's own field passes an id of any size on to the database."""
+
+    def clean(self, value: Any) -> Any:
+        if any(read_id(str(each)) is None for each in value or ()):
+            raise forms.ValidationError("Choose from the list.", code="invalid_choice")
+        return super().clean(value)
 
 
 class ProjectForm(forms.Form):

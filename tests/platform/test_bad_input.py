@@ -1,7 +1,6 @@
 import pytest
-from django.db import DataError
 
-from scriptloom.platform.bad_input import MAX_REQUEST_BYTES, BadInputMiddleware
+from scriptloom.platform.bad_input import MAX_REQUEST_BYTES
 from scriptloom.platform.models import Project
 
 
@@ -31,12 +30,14 @@ def test_huge_id_is_not_found(owner_client):
     assert owner_client.get(f"/projects/{2**63}/").status_code == 404
 
 
-@pytest.mark.parametrize("error", [OverflowError(), DataError(), ValueError()])
-def test_error_is_put_down_to_the_request_only_if_that_holds_a_huge_number(rf, error):
-    middleware = BadInputMiddleware(None)
+def test_real_fault_is_not_put_down_to_a_long_number_in_the_request(owner_client, monkeypatch):
+    def broken(*arguments, **options):
+        raise ValueError("a real fault")
 
-    assert middleware.process_exception(rf.get("/", {"n": "9" * 30}), error).status_code == 400
-    assert middleware.process_exception(rf.get("/", {"n": "9"}), error) is None
+    monkeypatch.setattr("scriptloom.dashboard.views.projects.create_project", broken)
+
+    with pytest.raises(ValueError, match="a real fault"):
+        owner_client.post("/", {"name": "Study 1234567890"})
 
 
 def test_body_past_the_limit_is_refused_unread(client):

@@ -6,6 +6,7 @@ from django.db.models import QuerySet
 from scriptloom.annotation.models import Scenario
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
 from scriptloom.engine.files.records import clean_name
+from scriptloom.platform.forms import RowsField
 
 MOST_ESDS = 1_000
 MOST_STEPS = 50
@@ -22,7 +23,7 @@ class CollectionForm(forms.Form):
         widget=forms.Textarea({"rows": 4, "placeholder": "washing a car\npacking a suitcase"}),
         help_text="One on each line, worded as workers should read it.",
     )
-    scenarios = forms.ModelMultipleChoiceField(
+    scenarios = RowsField(
         Scenario.objects.none(),
         label="Scenarios that the project has",
         required=False,

@@ -3,6 +3,7 @@
 from django.http import Http404, HttpRequest
 from django.shortcuts import get_object_or_404
 
+from scriptloom.platform.bad_input import read_id
 from scriptloom.platform.models import Project
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.models import Document
@@ -13,7 +14,6 @@ def ready_document(project: Project, **lookup: int) -> Document:
 
 
 def posted_number(request: HttpRequest, name: str) -> int:
-    try:
-        return int(request.POST.get(name, ""))
-    except ValueError:
-        raise Http404 from None
+    if (number := read_id(request.POST.get(name))) is None:
+        raise Http404
+    return number
