@@ -6,7 +6,7 @@ from datetime import timedelta
 from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import IntegrityError, transaction
-from django.db.models import QuerySet
+from django.db.models import F, QuerySet
 from django.urls import reverse
 from django.utils import timezone
 
@@ -27,7 +27,12 @@ def invite(project: Project, inviter: User, role: Role, note: str = "") -> str:
 
 
 def open_invitations() -> QuerySet[Invitation]:
-    valid = Invitation.objects.filter(expires_at__gt=timezone.now(), inviter__is_active=True)
+    valid = Invitation.objects.filter(
+        expires_at__gt=timezone.now(),
+        inviter__is_active=True,
+        project__memberships__user=F("inviter"),
+        project__memberships__role=Role.OWNER,
+    )
     return valid.select_related("project", "inviter")
 
 

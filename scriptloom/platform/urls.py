@@ -13,5 +13,8 @@ urlpatterns = [
     path("account/tokens/", accounts.make_token, name="make_token"),
     path("account/tokens/<int:token_id>/revoke/", accounts.revoke_token, name="revoke_token"),
     path("accounts/<int:user_id>/sign-in-link/", accounts.give_sign_in_link, name="give_sign_in_link"),
+    path(
+        "accounts/<int:user_id>/sign-in-link/given/", accounts.sign_in_link_given, name="sign_in_link_given"
+    ),
     path("join/<slug:token>/", joining.join, name="join"),
 ]

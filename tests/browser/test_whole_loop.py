@@ -25,6 +25,7 @@ def work_to_the_end(page):
 def test_three_workers_answers_lead_to_a_new_run(site, new_page):
     owner = new_page()
     owner.goto(site.printed("Sign in"))
+    click(owner, "Sign in as admin")
     owner.get_by_label("Name").fill("Kitchen")
     click(owner, "Create project")
     click(owner, "Upload ESDs")

@@ -25,7 +25,8 @@ def children_of(pid):
 def test_demo_shows_a_script_stops_everything_and_keeps_its_data(tmp_path):
     with running_site(tmp_path, command="demo", environment=ON_ITS_OWN) as site:
         with httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60) as browser:
-            script = browser.get(site.printed("Sign in"))
+            browser.get(link := site.printed("Sign in"))
+            script = browser.post(link, data={"csrfmiddlewaretoken": browser.cookies["csrftoken"]})
             entry = browser.get(site.printed("Worker link"))
         children = children_of(site.process.pid)
         first_link = urlsplit(site.printed("Worker link")).path

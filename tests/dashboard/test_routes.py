@@ -58,7 +58,10 @@ ACCESS = {
             decide_submission compensate settle_bonus erase_worker mark_link_visits withdraw_limit_request""",
         "dashboard": "delete_project invite withdraw_invitation change_role remove_member",
     },
-    "superuser": {"platform": "give_sign_in_link", "crowd": "limit_requests decide_limit_request"},
+    "superuser": {
+        "platform": "give_sign_in_link sign_in_link_given",
+        "crowd": "limit_requests decide_limit_request",
+    },
 }
 NEEDS = {
     f"{namespace}:{name}": level

@@ -4,6 +4,7 @@ from urllib.parse import urlsplit
 
 import pytest
 from django.contrib.auth.models import User
+from django.contrib.sessions.models import Session
 from django.test import Client
 from django.urls import reverse
 from django.utils import timezone
@@ -30,7 +31,9 @@ def roles(project):
 
 
 def test_newcomer_makes_an_account_by_a_link_that_works_once(owner_client, project):
-    link = secret_in(owner_client.post(reverse("dashboard:invite", args=[project.pk]), {"role": "reviewer"}))
+    url = reverse("dashboard:invite", args=[project.pk])
+    link = secret_in(owner_client.post(url, {"role": "reviewer"}, follow=True))
+    assert Client().get(link).status_code == 200
     assert link.split("/")[-2] not in str(Invitation.objects.values().get())
 
     response = Client().post(link, NEWCOMER, follow=True)
@@ -105,13 +108,35 @@ def test_owner_changes_a_role_and_removes_the_member(owner_client, project):
     assert member.username not in roles(project)
 
 
-def test_superusers_link_lets_a_forgotten_password_be_replaced_once(admin_client, client):
-    user = User.objects.create_user("forgetful", password="long since forgotten")
-    link = secret_in(admin_client.post(reverse("platform:give_sign_in_link", args=[user.pk])))
+def test_invitation_works_only_while_its_sender_is_an_owner(client, project):
+    link = invited(project, Role.OWNER)
+    project.memberships.update(role=Role.RESEARCHER)
 
-    assert client.get(link).url == "/account/"
-    client.post("/account/", {"new_password1": PASSWORD, "new_password2": PASSWORD})
+    assert client.post(link, NEWCOMER).status_code == 404
 
-    assert Client().login(username="forgetful", password=PASSWORD)
-    assert "old_password" in client.get("/account/").text
-    assert Client().get(link).url == "/sign-in/"
+
+@pytest.mark.parametrize("route", ["dashboard:invite", "platform:make_token", "platform:give_sign_in_link"])
+def test_secret_is_shown_once_on_a_page_that_can_be_reloaded(owner_client, project, route):
+    User.objects.update(is_superuser=True)
+    arguments = {"dashboard:invite": [project.pk], "platform:give_sign_in_link": [owner_of(project).pk]}
+
+    sent = owner_client.post(reverse(route, args=arguments.get(route)), {"role": "reviewer", "name": "Notes"})
+    stored = str(Session.objects.get().get_decoded())
+    shown, reloaded = owner_client.get(sent.url), owner_client.get(sent.url)
+
+    assert "no-store" in shown["Cache-Control"]
+    assert secret_in(shown) not in reloaded.text + stored
+
+
+def test_browser_is_sent_back_to_a_refused_form_with_the_reason_and_the_name(project):
+    browser = Client(headers={"Accept": "text/html"})
+    typed = {"username": "zoë", "password": "wrong", "password1": "short", "password2": "short"}
+
+    for address, reason in [
+        ("/sign-in/?next=%2Faccount%2F", "a correct username"),
+        (invited(project), "too short"),
+    ]:
+        page = browser.post(address, typed, follow=True)
+
+        assert page.redirect_chain == [(address, 302)]
+        assert (reason in page.text, 'value="zoë"' in page.text) == (True, True)

@@ -32,8 +32,9 @@ def run_site(host: str, port: int, *, prepare: Callable[[], list[str]] = list) -
 
 def migrate_site() -> str:
     """Return the line that lets the site's first account sign in."""
-    from scriptloom.platform.accounts import first_account, sign_in_link
+    from scriptloom.platform.accounts import first_account
     from scriptloom.platform.database import migrate
+    from scriptloom.platform.sign_in_links import sign_in_link
 
     migrate(lambda line: print(line, file=sys.stderr, flush=True))
     return f"Sign in: {sign_in_link(first_account())}"

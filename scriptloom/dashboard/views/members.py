@@ -4,6 +4,7 @@ from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.urls import reverse
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
@@ -12,23 +13,36 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.forms import InvitationForm
 from scriptloom.platform.members import change_role, invite, open_invitations, remove_member
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.secret_messages import show_secret
 
 
+@never_cache
 @requires(Role.RESEARCHER)
 def members(request: MemberRequest, project: Project) -> HttpResponse:
-    return _page(request, project, InvitationForm())
+    role = request.GET.get("role")
+    context = {
+        "section": "settings",
+        "members": project.memberships.select_related("user").order_by("role", "user__username"),
+        "invitations": open_invitations().filter(project=project).order_by("-pk"),
+        "roles": Role.choices,
+        "form": InvitationForm(initial={"role": role} if role in Role.values else None),
+    }
+    return render(request, "dashboard/members.html", context)
 
 
 @require_POST
-@never_cache
 @requires(Role.OWNER)
 def invite_member(request: MemberRequest, project: Project) -> HttpResponse:
     form = InvitationForm(request.POST)
     if not form.is_valid():
-        return _page(request, project, form)
+        messages.error(request, "Choose a role, and keep the note to 100 characters.")
+        return redirect("dashboard:members", project.pk)
     role = Role(form.cleaned_data["role"])
     link = invite(project, request.user, role, form.cleaned_data["note"])
-    return _page(request, project, InvitationForm(initial={"role": role}), link=link)
+    advice = "Send this link to one person. It works once, within a week, and is not shown again."
+    show_secret(request, advice, link)
+    # The next invitation is likely to be for the same role.
+    return redirect(reverse("dashboard:members", args=[project.pk], query={"role": role}))
 
 
 @require_POST
@@ -68,15 +82,3 @@ def remove(request: MemberRequest, project: Project, membership_id: int) -> Http
         if membership.user == request.user:
             return redirect("dashboard:home")
     return redirect("dashboard:members", project.pk)
-
-
-def _page(request: MemberRequest, project: Project, form: InvitationForm, link: str = "") -> HttpResponse:
-    context = {
-        "section": "settings",
-        "members": project.memberships.select_related("user").order_by("role", "user__username"),
-        "invitations": open_invitations().filter(project=project).order_by("-pk"),
-        "roles": Role.choices,
-        "form": form,
-        "link": link,
-    }
-    return render(request, "dashboard/members.html", context)

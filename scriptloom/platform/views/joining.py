@@ -10,11 +10,14 @@ from django.views.decorators.cache import never_cache
 
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.members import accept_invitation, find_invitation
+from scriptloom.platform.views.refused_forms import back_to_form, is_browser, typed_before
 
 
 @never_cache
 def join(request: HttpRequest, token: str) -> HttpResponse:
     invitation = find_invitation(token)
+    if invitation is None and request.method == "POST" and is_browser(request):
+        return redirect(request.path)
     if invitation is None:
         return render(request, "platform/join.html", status=404)
     user = request.user if isinstance(request.user, User) else None
@@ -22,7 +25,9 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         messages.info(request, "You are a member already. The invitation still works for someone else.")
         return redirect(invitation.project)
     posted = request.method == "POST"
-    form: UserCreationForm[User] = UserCreationForm(request.POST if posted and not user else None)
+    form: UserCreationForm[User] = UserCreationForm(
+        request.POST if posted and not user else None, initial=typed_before(request)
+    )
     if posted and (user or form.is_valid()):
         member = user or form.save(commit=False)
         try:
@@ -33,4 +38,6 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
             login(request, member)
             messages.success(request, f"Welcome to “{invitation.project.name}”.")
             return redirect(invitation.project)
+    if posted and is_browser(request):
+        return back_to_form(request, form, request.path)
     return render(request, "platform/join.html", {"invitation": invitation, "form": form})

@@ -21,6 +21,15 @@ document.addEventListener("submit", (event) => {
   if (question && !window.confirm(question)) event.preventDefault();
 });
 
+// <form data-once>: a double click sends it once, as the second request would replace the first one's reply.
+const DOUBLE_CLICK_MS = 3000;
+document.addEventListener("submit", (event) => {
+  const form = event.target;
+  if (!("once" in form.dataset) || event.defaultPrevented) return;
+  if (Date.now() - form.dataset.once < DOUBLE_CLICK_MS) event.preventDefault();
+  else form.dataset.once = Date.now();
+});
+
 // <div id="…" data-live="3"> is brought up to date every three seconds, for as long as the page asks for that.
 document.querySelectorAll("[data-live]").forEach(keepLive);
 
