@@ -8,6 +8,7 @@ from contextlib import suppress
 from pathlib import Path
 from typing import IO
 from urllib.parse import parse_qsl, urlencode
+from urllib.request import getproxies_environment
 from zoneinfo import ZoneInfo, ZoneInfoNotFoundError
 
 from platformdirs import user_data_path
@@ -59,6 +60,15 @@ def start_django() -> None:
 
     use_settings()
     django.setup()
+
+
+def ignore_system_proxy() -> None:
+    """For a forked process, which macOS may kill when it asks the system for its proxy.
+
+    httpx, boto3 and huggingface_hub all ask through urllib, which asks only if no proxy variable is set.
+    """
+    if not getproxies_environment():
+        os.environ["no_proxy"] = "*"
 
 
 def positive_setting(variable: str, default: int) -> int:

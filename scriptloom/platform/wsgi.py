@@ -5,8 +5,9 @@ import gc
 from django.core.wsgi import get_wsgi_application
 from django.urls import reverse
 
-from scriptloom.platform.startup import use_settings
+from scriptloom.platform.startup import ignore_system_proxy, use_settings
 
+ignore_system_proxy()
 use_settings()
 application = get_wsgi_application()
 
