@@ -9,7 +9,9 @@ from scriptloom.platform.models import Job
 chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
 chore("annotation.follow_imports", seconds=30)(targets.follow_imports)
 chore("annotation.sweep_uploads", seconds=600)(running.sweep_uploads)
-job(uploads.IMPORT_JOB, Queue.HEAVY)(running.import_uploads)
+job(uploads.IMPORT_JOB, Queue.HEAVY, memory_advice="Import fewer or smaller files at a time.")(
+    running.import_uploads
+)
 
 
 @job(quality.STOP_JOB, Queue.QUICK)

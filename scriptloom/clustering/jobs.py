@@ -3,13 +3,15 @@ from scriptloom.clustering import rehearsal, rounds, runs
 from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 
+FEWER_ESDS = "Exclude some of the scenario’s ESDs."
 
-@job("clustering.advance", Queue.ROUNDS)
+
+@job("clustering.advance", Queue.ROUNDS, memory_advice=FEWER_ESDS)
 def advance(job: Job, track_id: int) -> None:
     rounds.advance(track_id, job.report)
 
 
-@job("clustering.recluster", Queue.HEAVY)
+@job("clustering.recluster", Queue.HEAVY, memory_advice=FEWER_ESDS)
 def recluster(job: Job, scenario_id: int) -> None:
     job.report(0.1, "Clustering the steps")
     runs.recluster(Scenario.objects.get(pk=scenario_id))

@@ -5,7 +5,7 @@ from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 
 
-@job(MATCH, Queue.HEAVY)
+@job(MATCH, Queue.HEAVY, memory_advice="Use a sample of fewer stories.")
 def match(job: Job, sample_id: int) -> None:
     if sample := Sample.objects.filter(pk=sample_id, state=Sample.State.MATCHING).first():
         suggest_scenarios(sample, job.report)

@@ -1,22 +1,32 @@
 """The application for Celery's workers and scheduler: `celery --app scriptloom.platform.celery`."""
 
+import os
 import warnings
 
-from scriptloom.platform.startup import start_django
+from celery.signals import worker_shutting_down
+
+from scriptloom.platform.startup import ignore_system_proxy, start_django
 
 # Containers often run as root. Our messages are JSON that holds only a job's id, so they can run no code.
 warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
 start_django()
+# Celery's default pool forks. Workers that do not fork keep the system's proxy.
+os.register_at_fork(after_in_child=ignore_system_proxy)
 
 from scriptloom.platform.background.broker import RUN_CHORE, RUN_JOB, app  # noqa: E402
 from scriptloom.platform.background.registry import CHORES  # noqa: E402
-from scriptloom.platform.background.running import run_job  # noqa: E402
+from scriptloom.platform.background.running import run_job, stopping  # noqa: E402
 
 
 def run_chore(name: str) -> None:
     CHORES[name].function()
 
 
+def note_shutdown(**_: object) -> None:
+    stopping.set()
+
+
+worker_shutting_down.connect(note_shutdown)
 app.task(name=RUN_JOB)(run_job)
 app.task(name=RUN_CHORE)(run_chore)
 

@@ -147,6 +147,8 @@ class Job(models.Model):
     title = models.TextField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
     attempts = models.PositiveIntegerField(default=0)
+    # The attempts whose process died without having been told to stop.
+    crashes = models.PositiveIntegerField(default=0, db_default=0)
     progress = models.FloatField(default=0)
     note = models.TextField(blank=True)
     error = models.TextField(blank=True)

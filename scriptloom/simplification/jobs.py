@@ -7,7 +7,7 @@ from scriptloom.simplification.planning import plan_reviews
 from scriptloom.simplification.refitting import REFIT, refit_project
 
 
-@job(ANALYSE, Queue.HEAVY)
+@job(ANALYSE, Queue.HEAVY, memory_advice="Delete the document and add it in smaller parts.")
 def analyse(job: Job, document_id: int) -> None:
     if document := Document.objects.filter(pk=document_id, state=Document.State.ANALYSING).first():
         analyse_document(document, job.report)

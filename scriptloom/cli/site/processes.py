@@ -76,11 +76,18 @@ class Supervisor:
         for name, (process, started) in list(self._running.items()):
             if process.poll() is None or self._stopping.is_set():
                 continue
-            short = time.monotonic() - started < SHORTEST_LIFE_SECONDS
+            # Jobs that run out of memory get their worker killed, and must not take the whole site with them.
+            killed = process.returncode == -signal.SIGKILL
+            short = not killed and time.monotonic() - started < SHORTEST_LIFE_SECONDS
             self._short_lives[name] = self._short_lives[name] + 1 if short else 0
             if self._short_lives[name] >= MOST_SHORT_LIVES:
                 raise ScriptloomError(f"The {name} keeps stopping; its own message is above.")
-            print(f"The {name} stopped with status {process.returncode}. Starting it again.", file=sys.stderr)
+            how = (
+                "was killed, perhaps for lack of memory"
+                if killed
+                else f"stopped with status {process.returncode}"
+            )
+            print(f"The {name} {how}. Starting it again.", file=sys.stderr)
             self._start(name)
 
     def _stop_all(self) -> None:

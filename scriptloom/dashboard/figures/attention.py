@@ -15,7 +15,7 @@ from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
 from scriptloom.dashboard.figures.checks import check_status
-from scriptloom.dashboard.figures.jobs import LONG_WAIT, failed_jobs, is_stalled, waiting_longer
+from scriptloom.dashboard.figures.jobs import LONG_WAIT, crashed_jobs, failed_jobs, is_stalled, waiting_longer
 from scriptloom.engine.scripts.formats.reading import counted
 from scriptloom.platform.models import Membership, Project
 from scriptloom.review.waiting import work_for
@@ -50,6 +50,8 @@ def _jobs(project: Project) -> Iterator[Concern]:
     url = reverse("dashboard:jobs", args=[project.pk])
     if failed := failed_jobs(project).count():
         yield Concern(f"{counted(failed, 'job')} failed", "See why", url, "bad")
+    if crashed := crashed_jobs(project).count():
+        yield Concern(f"{counted(crashed, 'job')} may have run out of memory", "See what to do", url, "warn")
     if is_stalled(project):
         yield Concern(
             "Jobs are waiting, but no background process seems to be running", "See jobs", url, "bad"

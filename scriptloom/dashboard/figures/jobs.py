@@ -22,6 +22,11 @@ def failed_jobs(project: Project) -> QuerySet[Job]:
     return project.jobs.filter(~Exists(later), state=Job.State.FAILED)
 
 
+def crashed_jobs(project: Project) -> QuerySet[Job]:
+    """Those whose process died, and that are being tried again."""
+    return project.jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], crashes__gt=0)
+
+
 def waiting_longer(project: Project, wait: timedelta) -> QuerySet[Job]:
     # A retried job waits from its last sign of life, not from when it was first made.
     since = timezone.now() - wait

@@ -15,6 +15,9 @@ from scriptloom.platform.models import Job
 RESEND_AFTER = timedelta(seconds=10)
 DEAD_AFTER = timedelta(seconds=20)
 MOST_ATTEMPTS = 10
+MOST_CRASHES = 3
+# The last note of a job whose worker was told to stop. Its end is then no crash.
+STOPPING = "Its worker is stopping"
 
 
 def enqueue(name: str, project_id: int, title: str, **arguments: object) -> Job:
@@ -38,13 +41,16 @@ def send(job: Job) -> None:
 
 def retry(job: Job) -> None:
     """Give a failed job a new start."""
-    _requeue(job, attempts=0)
+    _requeue(job, attempts=0, crashes=0, error="")
 
 
 def recover_lost_jobs() -> None:
     now = timezone.now()
     for job in Job.objects.filter(state=Job.State.RUNNING, alive_at__lt=now - DEAD_AFTER):
-        requeue_or_fail(job, "Its process stopped again and again. It may have run out of memory.")
+        if job.note == STOPPING:
+            requeue_or_fail(job, "Its worker was stopped again and again before it could finish.")
+        else:
+            _record_crash(job)
     overdue = list(Job.objects.filter(state=Job.State.WAITING, sent_at__lt=now - RESEND_AFTER))
     for job in overdue:
         # One row at a time: holding several could deadlock with a transaction that queues their twins.
@@ -55,23 +61,48 @@ def recover_lost_jobs() -> None:
 def requeue_or_fail(job: Job, error: str) -> None:
     """After a mishap that is probably not the job's fault."""
     if job.attempts < MOST_ATTEMPTS:
-        _requeue(job, attempts=job.attempts)
+        _requeue(job, attempts=job.attempts, crashes=job.crashes, error=job.error)
     else:
-        job.as_loaded().update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
+        _fail(job, error)
 
 
-def _requeue(job: Job, *, attempts: int) -> None:
+def memory_advice(job: Job) -> str:
+    own = JOBS[job.name].memory_advice
+    return f"{own} Or ask for a server with more memory." if own else "Ask for a server with more memory."
+
+
+def _record_crash(job: Job) -> None:
+    """The system kills a process that takes too much memory, and leaves no word of why."""
+    crashes = job.crashes + 1
+    times = {1: "once", 2: "twice"}.get(crashes, f"{crashes} times")
+    error = f"Its process died {times}, most likely for lack of memory. {memory_advice(job)}"
+    if crashes < MOST_CRASHES and job.attempts < MOST_ATTEMPTS:
+        _requeue(job, attempts=job.attempts, crashes=crashes, error=error)
+    else:
+        _fail(job, error)
+
+
+def _fail(job: Job, error: str) -> None:
+    job.as_loaded().update(state=Job.State.FAILED, error=error, finished_at=timezone.now())
+
+
+def _requeue(job: Job, *, attempts: int, crashes: int, error: str) -> None:
     now = timezone.now()
     try:
         with transaction.atomic():
             job.as_loaded().update(
                 state=Job.State.WAITING,
                 attempts=attempts,
+                crashes=crashes,
                 progress=0,
-                error="",
+                note="",
+                error=error,
                 sent_at=now,
                 finished_at=None,
             )
             transaction.on_commit(partial(send, job))
     except IntegrityError:
-        job.as_loaded().update(state=Job.State.DONE, note="Taken over by a later job.", finished_at=now)
+        note = "Taken over by a later job."
+        if job.as_loaded().update(state=Job.State.DONE, note=note, error="", finished_at=now):
+            # The twin does the same work, so it must not start the count afresh.
+            Job.objects.filter(key=job.key, state=Job.State.WAITING).update(crashes=crashes, error=error)

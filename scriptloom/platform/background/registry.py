@@ -19,6 +19,7 @@ class Queue(StrEnum):
 class JobKind:
     function: Callable[..., None]
     queue: Queue
+    memory_advice: str = ""
 
     @property
     def queues(self) -> list[Queue]:
@@ -37,11 +38,14 @@ JOBS: dict[str, JobKind] = {}
 CHORES: dict[str, Chore] = {}
 
 
-def job(name: str, queue: Queue) -> Callable[[Function], Function]:
-    """Offer `function(job, **arguments)` under a name that stored rows keep. It must be safe to run twice."""
+def job(name: str, queue: Queue, *, memory_advice: str = "") -> Callable[[Function], Function]:
+    """Offer `function(job, **arguments)` under a name that stored rows keep. It must be safe to run twice.
+
+    `memory_advice` is a sentence on how a researcher can make the job need less memory.
+    """
 
     def register(function: Function) -> Function:
-        JOBS[name] = JobKind(function, queue)
+        JOBS[name] = JobKind(function, queue, memory_advice)
         return function
 
     return register

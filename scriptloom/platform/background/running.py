@@ -1,5 +1,6 @@
 """Running one job: claim it, show that it is alive, and record how it ended."""
 
+import errno
 import logging
 import threading
 from collections.abc import Iterator
@@ -10,7 +11,7 @@ from django.db.models import F
 from django.utils import timezone
 
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.platform.background.queueing import requeue_or_fail, send
+from scriptloom.platform.background.queueing import STOPPING, memory_advice, requeue_or_fail, send
 from scriptloom.platform.background.registry import JOBS
 from scriptloom.platform.models import Job
 from scriptloom.platform.project_lock import project_transactions
@@ -18,6 +19,10 @@ from scriptloom.platform.project_lock import project_transactions
 logger = logging.getLogger(__name__)
 
 HEARTBEAT_SECONDS = 1.5
+_NO_MEMORY = ("std::bad_alloc", "Failed to allocate memory")
+
+# Set once this process has been told to stop.
+stopping = threading.Event()
 
 
 def run_job(job_id: int) -> None:
@@ -28,18 +33,33 @@ def run_job(job_id: int) -> None:
     try:
         with _heartbeat(job), project_transactions(job.project_id):
             JOBS[job.name].function(job, **job.arguments)
-    except ScriptloomError as error:
-        _end(job, state=Job.State.FAILED, error=str(error))
     except OperationalError as error:
         requeue_or_fail(job, f"The database kept failing: {error}")
     except Exception as error:
-        logger.exception("Job %s (%s) crashed.", job.pk, job.name)
-        _end(job, state=Job.State.FAILED, error=f"{type(error).__name__}: {error}")
+        _end(job, state=Job.State.FAILED, error=_explain(job, error))
     else:
-        _end(job, state=Job.State.DONE, progress=1, note=job.note)
+        _end(job, state=Job.State.DONE, progress=1, note=job.note, error="")
     # A twin whose message came while this one ran was turned away.
     for twin in Job.objects.filter(key=job.key, state=Job.State.WAITING).exclude(pk=job.pk):
         send(twin)
+
+
+def _explain(job: Job, error: Exception) -> str:
+    if _lacked_memory(error):
+        return f"It ran out of memory. {memory_advice(job)}"
+    if isinstance(error, ScriptloomError):
+        return str(error)
+    logger.error("Job %s (%s) crashed.", job.pk, job.name, exc_info=error)
+    return f"{type(error).__name__}: {error}"
+
+
+def _lacked_memory(error: BaseException | None) -> bool:
+    if error is None:
+        return False
+    refused = isinstance(error, OSError) and error.errno == errno.ENOMEM
+    # onnxruntime has no class for it.
+    native = not isinstance(error, ScriptloomError) and any(words in str(error) for words in _NO_MEMORY)
+    return isinstance(error, MemoryError) or refused or native or _lacked_memory(error.__cause__)
 
 
 def _claim(job_id: int) -> Job | None:
@@ -64,8 +84,9 @@ def _heartbeat(job: Job) -> Iterator[None]:
 
     def beat() -> None:
         while not ended.wait(HEARTBEAT_SECONDS):
+            note = STOPPING if stopping.is_set() else job.note
             with suppress(DatabaseError):
-                job.as_loaded().update(alive_at=timezone.now(), progress=job.progress, note=job.note)
+                job.as_loaded().update(alive_at=timezone.now(), progress=job.progress, note=note)
             connection.close_if_unusable_or_obsolete()
         connection.close()
 
