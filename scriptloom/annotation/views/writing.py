@@ -12,7 +12,7 @@ from scriptloom.annotation.collection.writing import (
     save_draft,
     submit_draft,
 )
-from scriptloom.annotation.models import Collection, Writing
+from scriptloom.annotation.models import Collection, Esd, Writing
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import work_page
 from scriptloom.crowd.views.drafts import keep_posted_draft
@@ -34,10 +34,12 @@ def write(request: HttpRequest, assignment: Assignment, writing_id: int) -> Http
     """Each draft has its own address, so that a reload finds it even after its lease has run out."""
     if "autosave" in request.POST and not keep_posted_draft(request, assignment):
         return HttpResponse(status=204)
-    drafts = Writing.objects.filter(lease__assignment=assignment, esd=None)
-    writing = drafts.select_related("lease__task__target__scenario").filter(pk=writing_id).first()
+    theirs = Writing.objects.filter(lease__assignment=assignment)
+    writing = theirs.select_related("lease__task__target__scenario").filter(pk=writing_id).first()
     if writing is None:
         return redirect("crowd:visit", assignment.token)
+    if writing.esd:
+        return _already_sent(request, assignment, writing.esd)
     if request.method != "POST":
         return _show(request, assignment, writing)
     pasted = request.POST.get("pasted", "")
@@ -52,6 +54,22 @@ def write(request: HttpRequest, assignment: Assignment, writing_id: int) -> Http
     except RefusedError:
         return redirect(request.path + "?refused")
     return redirect("crowd:visit", assignment.token)
+
+
+def _already_sent(request: HttpRequest, assignment: Assignment, esd: Esd) -> HttpResponse:
+    """The same list sent again leads on. A changed one must not seem to have been stored."""
+    if "steps" in request.POST and not _is_stored(request.POST["steps"], esd, assignment.pool.collection):
+        return redirect(request.path + "?sent")
+    if request.method != "POST" and "sent" in request.GET:
+        return render_visit(request, assignment, "work/already_sent.html", steps=esd.texts)
+    return redirect("crowd:visit", assignment.token)
+
+
+def _is_stored(text: str, esd: Esd, collection: Collection) -> bool:
+    try:
+        return read_steps(text, collection) == esd.texts
+    except RefusedError:
+        return False
 
 
 def _problem_with(writing: Writing, collection: Collection) -> RefusedError | None:

@@ -133,3 +133,24 @@ def test_someone_who_is_writing_when_the_collection_stops_may_finish(collection,
     assert bot.get(link(collection, "new")).heading == "This study has finished"
     assert bot.submit(page, steps=TYPED).code
     assert not Esd.objects.get().excluded
+
+
+@pytest.mark.parametrize("data", [{"steps": "soap"}, {"steps": "soap", "draft": "yes"}])
+def test_a_refused_or_saved_list_is_shown_after_a_redirect(collection, bot, data):
+    page = bot.start(link(collection))
+
+    response = bot.client.post(page.action, data)
+
+    assert response.status_code == 302
+    assert bot.get(response["Location"]).typed == "soap"
+
+
+def test_a_worker_who_changes_a_list_after_sending_it_is_told_what_is_stored(collection, bot):
+    page = bot.start(link(collection))
+    end = bot.submit(page, steps=TYPED)
+
+    again, changed = bot.submit(page, steps=TYPED), bot.submit(page, steps=TYPED + "\nwax it")
+
+    assert again.code == end.code
+    assert changed.heading == "This list had been sent already"
+    assert (CAR[0] in changed, "wax it" in changed, Esd.objects.get().texts) == (True, False, CAR)
