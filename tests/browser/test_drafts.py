@@ -60,8 +60,10 @@ def test_choices_outlast_reload_back_and_a_closed_tab(page, live_server, study):
     page = reopen(page)
 
     assert ticked(page) == ["none"]
+    page.set_viewport_size({"width": 360, "height": 400})
+    page.get_by_role("button", name="Next").scroll_into_view_if_needed()
     press(page, "1")
-    assert (choices(), ticked(page)) == (["none", "1"], [])
+    assert (choices(), ticked(page), page.evaluate("scrollY")) == (["none", "1"], [], 0)
 
 
 def test_a_browser_that_stores_nothing_loses_nothing(new_page, live_server, study):
