@@ -32,6 +32,8 @@ class Record:
 class Bot(threading.Thread):
     """Comes back for visit after visit until it is stopped, and reloads whatever failed."""
 
+    keeps_alive = True
+
     def __init__(
         self, link: str, number: int, record: Record, stopping: threading.Event, pause: float
     ) -> None:
@@ -65,6 +67,8 @@ class Bot(threading.Thread):
         for name, values in options.items():
             usual = next((value for value in values if value.isdecimal()), values[0])
             fields[name] = usual if self.random.random() < AGREEMENT else self.random.choice(values)
+        if 'name="steps"' in form[2]:
+            fields["steps"] = "\n".join(f"do thing {self.random.randrange(1000)}" for _ in range(6))
         action = ACTION.search(form[1])
         path = urljoin(path, action[1]) if action else path
         started = time.monotonic()
@@ -100,14 +104,15 @@ class Bot(threading.Thread):
 
     def drop_idle_connection(self) -> None:
         """Like a browser, do not reuse a connection that the server has closed meanwhile."""
-        if self.connection.sock and select.select([self.connection.sock], [], [], 0)[0]:
+        sock = self.connection.sock
+        if sock and (not self.keeps_alive or select.select([sock], [], [], 0)[0]):
             self.connection.close()
 
 
 @contextmanager
-def crowd(link: str, size: int, *, pause: float = 0) -> Iterator[Record]:
+def crowd(link: str, size: int, *, pause: float = 0, kind: type[Bot] = Bot) -> Iterator[Record]:
     record, stopping = Record(), threading.Event()
-    bots = [Bot(link, number, record, stopping, pause) for number in range(size)]
+    bots = [kind(link, number, record, stopping, pause) for number in range(size)]
     for bot in bots:
         bot.start()
     try:

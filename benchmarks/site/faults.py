@@ -2,44 +2,27 @@
 
 Run: python benchmarks/site/faults.py [--seed 0] [--kills 30]. It starts its own `redis-server`, which forgets
 its messages when killed. With DATABASE_URL it uses that database, which must be a throw-away one.
+
+With --stress SECONDS nothing is killed: researchers act while workers answer (`stress.py`).
 """
 
 import argparse
 import os
 import random
 import shutil
-import signal
-import subprocess
 import sys
 import time
 from collections import Counter
 from contextlib import ExitStack
 
 from bots import crowd
-from stage import free_port, new_project, new_site, wait_for
+from stage import Process, free_port, new_project, new_site, wait_for
 
 VICTIMS = ["web server", "heavy worker", "broker", "quick worker", "web server", "scheduler"]
 WORKERS = 20
 # Questions for each of three scenarios and each kill: enough that the study outlasts the kills.
 BUDGET_PER_KILL = 8
 ANSWERS_BETWEEN_KILLS = (10, 90)
-
-
-class Process:
-    """A command in a process group of its own, so that a kill takes its children too."""
-
-    def __init__(self, command: list[str], log) -> None:
-        self.command, self.log = command, log
-        self.start()
-
-    def start(self) -> None:
-        self.running = subprocess.Popen(
-            self.command, stdout=self.log, stderr=self.log, start_new_session=True
-        )
-
-    def kill(self) -> None:
-        os.killpg(self.running.pid, signal.SIGKILL)
-        self.running.wait()
 
 
 def kill_during(study, processes: dict[str, Process], record, options: argparse.Namespace) -> None:
@@ -97,6 +80,8 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--kills", type=int, default=30)
+    parser.add_argument("--stress", type=float, metavar="SECONDS", help="How long each project is stressed.")
+    parser.add_argument("--projects", type=int, default=3, help="How many, one after another.")
     parser.add_argument("--log", help="Keep the processes' output in this file.")
     options = parser.parse_args()
     if not shutil.which("redis-server"):
@@ -104,9 +89,10 @@ def main() -> None:
     redis_port = free_port()
     os.environ["REDIS_URL"] = f"redis://127.0.0.1:{redis_port}/0"
     with new_site() as port:
-        sound = run(
-            port, ["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""], options
-        )
+        import stress
+
+        broker = ["redis-server", "--bind", "127.0.0.1", "--port", str(redis_port), "--save", ""]
+        sound = (stress.run if options.stress else run)(port, broker, options)
     sys.exit(not sound)
 
 

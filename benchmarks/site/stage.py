@@ -2,7 +2,9 @@
 
 import csv
 import os
+import signal
 import socket
+import subprocess
 import tempfile
 import time
 from collections import defaultdict
@@ -13,6 +15,23 @@ from pathlib import Path
 from scriptloom.platform.startup import start_django
 
 DEMO_ESDS = Path(__file__).resolve().parents[2] / "scriptloom" / "dashboard" / "demo" / "esds.csv"
+
+
+class Process:
+    """A command in a process group of its own, so that a kill takes its children too."""
+
+    def __init__(self, command: list[str], log) -> None:
+        self.command, self.log = command, log
+        self.start()
+
+    def start(self) -> None:
+        self.running = subprocess.Popen(
+            self.command, stdout=self.log, stderr=self.log, start_new_session=True
+        )
+
+    def kill(self) -> None:
+        os.killpg(self.running.pid, signal.SIGKILL)
+        self.running.wait()
 
 
 def free_port() -> int:
