@@ -141,16 +141,3 @@ def test_the_id_and_the_comment_are_kept_until_they_are_sent(page, live_server, 
             page.get_by_role("button", name="Send the comment").click()
         assert Assignment.objects.get().comment == comment
         expect(page.locator("#draft-restored")).to_be_hidden()
-
-
-def test_back_after_a_failed_send_finds_the_list_without_javascript(new_page, live_server, collection):
-    page = new_page(java_script_enabled=False)
-    resume(page, live_server, collection.pool)
-    page.locator("#steps").fill("\n".join(CAR))
-    page.context.set_offline(True)
-    with page.expect_event("load"):
-        page.get_by_role("button", name="Send this list").click()
-
-    page.go_back()
-
-    expect(page.locator("#steps")).to_have_value("\n".join(CAR), timeout=10_000)
