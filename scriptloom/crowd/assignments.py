@@ -18,9 +18,9 @@ TOKEN_GRACE = timedelta(days=14)
 
 
 class NoWorkError(RefusedError):
-    def __init__(self, reason: NoWork) -> None:
+    def __init__(self, reason: NoWork, worker: Worker) -> None:
         super().__init__(f"There is no work for this worker: {reason}.")
-        self.reason = reason
+        self.reason, self.worker = reason, worker
 
 
 @transaction.atomic
@@ -32,7 +32,7 @@ def start_assignment(batch: Batch, worker: Worker) -> Assignment:
     if current and current.deadline > timezone.now():
         return current
     if reason := why_no_entry(batch, worker):
-        raise NoWorkError(reason)
+        raise NoWorkError(reason, worker)
     if current:
         expire_assignment(current)
     return Assignment.objects.create(

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import consent_text, drafts, entry, preparing, visit
+from scriptloom.crowd.views import consent_text, drafts, entry, link_problems, preparing, visit
 
 app_name = "crowd"
 urlpatterns = [
@@ -14,5 +14,10 @@ urlpatterns = [
     path("visit/<slug:token>/draft/", drafts.autosave, name="autosave"),
     path("visit/<slug:token>/wait/", visit.wait, name="wait"),
     path("visit/<slug:token>/finish/", visit.finish, name="finish"),
+    path(
+        "projects/<int:project_id>/batches/<int:batch_id>/link/",
+        link_problems.link_problem,
+        name="link_problem",
+    ),
     path("projects/<int:project_id>/consent/", consent_text.edit, name="consent_text"),
 ]

@@ -44,7 +44,7 @@ ACCESS = {
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
-        "crowd": "money ledger ledger_file link_visits batch submission consent_text",
+        "crowd": "money ledger ledger_file link_visits batch submission consent_text link_problem",
         "dashboard": """studies new_study study steer_study study_terms comments checks decide_check
             steer_track workers find_worker worker exclude_worker readmit_worker jobs retry_jobs retry_job
             settings members report report_download data export export_run""",

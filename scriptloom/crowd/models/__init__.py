@@ -1,5 +1,5 @@
 from scriptloom.crowd.models.assignments import Assignment
-from scriptloom.crowd.models.batches import Batch
+from scriptloom.crowd.models.batches import Batch, LinkProblem
 from scriptloom.crowd.models.consents import Consent, ConsentText
 from scriptloom.crowd.models.leases import Lease
 from scriptloom.crowd.models.parts import Erasure, ListedWorker, Part, ProviderTurn
@@ -17,6 +17,7 @@ __all__ = [
     "Erasure",
     "Lease",
     "LedgerEntry",
+    "LinkProblem",
     "ListedWorker",
     "Part",
     "Pool",

@@ -82,3 +82,16 @@ class Batch(models.Model):
     @property
     def worker_link(self) -> str:
         return settings.SITE_URL + reverse("crowd:enter", args=[self.token])
+
+
+class LinkProblem(models.Model):
+    """A batch's link was opened with a placeholder for an id. It stays until a researcher dismisses it."""
+
+    batch = models.OneToOneField(Batch, models.CASCADE, related_name="link_problem")
+    # As it last stood in the address, such as `worker=undefined`.
+    parameter = models.CharField(max_length=200)
+    count = models.PositiveIntegerField(default=0)
+    seen_at = models.DateTimeField(default=timezone.now)
+
+    def get_absolute_url(self) -> str:
+        return reverse("crowd:link_problem", args=[self.batch.pool.project_id, self.batch_id])

@@ -14,8 +14,24 @@ from scriptloom.crowd.providers.base import EntryRefused
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry, HandOff, Status
 from scriptloom.crowd.workers import recognise_worker
+from scriptloom.platform.allowances import take
 
 DECIDED_OR_CLAIMED = (*CLAIMED, Status.REJECTED)
+# Each costs a call to the provider, whose rate limit our payments need too.
+LOOKUPS_PER_HOUR = 20
+
+
+def find_entry(part: Part, worker_id: str, address: str) -> Entry:
+    """The attempt that this worker has under way, for one who came by a link that did not name it."""
+    take(f"entry-lookup {part.batch_id} {address}", LOOKUPS_PER_HOUR, timedelta(hours=1))
+    reports = get_provider(part.batch.provider).reports(part.external_id) if part.external_id else []
+    for report in reports:
+        if report.worker == worker_id.strip() and report.status == Status.WORKING:
+            return Entry(report.worker, report.id, report.part)
+    label = part.batch.profile.label
+    raise EntryRefused(
+        f"{label} has no place for this id. Check it, and that you have started the study there."
+    )
 
 
 def admit(part: Part, entry: Entry) -> Assignment:

@@ -58,6 +58,10 @@ class Profile:
     shortest_rejection: int = 1
     minimum_hourly_pay: Mapping[str, int] = field(default_factory=dict)
     requirements: frozenset[str] = frozenset()
+    # The parts of the entry address that name the worker and their place.
+    id_parameters: tuple[str, ...] = ()
+    # Whether its reports list attempts that are under way, so that a worker's id alone can find theirs.
+    reports_working: bool = False
 
 
 class Provider(Protocol):

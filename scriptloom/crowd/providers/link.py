@@ -4,6 +4,7 @@ from collections.abc import Mapping
 from typing import ClassVar
 
 from scriptloom.crowd.providers.base import EntryRefused, Profile, ProviderError
+from scriptloom.crowd.providers.placeholders import is_placeholder
 from scriptloom.crowd.providers.values import (
     Balance,
     BonusOrder,
@@ -27,6 +28,7 @@ class OpenLink:
         label="Open link",
         notice="Share the link yourself. Workers get a completion code; no money moves through Scriptloom.",
         pays=False,
+        id_parameters=("worker",),
     )
     origins: tuple[str, ...] = ()
 
@@ -59,6 +61,8 @@ class OpenLink:
 
     def read_entry(self, query: Mapping[str, str]) -> Entry | None:
         worker = query.get("worker", "").strip()
+        if is_placeholder(worker):
+            raise EntryRefused("This link has a placeholder where your id should be.")
         if len(worker) > LONGEST_ID or not worker.isprintable():
             raise EntryRefused(f"An id is one line of at most {LONGEST_ID} characters.")
         return Entry(worker) if worker else None

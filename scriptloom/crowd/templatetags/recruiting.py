@@ -3,6 +3,7 @@
 from django import template
 from django.template import Context
 
+from scriptloom.crowd.link_problems import link_problems
 from scriptloom.crowd.models import Assignment, Erasure, Pool, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.models.workers import LINK
@@ -24,6 +25,7 @@ def recruiting_panel(context: Context, pool: Pool) -> dict[str, object]:
         "project": context["project"],
         "membership": context["membership"],
         "link": pool.batches.filter(provider=LINK).first(),
+        "link_problems": link_problems(context["project"]).filter(batch__pool=pool),
         "batches": paid_batches(pool.batches.all()),
     }
 

@@ -5,9 +5,11 @@ from django.shortcuts import redirect, render
 from django.views.decorators.cache import never_cache
 
 from scriptloom.crowd.assignments import NoWorkError, start_assignment
+from scriptloom.crowd.link_problems import report_placeholder
 from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.paying.erasure import restore_id
+from scriptloom.crowd.providers.placeholders import is_placeholder
 from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_visitor
 from scriptloom.platform.allowances import AllowanceError, address_of
@@ -22,10 +24,15 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "work/unknown.html", status=404)
     join_project(request, batch.pool.project_id, as_worker=True)
     context: dict[str, object] = {"pool": batch.pool, "batch": batch}
-    if not request.GET.get("worker"):
+    # What a person has typed into the form says nothing about the link.
+    if "typed" not in request.GET and report_placeholder(batch, request.GET.dict()):
+        return render(request, "work/enter.html", context | {"unfilled": True})
+    if not (worker_id := request.GET.get("worker")):
         return render(request, "work/enter.html", context)
     try:
-        worker = recognise_visitor(batch.pool.project, request.GET["worker"], address_of(request))
+        if is_placeholder(worker_id):
+            raise RefusedError("Others could enter the same. Please enter the id that is yours alone.")
+        worker = recognise_visitor(batch.pool.project, worker_id, address_of(request))
     except AllowanceError as error:
         return render(request, "work/crowded.html", context | {"wait": error.wait}, status=429)
     except RefusedError as error:
@@ -33,8 +40,9 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
     try:
         assignment = start_assignment(batch, worker)
     except NoWorkError as error:
-        context |= {"reason": error.reason, "earlier": last_earning_visit(batch.pool, worker)}
+        earlier = last_earning_visit(batch.pool, worker)
+        context |= {"reason": error.reason, "worker": worker, "earlier": earlier}
         return render(request, "work/no_work.html", context)
     if not worker.external_id:
-        restore_id(worker, request.GET["worker"])
+        restore_id(worker, worker_id)
     return redirect("crowd:visit", assignment.token)

@@ -12,6 +12,7 @@ from django.utils import timezone
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.clustering.adjudication import waiting_for_verdict
+from scriptloom.crowd.link_problems import link_problems
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
 from scriptloom.dashboard.figures.checks import check_status
@@ -38,6 +39,7 @@ def concerns(membership: Membership) -> list[Concern]:
     return [
         *_jobs(project),
         *_money(project),
+        *_links(project),
         *_checks(project),
         *_flags(project),
         *_workers(project),
@@ -64,6 +66,12 @@ def _money(project: Project) -> Iterator[Concern]:
     if matters := needs_a_person(project).count():
         url = reverse("crowd:money", args=[project.pk])
         yield Concern(f"{counted(matters, 'matter')} of recruiting or pay to decide", "See money", url, "bad")
+
+
+def _links(project: Project) -> Iterator[Concern]:
+    for problem in link_problems(project)[:MOST_OF_A_KIND]:
+        text = f"The link of “{problem.batch.pool}” reaches workers without their id"
+        yield Concern(text, "See why", problem.get_absolute_url(), "warn")
 
 
 def _checks(project: Project) -> Iterator[Concern]:

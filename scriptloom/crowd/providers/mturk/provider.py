@@ -51,6 +51,7 @@ class MTurk:
             "service."
         ),
         pays=True,
+        id_parameters=("workerId", "assignmentId", "hitId"),
         # From ten places in a HIT the fee doubles.
         part_size=9,
         # Tokens last 24 hours; the margin is for clocks that differ.

@@ -53,6 +53,8 @@ class Prolific:
         label="Prolific",
         notice="The route that we recommend. It has not been run against the live service: start small.",
         pays=True,
+        id_parameters=("PROLIFIC_PID", "SESSION_ID", "STUDY_ID"),
+        reports_working=True,
         refills_rejected=True,
         shares_code=True,
         shortest_rejection=100,
