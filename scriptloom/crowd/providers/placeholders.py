@@ -14,7 +14,7 @@ _TEMPLATE = re.compile(
     | ^\[.*\]$ | ^<+[^<>]*>+$ | ^«.*»$  # [record-id], [object Object], <id>, a mail merge's field
     | ^([@\#]+|__)[\w.-]+\1$         # @id@, ##id##, __ID__
     | ^[$:][a-z_]\w*$                # $id, :id
-    | ^x{3,}$ | ^[\W_]+$             # xxxxx, ..., ???
+    | ^x{3,}$ | ^[-_.…?*]+$          # xxxxx, ..., ???
     """,
     re.VERBOSE | re.IGNORECASE,
 )
