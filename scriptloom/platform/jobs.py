@@ -5,10 +5,12 @@ from scriptloom.platform.background.broker import drop_delivered_messages, purge
 from scriptloom.platform.background.pulse import PULSE_SECONDS, is_served, record_pulse
 from scriptloom.platform.background.queueing import recover_lost_jobs
 from scriptloom.platform.background.registry import Queue, chore
+from scriptloom.platform.result_pages import drop_old_pages
 
 chore("platform.recover_lost_jobs", seconds=5)(recover_lost_jobs)
 chore("platform.drop_delivered_messages", seconds=5 * 60)(drop_delivered_messages)
 chore("platform.drop_renewed_allowances", seconds=15 * 60)(drop_renewed)
+chore("platform.drop_old_pages", seconds=15 * 60)(drop_old_pages)
 for queue in Queue:
     chore(f"platform.pulse_{queue}", seconds=PULSE_SECONDS, queue=queue)(partial(record_pulse, queue))
 

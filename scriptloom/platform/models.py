@@ -130,6 +130,23 @@ class Allowance(models.Model):
     renews_at = models.DateTimeField()
 
 
+class ResultPage(models.Model):
+    """The page that answered a form, kept briefly so that the browser can fetch it and reload it."""
+
+    key = models.CharField(max_length=20, primary_key=True)
+    session = models.ForeignKey("sessions.Session", models.CASCADE, related_name="+")
+    # With no constraint, since the page may be the very one that says that its project has gone.
+    project = models.ForeignKey(
+        Project, models.CASCADE, null=True, blank=True, db_constraint=False, related_name="result_pages"
+    )
+    # The reader's role there when the page was made.
+    role = models.CharField(max_length=20, choices=Role, blank=True)
+    status = models.PositiveSmallIntegerField()
+    headers = models.JSONField()
+    content = models.BinaryField()
+    created_at = models.DateTimeField(default=timezone.now)
+
+
 class Job(models.Model):
     """Background work. This row is the truth; a Celery message only says that it is worth a look."""
 

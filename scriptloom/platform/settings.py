@@ -70,6 +70,7 @@ MIDDLEWARE = [
     "django.contrib.messages.middleware.MessageMiddleware",
     "django.middleware.clickjacking.XFrameOptionsMiddleware",
     "django_htmx.middleware.HtmxMiddleware",
+    "scriptloom.platform.result_pages.redirect_after_post",
     "scriptloom.platform.project_lock.ProjectLockMiddleware",
 ]
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from scriptloom.crowd.models import Submission
 from tests.support.browser import sign_in
 from tests.support.factories import owner_of
-from tests.support.paying import reconcile
+from tests.support.paying import reconcile, sums
 
 
 @pytest.fixture
@@ -94,3 +94,30 @@ def test_a_prolific_study_is_done_by_its_redirects_and_paid(owner, worker, paid_
     expect(worker.get_by_text("Submission received")).to_be_visible()
     approve_and_give_a_bonus(owner, "$0.40")
     assert (prolific.paid("reward"), prolific.paid("bonus")) == ([("5f0c", 150)], [("5f0c", 30)])
+
+
+def test_reload_and_back_send_nothing_and_a_changed_batch_names_the_one_that_stands(
+    owner, project, paid_pool, prolific
+):
+    posts = []
+    owner.on("request", lambda request: request.method == "POST" and posts.append(request.url))
+    owner.reload()
+    owner.get_by_role("link", name="Recruit for").click()
+    owner.get_by_role("link", name="Recruit on Prolific").click()
+    owner.get_by_label("Reward for one visit").fill("1.50")
+    owner.get_by_role("button", name="See the cost").click()
+    expect(owner.get_by_role("button", name="Publish for $6.00")).to_be_visible()
+    owner.reload()
+    owner.get_by_role("button", name="Publish for $6.00").click()
+    expect(owner.get_by_text("$6.00 is committed")).to_be_visible()
+    owner.go_back()
+    owner.reload()
+    assert len(posts) == 2
+
+    owner.get_by_role("button", name="Change something").click()
+    owner.get_by_label("Reward for one visit").fill("3.00")
+    owner.get_by_role("button", name="See the cost").click()
+    expect(owner.get_by_text("You have already published")).to_be_visible()
+    owner.get_by_role("button", name="Publish for $12.00").click()
+    expect(owner.get_by_text("$12.00 is committed")).to_be_visible()
+    assert sums(project)[0] == 1800

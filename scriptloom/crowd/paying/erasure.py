@@ -8,6 +8,7 @@ from scriptloom.crowd.paying.attention import owed
 from scriptloom.crowd.paying.ledger import lock_money
 from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.visits import EARNED
+from scriptloom.platform.models import ResultPage
 from scriptloom.platform.project_lock import project_transactions
 
 
@@ -22,6 +23,8 @@ def erase_worker(worker: Worker) -> bool:
     worker.external_id = ""
     worker.save(update_fields=["external_id"])
     Erasure.objects.filter(worker=worker).delete()
+    # A stored page may show the id.
+    ResultPage.objects.filter(project=worker.project_id).delete()
     return True
 
 

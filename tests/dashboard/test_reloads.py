@@ -1,0 +1,74 @@
+"""A browser never stays on the answer to a POST, which a reload or Back would have to send again."""
+
+from datetime import timedelta
+
+import pytest
+from django.test import Client
+from django.urls import reverse
+from django.utils import timezone
+
+from scriptloom.crowd.paying.erasure import erase_worker
+from scriptloom.crowd.workers import recognise_worker
+from scriptloom.platform.models import Membership, ResultPage, Role
+from tests.support.factories import owner_of
+
+BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
+
+
+def browser_of(user):
+    client = Client(headers=BROWSER)
+    client.force_login(user)
+    return client
+
+
+@pytest.fixture
+def owner(project):
+    return browser_of(owner_of(project))
+
+
+@pytest.fixture
+def refused(owner, project):
+    """The address of a refused form."""
+    address = reverse("crowd:money_limit", args=[project.pk])
+    return owner.post(f"{address}?a=b", {"limit": "-77", "currency": "USD"}).url
+
+
+def shows_the_refusal(client, address):
+    return 'value="-77"' in client.get(address, follow=True).text
+
+
+def test_a_refused_form_keeps_what_was_typed_and_can_be_sent_from_its_new_address(owner, refused):
+    assert shows_the_refusal(owner, refused)
+    again = owner.post(refused, {"limit": "-78", "currency": "USD"}).url
+    assert (again.count("a=b"), again.count("result=")) == (1, 1)
+    assert ('value="-78"' in owner.get(again).text, shows_the_refusal(owner, refused)) == (True, True)
+
+
+def test_the_page_is_only_for_its_session_and_goes_with_it(owner, project, refused):
+    assert not shows_the_refusal(browser_of(owner_of(project)), refused)
+    owner.post(reverse("platform:sign_out"))
+    assert not ResultPage.objects.exists()
+
+
+def test_the_page_is_not_shown_after_a_change_of_role(owner, refused):
+    Membership.objects.update(role=Role.REVIEWER)
+    assert owner.get(refused).status_code == 403
+
+
+def test_erasing_an_id_drops_the_pages_that_may_show_it(owner, project, refused):
+    erase_worker(recognise_worker(project, "link", "ann"))
+    assert not shows_the_refusal(owner, refused)
+
+
+def test_an_old_page_gives_way_to_a_live_one(owner, project, refused):
+    no_page_of_its_own = owner.post(reverse("crowd:decide_submission", args=[project.pk, 999])).url
+    ResultPage.objects.update(created_at=timezone.now() - timedelta(hours=2))
+    for address in (refused, no_page_of_its_own):
+        page = owner.get(address, follow=True)
+        assert (page.status_code, "Nothing was sent again" in page.text) == (200, True)
+
+
+def test_a_program_gets_its_answer_at_once(owner_client, project):
+    assert (
+        owner_client.post(reverse("crowd:money_limit", args=[project.pk]), {"limit": "x"}).status_code == 200
+    )
