@@ -35,6 +35,14 @@ def test_wrong_passwords_shut_out_even_the_right_one_until_the_period_ends(chief
     assert attempt(RIGHT, url).status_code == 302
 
 
+def test_ipv6_visitor_is_limited_across_their_own_network_and_shuts_out_no_other(chief):
+    for address in ("2001:db8:0:1::1", "2001:db8:0:1:ffff::2"):
+        attempt("wrong", address=address)
+
+    assert attempt(RIGHT, address="2001:db8:0:1:abcd::3").status_code == 429
+    assert attempt(RIGHT, address="2001:db8:0:2::1").status_code == 302
+
+
 def test_right_passwords_are_not_counted(chief):
     assert [attempt(RIGHT).status_code for _ in range(3)] == [302] * 3
 
