@@ -79,7 +79,7 @@ def _respond(environ: dict[str, Any], body: IO[bytes]) -> list[Message]:
     """The whole response, so that a client who reads slowly holds no thread either."""
     start: Message = {"type": "http.response.start"}
 
-    def start_response(status: str, headers: list[tuple[str, str]]) -> None:
+    def start_response(status: str, headers: list[tuple[str, str]], error: object = None) -> Any:
         start["status"] = int(status[:3])
         start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
 
