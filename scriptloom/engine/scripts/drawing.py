@@ -139,7 +139,8 @@ def _statements(script: Script, *, wrapped: bool, titled: bool) -> Iterator[str]
     columns = split_into_columns(outline) if wrapped else [[event.id for event in outline.events]]
     yield f'graph [fontname="{FONT}", fontcolor="{INK}", pad=0.25, nodesep=0.3, ranksep=.35, compound=true];'
     yield f'node [fontname="{FONT}", fontcolor="{INK}", fontsize={FONT_SIZE}];'
-    yield f'node [shape=box, style="rounded,filled", width={NODE_INCHES}, margin="0.12,0.06"];'
+    # The margin leaves room for a reader whose stand-in for Helvetica is wider.
+    yield f'node [shape=box, style="rounded,filled", width={NODE_INCHES}, margin="0.18,0.06"];'
     yield f'edge [fontname="{FONT}", fontcolor="{MUTED}", fontsize={NOTE_SIZE}];'
     yield f'edge [color="{MUTED}", arrowsize=0.6];'
     if titled:
@@ -191,7 +192,7 @@ def _inches(line: str) -> float:
         1 if unicodedata.east_asian_width(letter) in {"W", "F"} else 0.75 if letter.isupper() else 0.56
         for letter in line
     )
-    return ems * FONT_SIZE / 72 + 0.24
+    return ems * FONT_SIZE / 72 + 0.36
 
 
 def _lines(text: str, length: int) -> list[str]:
