@@ -10,6 +10,7 @@ from scriptloom.engine.files.limits import MAX_FILE_BYTES
 from scriptloom.engine.files.records import clean_name
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.stories import read_stories
+from scriptloom.platform.bad_input import read_id
 from scriptloom.review.kinds import Verdict
 
 _LONGEST_TITLE = 200
@@ -72,7 +73,7 @@ class SampleForm(forms.Form):
 
 
 def posted_ids(values: list[str]) -> list[int]:
-    return [int(value) for value in values if value.isdecimal() and len(value) < 19]
+    return [number for number in map(read_id, values) if number is not None]
 
 
 def posted_verdict(posted: QueryDict) -> Verdict:

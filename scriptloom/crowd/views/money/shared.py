@@ -17,6 +17,7 @@ from scriptloom.crowd.paying.ledger import money_left, require_room
 from scriptloom.crowd.paying.listing import paid_batches
 from scriptloom.crowd.views.money.forms import OrderForm
 from scriptloom.engine.errors import ScriptloomError
+from scriptloom.platform.bad_input import read_id
 from scriptloom.platform.models import Project
 
 PAGE_SIZE = 50
@@ -61,7 +62,7 @@ def get_submission(project: Project, submission_id: int) -> Submission:
 
 
 def numbers_among(ids: Sequence[str]) -> list[int]:
-    return [int(text) for text in ids if text.isdecimal() and len(text) < 18]
+    return [number for number in map(read_id, ids) if number is not None]
 
 
 def chosen_submissions(batch: Batch, ids: Sequence[str]) -> QuerySet[Submission]:
