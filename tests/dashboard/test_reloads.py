@@ -1,9 +1,13 @@
 """A browser never stays on the answer to a POST, which a reload or Back would have to send again."""
 
 from datetime import timedelta
+from http.cookies import SimpleCookie
 
 import pytest
+from django.core.files.uploadedfile import SimpleUploadedFile
+from django.db import connection
 from django.test import Client
+from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
@@ -11,6 +15,7 @@ from scriptloom.crowd.paying.erasure import erase_worker
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.models import Membership, ResultPage, Role
 from tests.support.factories import owner_of
+from tests.support.routes import ROUTES, full_project, undone
 
 BROWSER = {"Accept": "text/html,application/xhtml+xml,*/*;q=0.8"}
 
@@ -19,6 +24,40 @@ def browser_of(user):
     client = Client(headers=BROWSER)
     client.force_login(user)
     return client
+
+
+def forms():
+    """An empty form, a wrong one, and one that gets as far as a quote, a preview or a secret."""
+    yield {}
+    yield {"action": "reject", "name": "x" * 5000, "files": SimpleUploadedFile("esds.csv", b"\0")}
+    terms = {"token": "a" * 32, "title": "A", "description": "B", "reward": 2, "minutes": 5, "places": 1}
+    yield terms | {"before": 3, "more": 1, "codes": "ABC", "check": "mturk", "name": "N", "role": "reviewer"}
+
+
+def test_every_members_route_answers_a_form_with_a_redirect_that_is_safe_to_reload(db, mturk):
+    full = full_project(mturk, "Ours")
+    client = browser_of(full.members[Role.OWNER])
+    session = client.cookies["sessionid"].value
+    faults, kept = [], set()
+    for route, arguments in ROUTES.items():
+        # Programs and workers have no session, and nor has someone who is signing in or joining.
+        if route.startswith("api:") or "token" in arguments or route == "platform:healthz":
+            continue
+        for data in forms():
+            with undone():
+                client.cookies = SimpleCookie({"sessionid": session})
+                response = client.post(full.url(route), data)
+                if response.status_code not in (302, 303, 405) and "text/html" in response["Content-Type"]:
+                    faults.append(f"{route} stays on the POST, with {response.status_code}")
+                elif ResultPage.objects.exists():
+                    kept.add(route)
+                    with CaptureQueriesContext(connection) as queries:
+                        first, reloaded = (client.get(response.url) for _ in range(2))
+                    wrote = [query for query in queries if not query["sql"].startswith("SELECT")]
+                    if wrote or first.content != reloaded.content:
+                        faults.append(f"{route} changes on a reload")
+    assert faults == []
+    assert kept >= {"crowd:publish", "crowd:extend_batch", "annotation:upload", "dashboard:new_study"}
 
 
 @pytest.fixture
