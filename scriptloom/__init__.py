@@ -41,8 +41,8 @@ _MODULES = (
     "clauses.simplifying",
     "scripts.values",
     "scripts.settings",
-    "scripts.evaluation",
-    "scripts.drawing",
+    "scripts.evaluation.scores",
+    "scripts.picture.graph",
     "errors",
     "api",
 )
@@ -52,8 +52,8 @@ if TYPE_CHECKING:
     from scriptloom.engine.clauses.simplifying import simplify
     from scriptloom.engine.clauses.values import Clause, Simplification
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
-    from scriptloom.engine.scripts.drawing import to_svg
-    from scriptloom.engine.scripts.evaluation import Score
+    from scriptloom.engine.scripts.evaluation.scores import Score
+    from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
     from scriptloom.engine.scripts.values import (
         Answer,

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from scriptloom.engine.scripts.method import Grouping
-from scriptloom.engine.scripts.steps import Floats, StepTable
+from scriptloom.engine.scripts.events.method import Grouping
+from scriptloom.engine.scripts.steps.table import Floats, StepTable
 
 # Steps share a column if they are closer than this: the best of the values tried on the gold scenarios.
 MATCH_BELOW = 4.5

@@ -6,7 +6,7 @@ from functools import cache
 from pathlib import Path
 
 from scriptloom.engine.scripts.formats import script_to_dict
-from scriptloom.engine.scripts.steps import StepTable, tabulate_steps
+from scriptloom.engine.scripts.steps.table import StepTable, tabulate_steps
 from scriptloom.engine.scripts.values import Answer, Esd, GoldStep, Question, Scenario, Script, Step
 
 ROOT = Path(__file__).resolve().parents[2]

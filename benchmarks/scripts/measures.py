@@ -7,10 +7,10 @@ from itertools import permutations
 import numpy as np
 
 from benchmarks.scripts.corpus import Corpus
-from scriptloom.engine.scripts.adaptive.fitting import rightly_placed
-from scriptloom.engine.scripts.evaluation import event_ids, grouping_score
-from scriptloom.engine.scripts.order import Order, derive_order, order_counts
-from scriptloom.engine.scripts.training import Example
+from scriptloom.engine.scripts.evaluation.scores import event_ids, grouping_score
+from scriptloom.engine.scripts.events.adaptive.fit import rightly_placed
+from scriptloom.engine.scripts.events.training_data import Example
+from scriptloom.engine.scripts.order.precedence import Order, derive_order, order_counts
 from scriptloom.engine.scripts.values import Answer, Script
 
 RELATIONS = ("paraphrase", "precedes", "any order")

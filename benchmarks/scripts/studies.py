@@ -6,12 +6,12 @@ from dataclasses import replace
 
 import numpy as np
 
-from scriptloom.engine.scripts.agreement import QUORUM, answers_needed
-from scriptloom.engine.scripts.choices import possible_choices
+from scriptloom.engine.scripts.answers.agreement import QUORUM, answers_needed
+from scriptloom.engine.scripts.answers.choices import possible_choices
+from scriptloom.engine.scripts.answers.tallies import tally_answers
+from scriptloom.engine.scripts.events.method import Knowledge, Method
 from scriptloom.engine.scripts.induction import script_of
-from scriptloom.engine.scripts.method import Knowledge, Method
-from scriptloom.engine.scripts.steps import StepTable
-from scriptloom.engine.scripts.tallies import tally_answers
+from scriptloom.engine.scripts.steps.table import StepTable
 from scriptloom.engine.scripts.values import Answer, Question, Script
 
 ROUNDS = 4

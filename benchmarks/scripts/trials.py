@@ -12,21 +12,27 @@ from benchmarks.scripts.alignment import align
 from benchmarks.scripts.corpus import Corpus
 from benchmarks.scripts.measures import confidence_outcomes, measure
 from benchmarks.scripts.studies import anonymous, collect_answers, induce, random_answers, with_clickers
-from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
-from scriptloom.engine.scripts.adaptive.fitting import fit_adaptive
-from scriptloom.engine.scripts.adaptive.method import Adaptive
-from scriptloom.engine.scripts.core import extend_grouping
+from scriptloom.engine.scripts.answers.tallies import tally_answers
+from scriptloom.engine.scripts.events.adaptive.evidence import weigh_evidence
+from scriptloom.engine.scripts.events.adaptive.fit import fit_adaptive
+from scriptloom.engine.scripts.events.adaptive.method import Adaptive
+from scriptloom.engine.scripts.events.large_scenarios import extend_grouping
+from scriptloom.engine.scripts.events.method import Knowledge
+from scriptloom.engine.scripts.events.paper.features import FEATURES, pair_features
+from scriptloom.engine.scripts.events.paper.links import apply_links
+from scriptloom.engine.scripts.events.paper.method import SIMILARITY, Paper
+from scriptloom.engine.scripts.events.paper.word_vectors import SPACY
+from scriptloom.engine.scripts.events.training_data import (
+    Example,
+    Sample,
+    fit_regression,
+    gather_examples,
+    sample_pairs,
+)
+from scriptloom.engine.scripts.events.weights import Weights
 from scriptloom.engine.scripts.induction import script_of
-from scriptloom.engine.scripts.method import Knowledge
-from scriptloom.engine.scripts.paper.features import FEATURES, pair_features
-from scriptloom.engine.scripts.paper.links import apply_links
-from scriptloom.engine.scripts.paper.method import SIMILARITY, Paper
-from scriptloom.engine.scripts.paper.words import SPACY
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.tallies import tally_answers
-from scriptloom.engine.scripts.training import Example, Sample, fit_regression, gather_examples, sample_pairs
 from scriptloom.engine.scripts.values import Answer, Script
-from scriptloom.engine.scripts.weights import Weights
 
 PARTS = ("adaptive_curve", "paper_curve", "adaptive_ablations", "paper_ablations")
 SEEDS = (0, 1, 2)

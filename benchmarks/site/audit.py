@@ -8,7 +8,7 @@ from django.db.models import Count, F, Q
 from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.models import Answer, Study
 from scriptloom.crowd.models import Lease
-from scriptloom.engine.scripts.agreement import answers_needed
+from scriptloom.engine.scripts.answers.agreement import answers_needed
 
 
 def audit_answers(study: Study, record: Record) -> dict[str, int]:

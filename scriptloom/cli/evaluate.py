@@ -12,7 +12,7 @@ import scriptloom
 from scriptloom.cli.folders import files_in
 from scriptloom.cli.streams import plain_warnings, write_result
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts.evaluation import Score
+from scriptloom.engine.scripts.evaluation.scores import Score
 
 MEASURES = {"b_cubed": "B-Cubed", "paraphrase": "paraphrase", "order": "order"}
 

@@ -28,9 +28,9 @@ def fit(
 ) -> None:
     """Fit weights for `induce` and `ask` on gold events, as JSON."""
     settings = Settings(method=method, vectors=vectors, centroid_vectors=centroid_vectors)
+    from scriptloom.engine.scripts.events.training_data import gather_examples
     from scriptloom.engine.scripts.formats import read_gold
     from scriptloom.engine.scripts.inputs import load, load_scenarios
-    from scriptloom.engine.scripts.training import gather_examples
 
     scenarios, gold_steps = load_scenarios(esds), load(files_in(gold), GoldStep, read_gold)
     examples = gather_examples(scenarios, gold_steps)
@@ -47,10 +47,10 @@ def fit(
         raise InputError("every scenario with gold events is left out, so there is nothing to fit on")
 
     if method == "paper":
-        from scriptloom.engine.scripts.paper.fitting import fit_paper
+        from scriptloom.engine.scripts.events.paper.fit import fit_paper
 
         write_result(fit_paper(examples, settings).to_json())
     else:
-        from scriptloom.engine.scripts.adaptive.fitting import fit_adaptive
+        from scriptloom.engine.scripts.events.adaptive.fit import fit_adaptive
 
         write_result(fit_adaptive(examples).to_json())

@@ -20,7 +20,7 @@ def match(
     from scriptloom.engine.files.source import read_path
     from scriptloom.engine.files.stories import read_stories
     from scriptloom.engine.scripts.inputs import load_scenarios
-    from scriptloom.engine.scripts.matching import match_stories
+    from scriptloom.engine.scripts.stories.match import match_stories
 
     matches = match_stories(read_stories(read_path(stories)), load_scenarios(esds), top=top)
     rows = (

@@ -130,7 +130,8 @@ def _scenarios(esds: list[Path], name: str | None) -> list[Scenario]:
 
 
 def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
-    from scriptloom.engine.scripts import drawing, formats
+    from scriptloom.engine.scripts import formats
+    from scriptloom.engine.scripts.picture import graph
 
     match output_format:
         case "text":
@@ -140,8 +141,8 @@ def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
         case "csv":
             return formats.scripts_to_csv(scripts)
         case "dot":
-            return "\n".join(drawing.to_dot(script, slide=True) for script in scripts)
+            return "\n".join(graph.to_dot(script, slide=True) for script in scripts)
         case "svg":
-            return drawing.to_svg_sheet(scripts) if scripts[1:] else drawing.to_svg(scripts[0], slide=True)
+            return graph.to_svg_sheet(scripts) if scripts[1:] else graph.to_svg(scripts[0], slide=True)
         case "png":
-            return drawing.to_png(scripts[0])
+            return graph.to_png(scripts[0])

@@ -7,8 +7,8 @@ from django.db.models import QuerySet
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Question
-from scriptloom.engine.scripts.agreement import meaning
-from scriptloom.engine.scripts.choices import possible_choices
+from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
 
 DECIDABLE_STATES = [Question.State.UNSETTLED, Question.State.ACCEPTED]

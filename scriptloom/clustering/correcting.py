@@ -15,9 +15,14 @@ from scriptloom.clustering import showing
 from scriptloom.clustering.activity import clustering_jobs
 from scriptloom.clustering.models import Correction
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts import editing, values
-from scriptloom.engine.scripts.anchors import find_stand_ins, reanchor
-from scriptloom.engine.scripts.corrections import apply_corrections, check_corrections, scenario_of
+from scriptloom.engine.scripts import values
+from scriptloom.engine.scripts.corrections import edits as editing
+from scriptloom.engine.scripts.corrections.anchors import find_stand_ins, reanchor
+from scriptloom.engine.scripts.corrections.corrected_script import (
+    apply_corrections,
+    check_corrections,
+    scenario_of,
+)
 from scriptloom.engine.scripts.formats import corrections_to_dict
 from scriptloom.engine.scripts.values import Corrections, Event, StepKey
 from scriptloom.platform.errors import RefusedError

@@ -13,7 +13,7 @@ from scriptloom.annotation.models import Esd, GoldStep, Scenario
 from scriptloom.annotation.scenarios import gold_events
 from scriptloom.clustering.models import DraftStep, GoldDraft
 from scriptloom.clustering.showing import corrected_script, current_run
-from scriptloom.engine.scripts.constraints import MAX_LABEL_LENGTH
+from scriptloom.engine.scripts.corrections.constraints import MAX_LABEL_LENGTH
 from scriptloom.engine.scripts.values import StepKey
 from scriptloom.platform.errors import RefusedError
 

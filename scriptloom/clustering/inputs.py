@@ -12,7 +12,7 @@ from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.showing import edits_in_force, standing_corrections
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.editing import combine
+from scriptloom.engine.scripts.corrections.edits import combine
 from scriptloom.engine.scripts.formats import corrections_from_dict, corrections_to_dict
 from scriptloom.engine.scripts.settings import Settings
 

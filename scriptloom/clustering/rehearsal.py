@@ -20,8 +20,8 @@ from scriptloom.crowd.models import Assignment, Batch, Lease, Pool, Worker
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.choices import possible_choices
-from scriptloom.engine.scripts.simulation import simulate_choice
+from scriptloom.engine.scripts.answers.choices import possible_choices
+from scriptloom.engine.scripts.answers.simulation import simulate_choice
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.errors import RefusedError
 

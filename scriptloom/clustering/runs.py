@@ -12,8 +12,8 @@ from scriptloom.clustering.inputs import Inputs, freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.showing import current_run
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts.comparison import compare_scripts
-from scriptloom.engine.scripts.evaluation import b_cubed
+from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
+from scriptloom.engine.scripts.evaluation.scores import b_cubed
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.values import GoldStep, Script

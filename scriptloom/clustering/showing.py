@@ -8,9 +8,9 @@ from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering.models import Correction, Run
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.anchors import reanchor
-from scriptloom.engine.scripts.corrections import apply_corrections, check_corrections
-from scriptloom.engine.scripts.editing import combine
+from scriptloom.engine.scripts.corrections.anchors import reanchor
+from scriptloom.engine.scripts.corrections.corrected_script import apply_corrections, check_corrections
+from scriptloom.engine.scripts.corrections.edits import combine
 from scriptloom.engine.scripts.formats import corrections_from_dict
 
 # Every click on a script's page needs the same corrected script.

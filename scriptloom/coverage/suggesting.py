@@ -18,7 +18,7 @@ _STEP = 200
 def suggest_scenarios(sample: Sample, report: Callable[[float, str], None]) -> None:
     """Then the sample is open to annotators. Safe to run again after a break."""
     # Only the heavy worker should pay for loading gensim.
-    from scriptloom.engine.scripts.matching import match_stories
+    from scriptloom.engine.scripts.stories.match import match_stories
 
     report(0.1, "Reading the ESDs")
     scenarios = _scenario_values(sample)

@@ -10,11 +10,11 @@ from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.progress import tracking
 from scriptloom.engine.scripts import formats, inputs
-from scriptloom.engine.scripts.evaluation import Score, b_cubed, event_ids, pair_score
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.evaluation.scores import Score, b_cubed, event_ids, pair_score
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.inputs import FilePath, Input
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.steps import check_size
+from scriptloom.engine.scripts.steps.table import check_size
 from scriptloom.engine.scripts.values import (
     Answer,
     ChosenQuestion,

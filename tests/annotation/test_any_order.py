@@ -21,7 +21,7 @@ from scriptloom.crowd.leasing import expire_leases
 from scriptloom.crowd.models import Lease, Task, Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.engine.scripts import induction, values
-from scriptloom.engine.scripts.agreement import accepted_choice, answers_needed
+from scriptloom.engine.scripts.answers.agreement import accepted_choice, answers_needed
 from scriptloom.platform.errors import RefusedError
 from tests.support.factories import make_asking_study, owner_of, visit
 from tests.support.jobs import run_jobs

@@ -18,8 +18,8 @@ from scriptloom.crowd.assignments import count_replies, lock_assignment
 from scriptloom.crowd.leasing import fill, lock_leases, save_slots, void
 from scriptloom.crowd.models import Assignment, Lease, Worker
 from scriptloom.crowd.workers import exclude_worker
-from scriptloom.engine.scripts.agreement import QUORUM
-from scriptloom.engine.scripts.choices import possible_choices
+from scriptloom.engine.scripts.answers.agreement import QUORUM
+from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.prepared import Prepared
 from scriptloom.platform.project_lock import project_transactions

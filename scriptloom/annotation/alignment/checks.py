@@ -12,8 +12,8 @@ from scriptloom.annotation.models import Answer, Question, Scenario, Study, Trac
 from scriptloom.annotation.scenarios import gold_events
 from scriptloom.crowd.models import Assignment, Task
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.agreement import meaning
-from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.answers.choices import NONE
 
 CHECKS_TO_START = 12
 # More are proposed than are wanted, so that one that the researcher refuses has a successor.

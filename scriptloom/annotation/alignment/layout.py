@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
-from scriptloom.engine.scripts.choices import gaps
+from scriptloom.engine.scripts.answers.choices import gaps
 
 # G, N and P have other jobs: gap, none and previous page.
 _STEP_KEYS = "123456789ABCDEFHIJKLMOQRSTUVWXYZ"

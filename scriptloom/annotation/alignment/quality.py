@@ -11,7 +11,7 @@ from scriptloom.annotation.models import Answer, Question, Scenario, Study, Trac
 from scriptloom.crowd.leasing import fill, lock_leases, void
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.workers import exclude_worker
-from scriptloom.engine.scripts.agreement import answers_needed
+from scriptloom.engine.scripts.answers.agreement import answers_needed
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.prepared import Prepared
 

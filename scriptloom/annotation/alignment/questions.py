@@ -8,7 +8,7 @@ from django.db.models import Q, QuerySet
 from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.agreement import QUORUM
+from scriptloom.engine.scripts.answers.agreement import QUORUM
 
 SPENDING_STATES = [Question.State.OPEN, Question.State.ACCEPTED, Question.State.UNSETTLED]
 

@@ -7,7 +7,7 @@ from django.db.models import QuerySet
 from scriptloom.annotation.models import Answer, Question
 from scriptloom.crowd.leasing import save_slots
 from scriptloom.crowd.models import Task
-from scriptloom.engine.scripts.agreement import accepted_choice, answers_needed
+from scriptloom.engine.scripts.answers.agreement import accepted_choice, answers_needed
 from scriptloom.platform.prepared import Prepared, save_fields
 
 

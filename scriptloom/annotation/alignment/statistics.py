@@ -9,7 +9,7 @@ from django.db.models import QuerySet
 
 from scriptloom.annotation.models import Answer
 from scriptloom.engine.reliability import krippendorff_alpha
-from scriptloom.engine.scripts.agreement import meaning
+from scriptloom.engine.scripts.answers.agreement import meaning
 
 
 @dataclass(slots=True)

@@ -8,7 +8,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.limits import MAX_ROWS
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts import formats, values
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.read_result import counted
 
 MAX_SCENARIOS = 500
 

@@ -11,9 +11,9 @@ from scriptloom.crowd.models import Worker
 from scriptloom.crowd.models.workers import IMPORTED
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.scripts import formats, values
-from scriptloom.engine.scripts.formats.joining import free_id
-from scriptloom.engine.scripts.formats.reading import counted
-from scriptloom.engine.scripts.steps import check_size
+from scriptloom.engine.scripts.formats.joined_scenarios import free_id
+from scriptloom.engine.scripts.formats.read_result import counted
+from scriptloom.engine.scripts.steps.table import check_size
 from scriptloom.platform.models import Project
 
 # The cells of a stored question that make its `values.Question`.

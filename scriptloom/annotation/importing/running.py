@@ -11,7 +11,7 @@ from scriptloom.annotation.importing.previews import describe_plan
 from scriptloom.annotation.importing.staging import Staging, step, sweep
 from scriptloom.annotation.importing.uploads import IMPORT_JOB, contents_of
 from scriptloom.annotation.models import Track, Upload, UploadedFile
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.models import Job, Project
 from scriptloom.platform.project_lock import project_transactions

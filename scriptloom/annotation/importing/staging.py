@@ -15,7 +15,7 @@ from scriptloom.annotation.models import Answer, Esd, GoldStep, Question, Scenar
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.models.workers import IMPORTED
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.agreement import accepted_choice
+from scriptloom.engine.scripts.answers.agreement import accepted_choice
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 

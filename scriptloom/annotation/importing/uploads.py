@@ -14,7 +14,7 @@ from scriptloom.crowd.models.workers import IMPORTED
 from scriptloom.engine.files.limits import MAX_FILE_BYTES, MAX_NAME_LENGTH, MEGABYTE
 from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.background.queueing import enqueue
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project

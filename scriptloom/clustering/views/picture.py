@@ -6,7 +6,7 @@ from xml.etree import ElementTree
 
 from django.utils.safestring import SafeString
 
-from scriptloom.engine.scripts.drawing import SVG, to_svg, to_wide_svg
+from scriptloom.engine.scripts.picture.graph import SVG, to_svg, to_wide_svg
 from scriptloom.engine.scripts.values import Script
 
 

@@ -12,8 +12,8 @@ from scriptloom.annotation.models import Answer, Question, Scenario
 from scriptloom.clustering import adjudication
 from scriptloom.clustering.views.shared import PAGE_SIZE, number_in, scenario_view, show, url_of
 from scriptloom.clustering.views.votes import in_words, tally, with_answers
-from scriptloom.engine.scripts.agreement import meaning
-from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.paging import requested_page

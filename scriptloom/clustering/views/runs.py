@@ -15,7 +15,7 @@ from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import picture
 from scriptloom.clustering.views.shared import PAGE_SIZE, scenario_view, show
-from scriptloom.engine.scripts.comparison import compare_scripts
+from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.paging import requested_page
 from scriptloom.platform.plots import line_plot

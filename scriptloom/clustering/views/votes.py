@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from django.db.models import Prefetch, QuerySet
 
 from scriptloom.annotation.models import Answer, Esd, Question
-from scriptloom.engine.scripts.agreement import meaning
-from scriptloom.engine.scripts.choices import NONE, named_step
+from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.answers.choices import NONE, named_step
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,7 +6,8 @@ from typing import TypeVar
 from scriptloom.annotation.models import Scenario
 from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.exports.tables import Scenarios
-from scriptloom.engine.scripts import drawing, formats
+from scriptloom.engine.scripts import formats
+from scriptloom.engine.scripts.picture import graph
 from scriptloom.engine.scripts.values import Script
 from scriptloom.platform.downloads import Download, archive, download, slug
 from scriptloom.platform.errors import RefusedError
@@ -25,9 +26,9 @@ _TABLES: dict[str, Callable[[Scenarios], str]] = {
     "answer-log.csv": tables.answer_log,
 }
 _PICTURES: dict[str, Callable[[Script], str | bytes]] = {
-    "script.dot": lambda script: drawing.to_dot(script, slide=True),
-    "script.svg": lambda script: drawing.to_svg(script, slide=True),
-    "script.png": drawing.to_png,
+    "script.dot": lambda script: graph.to_dot(script, slide=True),
+    "script.svg": lambda script: graph.to_svg(script, slide=True),
+    "script.png": graph.to_png,
 }
 
 EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip")

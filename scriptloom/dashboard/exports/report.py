@@ -15,7 +15,7 @@ from scriptloom.annotation.models import Answer, Esd, Question, Study, Track
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import LedgerEntry, Worker
 from scriptloom.crowd.paying.ledger import totals
-from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.downloads import Download, download
 
 Figures = dict[str, Any]

@@ -17,7 +17,7 @@ from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.paying.attention import needs_a_person
 from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.figures.jobs import LONG_WAIT, crashed_jobs, failed_jobs, is_stalled, waiting_longer
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.models import Membership, Project
 from scriptloom.review.waiting import work_for
 

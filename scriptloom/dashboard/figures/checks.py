@@ -7,7 +7,7 @@ from django.db.models import Count, Q
 
 from scriptloom.annotation.alignment.checks import checks_in_a_visit, checks_of, checks_wanted
 from scriptloom.annotation.models import Question, Study
-from scriptloom.engine.scripts.formats.reading import counted
+from scriptloom.engine.scripts.formats.read_result import counted
 
 
 @dataclass(frozen=True, slots=True)

@@ -11,8 +11,8 @@ from scriptloom.annotation.models import Answer, Study
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.dashboard.figures.workers import ORDERS, answers_of, figures_of, find_workers, worker_rows
-from scriptloom.engine.scripts.agreement import meaning
-from scriptloom.engine.scripts.choices import named_step
+from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.answers.choices import named_step
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
 from scriptloom.platform.paging import requested_page

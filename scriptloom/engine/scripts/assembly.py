@@ -6,9 +6,9 @@ from graphlib import TopologicalSorter
 from heapq import heappop, heappush
 from statistics import fmean
 
-from scriptloom.engine.scripts.constraints import Group, check_corrections, regroup
-from scriptloom.engine.scripts.labels import choose_labels
-from scriptloom.engine.scripts.order import Order, derive_order
+from scriptloom.engine.scripts.corrections.constraints import Group, check_corrections, regroup
+from scriptloom.engine.scripts.events.labels import choose_labels
+from scriptloom.engine.scripts.order.precedence import Order, derive_order
 from scriptloom.engine.scripts.values import Corrections, Description, Event, Scenario, Script, StepKey
 
 # Evidence beside the ESDs' own order: an earlier step, a later one, and a weight, where one ESD weighs 1.

@@ -6,15 +6,15 @@ from itertools import islice
 import numpy as np
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts.adaptive.evidence import weigh_evidence
-from scriptloom.engine.scripts.adaptive.method import Adaptive
+from scriptloom.engine.scripts.answers.tallies import tally_answers
 from scriptloom.engine.scripts.assembly import NO_CORRECTIONS, assemble_script
-from scriptloom.engine.scripts.constraints import check_corrections
-from scriptloom.engine.scripts.core import choose_core, extend_grouping
-from scriptloom.engine.scripts.method import Grouping, Knowledge, Method
+from scriptloom.engine.scripts.corrections.constraints import check_corrections
+from scriptloom.engine.scripts.events.adaptive.evidence import weigh_evidence
+from scriptloom.engine.scripts.events.adaptive.method import Adaptive
+from scriptloom.engine.scripts.events.large_scenarios import choose_core, extend_grouping
+from scriptloom.engine.scripts.events.method import Grouping, Knowledge, Method
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.steps import StepTable, tabulate_steps
-from scriptloom.engine.scripts.tallies import tally_answers
+from scriptloom.engine.scripts.steps.table import StepTable, tabulate_steps
 from scriptloom.engine.scripts.values import (
     Answer,
     ChosenQuestion,
@@ -127,7 +127,7 @@ def script_of(table: StepTable, grouping: Grouping, corrections: Corrections = N
 def _method(table: StepTable, settings: Settings) -> Method:
     if settings.method == "paper":
         # spaCy and gensim take seconds to import, and the default method needs neither.
-        from scriptloom.engine.scripts.paper.method import Paper
+        from scriptloom.engine.scripts.events.paper.method import Paper
 
         return Paper(table, settings)
     return Adaptive(table, settings)

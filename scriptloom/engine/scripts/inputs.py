@@ -12,7 +12,7 @@ from scriptloom.engine.errors import InputError, InputWarning
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile, read_path
 from scriptloom.engine.scripts import formats
-from scriptloom.engine.scripts.constraints import check_corrections
+from scriptloom.engine.scripts.corrections.constraints import check_corrections
 from scriptloom.engine.scripts.values import Answer, Corrections, Scenario
 
 Value = TypeVar("Value")

@@ -1,7 +1,7 @@
 import pytest
 
 from scriptloom.engine.scripts.assembly import assemble_script
-from scriptloom.engine.scripts.labels import choose_labels
+from scriptloom.engine.scripts.events.labels import choose_labels
 from scriptloom.engine.scripts.values import Description, Esd, Scenario, Step, StepKey
 
 

@@ -9,7 +9,7 @@ from hypothesis import settings as hypothesis_settings
 from hypothesis import strategies as st
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts import core
+from scriptloom.engine.scripts.events import large_scenarios
 from scriptloom.engine.scripts.induction import choose_questions, induce_script, stable_cases
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.values import Corrections, Esd, Scenario, Step
@@ -197,7 +197,7 @@ def test_a_step_that_the_target_has_twice_is_no_stable_case():
 
 @both_methods
 def test_steps_beyond_the_core_join_its_events_or_stand_alone(settings, monkeypatch):
-    monkeypatch.setattr(core, "CORE_STEPS", 20)
+    monkeypatch.setattr(large_scenarios, "CORE_STEPS", 20)
     scenario = scenario_of(*TEA_ESDS, TEA_ESDS[1], [*TEA_ESDS[2], "call mum"])
     answers = votes("a1", "b", 1, 1, 1) + votes("c1", "d", 1, 1, 1)
 

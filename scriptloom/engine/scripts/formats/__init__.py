@@ -15,9 +15,9 @@ from scriptloom.engine.scripts.formats.corrections import (
 )
 from scriptloom.engine.scripts.formats.descript import esds_to_xml
 from scriptloom.engine.scripts.formats.esds import esds_to_csv, read_esds
+from scriptloom.engine.scripts.formats.file_kinds import Kind, detect_kind
 from scriptloom.engine.scripts.formats.gold import gold_to_csv, read_gold, read_pairs
-from scriptloom.engine.scripts.formats.kinds import Kind, detect_kind
-from scriptloom.engine.scripts.formats.reading import Reading
+from scriptloom.engine.scripts.formats.read_result import Reading
 from scriptloom.engine.scripts.formats.scripts import (
     read_scripts,
     script_from_dict,

@@ -8,9 +8,9 @@ from scriptloom.engine.files.csv_writing import write_csv
 from scriptloom.engine.files.records import Record, quoted, whole_number
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table
-from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.engine.scripts.formats import descript
-from scriptloom.engine.scripts.formats.reading import Reading, counted
+from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.values import Answer, Question, Scenario
 
 QUESTION_COLUMNS = ("scenario", "source_esd", "source_step", "target_esd")

@@ -10,7 +10,7 @@ from scriptloom.engine.files.json_reading import read_json
 from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.answers import read_choice
-from scriptloom.engine.scripts.formats.shapes import checked, field, items
+from scriptloom.engine.scripts.formats.json_shapes import checked, field, items
 from scriptloom.engine.scripts.values import Corrections, Question, StepKey
 
 _PAIRS = ("together", "apart", "precedes", "moves")

@@ -9,7 +9,7 @@ from scriptloom.engine.files.limits import MAX_NAME_LENGTH
 from scriptloom.engine.files.records import Record, clean_name, quoted, without_controls
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.xml_reading import Element
-from scriptloom.engine.scripts.choices import NONE
+from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.engine.scripts.values import Question, Scenario
 
 MAIN_COLUMNS = ("workerId", "lhs_script", "rhs_script", "lhs_item", "result")

@@ -11,9 +11,9 @@ from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import MissingColumnsError, read_table
 from scriptloom.engine.files.xml_reading import Element, is_xml, read_xml
 from scriptloom.engine.scripts.formats import descript
-from scriptloom.engine.scripts.formats.joining import join_scenarios
+from scriptloom.engine.scripts.formats.joined_scenarios import join_scenarios
 from scriptloom.engine.scripts.formats.plain_text import plain_text_esds
-from scriptloom.engine.scripts.formats.reading import Reading
+from scriptloom.engine.scripts.formats.read_result import Reading
 from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 COLUMNS = ("scenario", "esd", "step", "text")

@@ -10,7 +10,7 @@ from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table
 from scriptloom.engine.files.xml_reading import is_xml, read_xml
 from scriptloom.engine.scripts.formats import descript
-from scriptloom.engine.scripts.formats.reading import Reading
+from scriptloom.engine.scripts.formats.read_result import Reading
 from scriptloom.engine.scripts.values import GoldStep, LabelledPair, StepKey
 
 COLUMNS = ("scenario", "esd", "step", "event")

@@ -7,7 +7,7 @@ from scriptloom.engine.files.limits import MAX_ROW_LENGTH
 from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.scripts.formats.answers import read_choice
 from scriptloom.engine.scripts.formats.plain_text import without_marker
-from scriptloom.engine.scripts.formats.reading import Reading, counted
+from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.values import Answer, Esd, Question, Scenario, Step
 
 ESD_ROLES = ("scenario", "steps")

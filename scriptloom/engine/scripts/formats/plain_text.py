@@ -6,7 +6,7 @@ from typing import NamedTuple
 from scriptloom.engine.files.decoding import read_text
 from scriptloom.engine.files.records import Record
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.scripts.formats.reading import Reading, counted
+from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.values import Esd, Step
 
 # A number needs its punctuation: "2 eggs", "1.5 cups" and "2-3 minutes" are the start of a step.

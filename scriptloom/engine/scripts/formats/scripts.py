@@ -9,8 +9,8 @@ from scriptloom.engine.files.csv_writing import write_csv
 from scriptloom.engine.files.json_reading import read_json
 from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.scripts.formats.reading import counted
-from scriptloom.engine.scripts.formats.shapes import checked, field, items, share
+from scriptloom.engine.scripts.formats.json_shapes import checked, field, items, share
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.values import Description, Event, Script
 
 COLUMNS = ("scenario", "event", "label", "esd", "step", "text", "confidence", "rare")

@@ -1,0 +1,1 @@
+"""What a researcher changes in a script, and how it holds in later runs."""

@@ -1,0 +1,1 @@
+"""A script set against gold events, or against another script."""

@@ -1,0 +1,1 @@
+"""From steps and answers to events, by the `adaptive` method or the published one."""

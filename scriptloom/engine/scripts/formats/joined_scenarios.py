@@ -1,0 +1,48 @@
+"""Joining the scenarios of several files."""
+
+from collections.abc import Container, Iterable
+from dataclasses import replace
+
+from scriptloom.engine.files.limits import MAX_NAME_LENGTH
+from scriptloom.engine.files.records import clean_name, quoted
+from scriptloom.engine.scripts.formats.read_result import Reading, counted
+from scriptloom.engine.scripts.values import Esd, Scenario
+
+
+def join_scenarios(parts: Iterable[tuple[str, Scenario]]) -> Reading[list[Scenario]]:
+    """Join scenarios of one name. Each comes with the prefix for those of its ESD ids that are taken."""
+    joined: dict[str, dict[str, Esd]] = {}
+    warnings = []
+    for prefix, scenario in parts:
+        esds = joined.setdefault(scenario.name, {})
+        taken = {*esds, *(esd.id for esd in scenario.esds)}
+        changes = []
+        for esd in scenario.esds:
+            name = esd.id
+            if name in esds:
+                name = free_id(esd.id, prefix, taken)
+                taken.add(name)
+                changes.append(f"{quoted(esd.id)} is now {quoted(name)}")
+            esds[name] = replace(esd, id=name)
+        if changes:
+            warnings.append(
+                f"{scenario.name}: {counted(len(changes), 'ESD')} from {quoted(prefix)} got a prefix "
+                f"because the id was taken: {changes[0]}{', and so on' if changes[1:] else ''}"
+            )
+    spellings: dict[str, str] = {}
+    for name in joined:
+        if (first := spellings.setdefault(name.casefold(), name)) != name:
+            warnings.append(
+                f"{quoted(first)} and {quoted(name)} are two scenarios; spell them alike to join them"
+            )
+    return Reading([Scenario(name, tuple(esds.values())) for name, esds in joined.items()], tuple(warnings))
+
+
+def free_id(esd: str, prefix: str, taken: Container[str]) -> str:
+    """`prefix:esd`, or `prefix-2:esd` and so on if that is taken too."""
+    prefix = clean_name(prefix)[:60]
+    name, count = f"{prefix}:{esd}"[:MAX_NAME_LENGTH].strip(), 1
+    while name in taken:
+        count += 1
+        name = f"{prefix}-{count}:{esd}"[:MAX_NAME_LENGTH].strip()
+    return name

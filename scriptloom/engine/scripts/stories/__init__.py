@@ -1,0 +1,1 @@
+"""Scripts applied to stories."""

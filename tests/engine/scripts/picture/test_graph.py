@@ -1,0 +1,140 @@
+import re
+import subprocess
+import sys
+from functools import partial
+from itertools import product
+from xml.etree import ElementTree
+
+import pytest
+import resvg_py
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from scriptloom.engine.scripts.order.precedence import derive_order
+from scriptloom.engine.scripts.picture.graph import to_dot, to_png, to_svg
+from scriptloom.engine.scripts.picture.outline import outline_script, split_into_columns
+from scriptloom.engine.scripts.values import Event, Script
+
+SVG = "{http://www.w3.org/2000/svg}"
+
+
+def script(labels, *, rare=(), precedes=(), any_order=(), name="tea"):
+    events = (Event(number, label, (), 0.8, 1, number in rare) for number, label in enumerate(labels, 1))
+    return Script(name, tuple(events), tuple(precedes), tuple(any_order))
+
+
+def chain(length, **options):
+    pairs = [(a, b) for a in range(1, length + 1) for b in range(a + 1, length + 1)]
+    return script([f"do thing {number}" for number in range(length)], precedes=pairs, **options)
+
+
+def texts(svg):
+    """The lines of text of each element that has an id."""
+    groups = (element for element in ElementTree.fromstring(svg).iter() if element.get("id"))
+    return {group.get("id"): [text.text for text in group.iter(f"{SVG}text")] for group in groups}
+
+
+def arrows(dot):
+    return [(int(a), int(b)) for a, b in re.findall(r"(\d+) -> (\d+)", dot)]
+
+
+def test_rare_events_and_implied_orders_are_left_out():
+    drawn = chain(4, rare={2})
+    assert list(texts(to_svg(drawn))) == ["event-1", "event-3", "event-4"]
+    assert arrows(to_dot(drawn)) == [(1, 3), (3, 4)]
+
+
+def test_overlapping_any_order_groups_put_no_event_in_two_boxes():
+    svg = to_svg(script("abcd", precedes=[(1, 4)], any_order=[(1, 2, 3), (3, 4)]))
+    assert (svg.count("any order"), len(texts(svg))) == (1, 4)
+
+
+@pytest.mark.parametrize(
+    "label",
+    ['"]; x [a="', "<script>x</script>", "<b>", "\\N \\G \\n \\\\ end\\", "&amp; &#65; &", "é 日本 '--"],
+)
+def test_users_text_stays_text(label):
+    svg = to_svg(script([label], name=label))
+    assert texts(svg) == {"event-1": [label, "80%"]}
+    assert ElementTree.fromstring(svg).get("aria-label") == f"The script of {label}"
+
+
+def test_characters_that_xml_forbids_become_spaces():
+    assert texts(to_svg(script(["a\0b\x1b\nc\ud800d\uffff"])))["event-1"][0] == "a b c d"
+
+
+def test_the_svg_can_stand_in_a_page_that_forbids_inline_styles():
+    svg = to_svg(script("abc", precedes=[(1, 2), (1, 3)], any_order=[(2, 3)]))
+    assert svg.startswith("<svg ")
+    assert not re.search("style|<script|<!|href", svg)
+
+
+@pytest.mark.parametrize("labels", [[], [""], ["boil water"]])
+def test_even_an_empty_script_makes_a_png(labels):
+    assert to_png(script(labels)).startswith(b"\x89PNG")
+
+
+def test_a_png_has_its_text_on_a_machine_with_no_fonts(monkeypatch):
+    monkeypatch.setattr(resvg_py, "svg_to_bytes", partial(resvg_py.svg_to_bytes, skip_system_fonts=True))
+    # A missing letter is drawn as nothing or as a box, and either is the same for all letters.
+    labels = ["boil", "pour", "чай", "суп", " "]
+    assert len({to_png(script([label])) for label in labels}) == len(labels)
+
+
+def test_a_box_is_wide_enough_for_full_width_letters():
+    border = next(ElementTree.fromstring(to_svg(script(["湯" * 20]))).iter(f"{SVG}path")).get("d")
+    across = [float(x) for x in re.findall(r"(-?[\d.]+),", border)]
+    assert max(across) - min(across) > 20 * 13
+
+
+def test_what_web_processes_use_loads_no_language_library():
+    modules = ["comparison", "corrections", "drawing", "editing", "evaluation", "simulation"]
+    code = f"import sys; from scriptloom.engine.scripts import {', '.join(modules)}; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"sklearn", "spacy", "onnxruntime", "gensim", "django"}.isdisjoint(loaded.split())
+
+
+def test_one_arrow_stands_for_a_whole_box():
+    dot = to_dot(script("abcd", precedes=[(1, 2), (1, 3), (1, 4), (2, 4), (3, 4)], any_order=[(2, 3)]))
+    assert re.findall(r"-> \d (.*);", dot) == ["[lhead=cluster_2]", "[ltail=cluster_2]"]
+
+
+def test_an_arrow_that_holds_for_one_event_of_a_box_goes_to_that_event():
+    assert "1 -> 3;" in to_dot(script("abc", precedes=[(1, 3)], any_order=[(2, 3)]))
+
+
+def test_a_slide_has_a_title_and_wraps_a_long_script_into_columns():
+    drawn = chain(19, rare={19}, name="tea & <cake>")
+    page, slide = (ElementTree.fromstring(to_svg(drawn, slide=slide)) for slide in (False, True))
+    (page_width, page_height), (width, height) = (
+        map(float, svg.get("viewBox").split()[2:]) for svg in (page, slide)
+    )
+    assert page_width < page_height / 4
+    assert 1 < width / height < 2
+    assert "tea & <cake>" in slide.itertext()
+    assert "1 rare event left out" in "".join(slide.itertext())
+    assert arrows(to_dot(drawn, slide=True)) == arrows(to_dot(drawn))
+
+
+@settings(derandomize=True, max_examples=40, deadline=None, database=None)
+@given(st.lists(st.lists(st.integers(1, 14), min_size=4), min_size=1, max_size=4))
+def test_the_arrows_imply_the_order_and_nothing_else(sequences):
+    order = derive_order(sequences)
+    drawn = script("abcdefghijklmn", precedes=order.precedes, any_order=order.any_order)
+    pairs = [pair for ends in outline_script(drawn).arrows for pair in product(*ends)]
+    assert derive_order(pairs).precedes == order.precedes
+    assert len(texts(to_svg(drawn, slide=True))) == 14
+
+
+def test_the_lines_of_a_label_are_centred_in_any_font():
+    lines = list(
+        ElementTree.fromstring(to_svg(script(["wait until the water has boiled"]))).iter(f"{SVG}text")
+    )
+    assert [line.text for line in lines] == ["wait until the", "water has boiled", "80%"]
+    assert {(line.get("text-anchor"), line.get("x")) for line in lines} == {("middle", "68.4")}
+
+
+def test_a_script_that_is_wide_already_stays_in_one_column():
+    in_twos = [(a, b) for a, b in product(range(1, 17), repeat=2) if (a + 1) // 2 < (b + 1) // 2]
+    assert len(split_into_columns(outline_script(script("x" * 16, precedes=in_twos)))) == 1
+    assert list(map(len, split_into_columns(outline_script(chain(18))))) == [6, 6, 6]
