@@ -8,7 +8,7 @@ import random
 from collections import Counter
 from pathlib import Path
 
-from scriptloom.annotation.collection import screening
+from scriptloom.annotation.collection import flag_measures
 from scriptloom.engine.files.source import read_path
 from scriptloom.engine.scripts.formats.esds import read_esds
 
@@ -31,11 +31,11 @@ def main() -> None:
         for index, steps in enumerate(esds):
             earlier = esds[:index]
             stray = rng.choice(lists[rng.choice([other for other in lists if other != name])])
-            shares = [screening.copied_share(steps, other) for other in earlier]
-            flagged["Real, as a copy"] += max(shares, default=0) >= screening.COPIED_SHARE
-            flagged["Real, for repeated lines"] += screening.repeated_step(steps) is not None
-            flagged["Real, as off topic"] += screening.is_off_topic(steps, name, earlier)
-            flagged["Of another scenario, as off topic"] += screening.is_off_topic(stray, name, earlier)
+            shares = [flag_measures.copied_share(steps, other) for other in earlier]
+            flagged["Real, as a copy"] += max(shares, default=0) >= flag_measures.COPIED_SHARE
+            flagged["Real, for repeated lines"] += flag_measures.repeated_step(steps) is not None
+            flagged["Real, as off topic"] += flag_measures.is_off_topic(steps, name, earlier)
+            flagged["Of another scenario, as off topic"] += flag_measures.is_off_topic(stray, name, earlier)
     total = sum(map(len, lists.values()))
     print(f"{total} ESDs of {len(lists)} scenarios")
     for measure, count in flagged.items():

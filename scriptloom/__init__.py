@@ -38,7 +38,7 @@ __all__ = [
 
 _MODULES = (
     "clauses.values",
-    "clauses.simplifying",
+    "clauses.whole_text",
     "scripts.values",
     "scripts.settings",
     "scripts.evaluation.scores",
@@ -49,8 +49,8 @@ _MODULES = (
 
 if TYPE_CHECKING:
     from scriptloom.engine.api import Evaluation, ask, evaluate, induce
-    from scriptloom.engine.clauses.simplifying import simplify
     from scriptloom.engine.clauses.values import Clause, Simplification
+    from scriptloom.engine.clauses.whole_text import simplify
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
     from scriptloom.engine.scripts.evaluation.scores import Score
     from scriptloom.engine.scripts.picture.graph import to_svg

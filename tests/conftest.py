@@ -3,7 +3,7 @@ import os
 import pytest
 
 from tests.support.factories import make_project, make_scenario, owner_of
-from tests.support.paying import make_paid_pool
+from tests.support.payments import make_paid_pool
 from tests.support.site import running_site, shared_database
 
 pytest_plugins = ["tests.support.browser", "tests.fakes.fixtures", "tests.support.skips"]

@@ -11,16 +11,16 @@ from statistics import mean
 
 from benchmarks.clauses.examples import Corpus, Row
 from benchmarks.clauses.fit_weights import parse_arguments, plain_examples, prior
-from scriptloom.engine.clauses.analysing import judge
-from scriptloom.engine.clauses.deciding import PARSERS, decide
-from scriptloom.engine.clauses.finding import open_at
-from scriptloom.engine.clauses.fitting import fit, fit_decisions, folds
+from scriptloom.engine.clauses.analysis import judge
+from scriptloom.engine.clauses.decisions import PARSERS, decide
+from scriptloom.engine.clauses.fit import fit, fit_decisions, folds
+from scriptloom.engine.clauses.openings import open_at
 from scriptloom.engine.clauses.paper.attachment import favoured
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_before
 from scriptloom.engine.clauses.segmentation import segment
-from scriptloom.engine.clauses.simplifying import by_line
 from scriptloom.engine.clauses.values import THRESHOLDS, Method, index_at
 from scriptloom.engine.clauses.weights import Weights
+from scriptloom.engine.clauses.whole_text import by_line
 
 Pair = tuple[Row, Row | None]
 

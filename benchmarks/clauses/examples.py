@@ -9,11 +9,11 @@ from pathlib import Path
 from typing import Any
 
 from benchmarks.clauses.unlabelled_text import gensim_sentences
-from scriptloom.engine.clauses.deciding import PARSERS, Case
-from scriptloom.engine.clauses.finding import find_openings, open_at
-from scriptloom.engine.clauses.fitting import Example
-from scriptloom.engine.clauses.parsing import Parse, Size, parse_with_each
-from scriptloom.engine.clauses.ranking.trees import namesakes, view_of
+from scriptloom.engine.clauses.decisions import PARSERS, Case
+from scriptloom.engine.clauses.fit import Example
+from scriptloom.engine.clauses.openings import find_openings, open_at
+from scriptloom.engine.clauses.parses import Parse, Size, parse_with_each
+from scriptloom.engine.clauses.ranker.trees import namesakes, view_of
 from scriptloom.engine.clauses.values import Method, index_at, last_word_before
 from scriptloom.engine.progress import tracking
 

@@ -10,7 +10,7 @@ from functools import cache
 from pathlib import Path
 
 from benchmarks.clauses.examples import Corpus
-from scriptloom.engine.clauses.fitting import Example, fit, fit_decisions
+from scriptloom.engine.clauses.fit import Example, fit, fit_decisions
 from scriptloom.engine.clauses.values import METHODS, Method
 from scriptloom.engine.clauses.weights import Weights
 

@@ -95,7 +95,7 @@ def main() -> None:
     with new_site() as port:
         from django.db import connection
 
-        from scriptloom.platform.background.pulse import is_served
+        from scriptloom.platform.background.heartbeat import is_served
         from scriptloom.platform.background.registry import Queue
 
         command = [sys.executable, "-m", "scriptloom", "serve", "--port", str(port)]

@@ -28,7 +28,7 @@ JOINS = {"fyling in an airplane": "flying in an airplane", "washing ones hair": 
 
 
 def run_jobs(*, only: str = "") -> None:
-    from scriptloom.platform.background.running import run_job
+    from scriptloom.platform.background.runner import run_job
     from scriptloom.platform.models import Job
 
     while job := Job.objects.filter(state="waiting", name__startswith=only).order_by("pk").first():
@@ -39,7 +39,7 @@ def run_jobs(*, only: str = "") -> None:
 
 
 def load_corpora(project, data: Path) -> None:
-    from scriptloom.annotation.importing import uploads
+    from scriptloom.annotation.imports import uploads
     from scriptloom.engine.files.source import read_path
 
     for corpus in ["descript", "smile", "omics"]:

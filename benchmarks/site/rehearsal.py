@@ -20,7 +20,7 @@ MOST_OTHERS_STOPPED = 0.05
 
 
 def gold_project(descript: Path):
-    from scriptloom.annotation.importing import uploads
+    from scriptloom.annotation.imports import uploads
     from scriptloom.engine.files.source import read_path
     from scriptloom.platform.accounts import first_account
     from scriptloom.platform.projects import create_project

@@ -37,7 +37,7 @@ from scriptloom.platform.project_lock import project_transactions
 sys.path.append(str(Path(__file__).resolve().parents[2]))
 from tests.fakes.prolific import FakeProlific
 from tests.fakes.server import NotAllowed
-from tests.support.paying import make_batch
+from tests.support.payments import make_batch
 
 RESEARCHERS, ANSWERING, WRITING = 4, 8, 3
 # The last part of each project's time, in which researchers also stop and delete things.

@@ -1,27 +1,26 @@
-from scriptloom.annotation.alignment import quality
+from scriptloom.annotation.alignment import failed_checks
 from scriptloom.annotation.alignment.rounds import close_due_rounds
 from scriptloom.annotation.collection import flags, targets
-from scriptloom.annotation.importing import running, uploads
+from scriptloom.annotation.imports import uploads
+from scriptloom.annotation.imports.job import CLUSTER_JOB, cluster_scenarios, import_uploads, sweep_uploads
 from scriptloom.annotation.models import Study
 from scriptloom.platform.background.registry import Queue, chore, job
 from scriptloom.platform.models import Job
 
 chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
 chore("annotation.follow_imports", seconds=30)(targets.follow_imports)
-chore("annotation.sweep_uploads", seconds=600)(running.sweep_uploads)
-job(uploads.IMPORT_JOB, Queue.HEAVY, memory_advice="Import fewer or smaller files at a time.")(
-    running.import_uploads
-)
+chore("annotation.sweep_uploads", seconds=600)(sweep_uploads)
+job(uploads.IMPORT_JOB, Queue.HEAVY, memory_advice="Import fewer or smaller files at a time.")(import_uploads)
 
 
-@job(quality.STOP_JOB, Queue.QUICK)
+@job(failed_checks.STOP_JOB, Queue.QUICK)
 def stop_worker(job: Job, worker_id: int, study_id: int) -> None:
-    quality.stop_if_inaccurate(job.project.workers.get(pk=worker_id), Study.objects.get(pk=study_id))
+    failed_checks.stop_if_inaccurate(job.project.workers.get(pk=worker_id), Study.objects.get(pk=study_id))
 
 
-@job(running.CLUSTER_JOB, Queue.HEAVY)
+@job(CLUSTER_JOB, Queue.HEAVY)
 def cluster_imported(job: Job, scenario_ids: list[int]) -> None:
-    running.cluster_scenarios(job.project, scenario_ids)
+    cluster_scenarios(job.project, scenario_ids)
 
 
 @job(flags.SCREEN_JOB, Queue.HEAVY)

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.annotation.views import aligning, batch_results, collections, flags, uploads, writing
+from scriptloom.annotation.views import align_page, batch_results, collections, flags, uploads, write_page
 
 app_name = "annotation"
 collection_patterns = [
@@ -11,10 +11,10 @@ collection_patterns = [
     path("<int:collection_id>/targets/<int:target_id>/", collections.target, name="change_target"),
 ]
 urlpatterns = [
-    path("visit/<slug:token>/align/", aligning.align, name="align"),
-    path("visit/<slug:token>/align/previous/", aligning.previous, name="previous_page"),
-    path("visit/<slug:token>/write/", writing.next_scenario, name="write"),
-    path("visit/<slug:token>/write/<int:writing_id>/", writing.write, name="writing"),
+    path("visit/<slug:token>/align/", align_page.align, name="align"),
+    path("visit/<slug:token>/align/previous/", align_page.previous, name="previous_page"),
+    path("visit/<slug:token>/write/", write_page.next_scenario, name="write"),
+    path("visit/<slug:token>/write/<int:writing_id>/", write_page.write, name="writing"),
     path("projects/<int:project_id>/collections/", include(collection_patterns)),
     path("projects/<int:project_id>/esds/flagged/", flags.flagged, name="flagged_esds"),
     path("projects/<int:project_id>/esds/<int:esd_id>/decide/", flags.decide, name="decide_esd"),

@@ -16,7 +16,7 @@ def match(
     top: Annotated[int, Option(min=1, metavar="N", help="How many scenarios for each story.")] = 10,
 ) -> None:
     """Rank the scenarios closest to each story, as CSV."""
-    from scriptloom.engine.files.csv_writing import write_csv
+    from scriptloom.engine.files.csv_output import write_csv
     from scriptloom.engine.files.source import read_path
     from scriptloom.engine.files.stories import read_stories
     from scriptloom.engine.scripts.inputs import load_scenarios

@@ -11,7 +11,7 @@ from scriptloom.engine.clauses.values import Method
 from scriptloom.engine.errors import InputError, ScriptloomError
 
 if TYPE_CHECKING:
-    from scriptloom.engine.clauses.refitting import Refit, Review
+    from scriptloom.engine.clauses.refit import Refit, Review
     from scriptloom.platform.models import Project
 
 
@@ -35,13 +35,13 @@ def refit(
         raise InputError("name a file of reviews, or a project with --project")
     if project is None and replace:
         raise InputError("--replace needs --project; to save the weights in a file, use --output")
-    from scriptloom.engine.clauses import refitting
+    from scriptloom.engine.clauses import refit as refitting
     from scriptloom.engine.progress import share_progress
 
     reviews = [review for file in files or () for review in _read(file)]
     if project is not None:
         found = _find(project)
-        from scriptloom.simplification import refitting as site
+        from scriptloom.simplification import refits as site
 
         if replace and method not in (None, site.best_method()):
             raise InputError(f"the site analyses with {site.best_method()}, so {method} cannot replace that")
@@ -61,8 +61,8 @@ def refit(
 
 
 def _read(path: Path) -> list["Review"]:
-    from scriptloom.engine.clauses.refitting import Review
-    from scriptloom.engine.files.json_reading import read_json_lines
+    from scriptloom.engine.clauses.refit import Review
+    from scriptloom.engine.files.json_files import read_json_lines
     from scriptloom.engine.files.source import read_path
 
     file = read_path(path)

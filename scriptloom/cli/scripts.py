@@ -94,7 +94,7 @@ def ask(
 ) -> None:
     """Choose the next questions for workers, as CSV."""
     settings = _settings(locals())
-    from scriptloom.engine.files.csv_writing import write_csv
+    from scriptloom.engine.files.csv_output import write_csv
     from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS, questions_to_csv
 
     chosen = scriptloom.ask(

@@ -32,9 +32,9 @@ def simplify(
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
 ) -> None:
     """Make sentences of relative clauses, where that is safe."""
-    from scriptloom.engine.clauses.analysing import analyse
-    from scriptloom.engine.clauses.simplifying import by_line, by_sentence, splice
+    from scriptloom.engine.clauses.analysis import analyse
     from scriptloom.engine.clauses.weights import read_weights
+    from scriptloom.engine.clauses.whole_text import by_line, by_sentence, splice
     from scriptloom.engine.files.documents import read_document
     from scriptloom.engine.files.source import read_path
     from scriptloom.engine.progress import share_progress
@@ -62,7 +62,7 @@ def simplify(
 def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:
     """The file's byte-order mark and encoding, so that what is not rewritten keeps its bytes."""
     from scriptloom.engine.files.archives import is_archive
-    from scriptloom.engine.files.decoding import find_encoding
+    from scriptloom.engine.files.text import find_encoding
 
     marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     if is_archive(source):

@@ -9,8 +9,8 @@ from django.utils import timezone
 
 from scriptloom.annotation.models import Answer, Scenario
 from scriptloom.annotation.scenarios import scenario_value
+from scriptloom.clustering.current_script import edits_in_force, standing_corrections
 from scriptloom.clustering.models import Run
-from scriptloom.clustering.showing import edits_in_force, standing_corrections
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.corrections.edits import combine
 from scriptloom.engine.scripts.formats import corrections_from_dict, corrections_to_dict

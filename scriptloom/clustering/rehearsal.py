@@ -9,8 +9,8 @@ from dataclasses import dataclass
 from django.db import transaction
 from django.db.models import F, Sum
 
-from scriptloom.annotation.alignment.answering import record_answers
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.answers import record_answers
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.models import GoldStep, Study, Track
 from scriptloom.annotation.scenarios import gold_events
@@ -22,7 +22,7 @@ from scriptloom.crowd.workers import recognise_worker
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.engine.scripts.answers.simulation import simulate_choice
-from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.errors import RefusedError
 
 WORKERS_AT_ONCE = 8

@@ -8,9 +8,9 @@ from django.db.models import QuerySet
 
 from scriptloom.annotation.models import Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use, gold_steps
+from scriptloom.clustering.current_script import current_run
 from scriptloom.clustering.inputs import Inputs, freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
-from scriptloom.clustering.showing import current_run
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.engine.scripts.evaluation.scores import b_cubed

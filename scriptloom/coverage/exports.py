@@ -2,11 +2,11 @@
 
 from collections.abc import Callable, Iterator
 
-from scriptloom.coverage.missing import missing_scenarios, price_of_a_scenario
+from scriptloom.coverage.missing_scenarios import missing_scenarios, price_of_a_scenario
 from scriptloom.coverage.models import Sample, Story
 from scriptloom.coverage.results import outcomes_of
 from scriptloom.coverage.verdicts import CENTRAL, MISSING, TOUCHED, in_words
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.review.models import Case, Review
 
 _BETWEEN = "; "

@@ -1,6 +1,6 @@
 from scriptloom.coverage.models import Sample
 from scriptloom.coverage.samples import MATCH
-from scriptloom.coverage.suggesting import suggest_scenarios
+from scriptloom.coverage.suggestions import suggest_scenarios
 from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 

@@ -7,10 +7,10 @@ from collections.abc import Sequence
 from django.db import transaction
 from django.db.models import QuerySet
 
-from scriptloom.coverage.listing import entries_of, locked_draft
 from scriptloom.coverage.models import Sample, Story
+from scriptloom.coverage.scenario_choices import entries_of, locked_draft
 from scriptloom.coverage.verdicts import STORIES
-from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.panels import add_cases, create_panel

@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from scriptloom.coverage.views import annotating, results, samples
+from scriptloom.coverage.views import results, samples, story_screen
 
 app_name = "coverage"
 sample_patterns = [
@@ -14,9 +14,9 @@ sample_patterns = [
     path("<slug:name>.csv", results.export, name="export"),
 ]
 review_patterns = [
-    path("", annotating.annotate, name="annotate"),
-    path("disputes/", annotating.adjudicate, name="adjudicate"),
-    path("undo/", annotating.undo, name="undo"),
+    path("", story_screen.annotate, name="annotate"),
+    path("disputes/", story_screen.adjudicate, name="adjudicate"),
+    path("undo/", story_screen.undo, name="undo"),
 ]
 project_patterns: list[URLPattern | URLResolver] = [
     path("coverage/", samples.listing, name="samples"),

@@ -6,7 +6,7 @@ from django.db import connection, transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scriptloom.crowd.leasing import free_leases
+from scriptloom.crowd.leases import free_leases
 from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.crowd.pools import NoWork, why_no_entry
 from scriptloom.platform.errors import RefusedError

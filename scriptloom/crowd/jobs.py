@@ -1,7 +1,7 @@
 from scriptloom.crowd.assignments import expire_assignments
-from scriptloom.crowd.leasing import expire_leases
-from scriptloom.crowd.paying.erasure import erase_waiting
-from scriptloom.crowd.reconciling.schedule import reconcile_due_batches
+from scriptloom.crowd.leases import expire_leases
+from scriptloom.crowd.payments.erasure import erase_waiting
+from scriptloom.crowd.reconciliation.schedule import reconcile_due_batches
 from scriptloom.platform.background.registry import chore
 
 chore("crowd.expire_leases", seconds=5)(expire_leases)

@@ -6,7 +6,7 @@ from typing import Any
 from django.db.models import QuerySet
 
 from scriptloom.crowd.kinds import KINDS
-from scriptloom.crowd.leasing import new_to, tasks_on_offer
+from scriptloom.crowd.leases import new_to, tasks_on_offer
 from scriptloom.crowd.models import Assignment, Batch, Pool, Task, Worker
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.platform.models import Project

@@ -1,16 +1,16 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import consent_text, drafts, entry, link_problems, preparing, visit
+from scriptloom.crowd.views import consent_and_practice, consent_text, drafts, entry, link_problems, visit
 
 app_name = "crowd"
 urlpatterns = [
     path("", include("scriptloom.crowd.views.money.urls")),
     path("work/<slug:token>/", entry.enter, name="enter"),
     path("visit/<slug:token>/", visit.visit, name="visit"),
-    path("visit/<slug:token>/consent/", preparing.consent, name="consent"),
-    path("visit/<slug:token>/decline/", preparing.decline, name="decline"),
-    path("visit/<slug:token>/instructions/", preparing.instructions, name="instructions"),
-    path("visit/<slug:token>/practice/<int:number>/", preparing.practice, name="practice"),
+    path("visit/<slug:token>/consent/", consent_and_practice.consent, name="consent"),
+    path("visit/<slug:token>/decline/", consent_and_practice.decline, name="decline"),
+    path("visit/<slug:token>/instructions/", consent_and_practice.instructions, name="instructions"),
+    path("visit/<slug:token>/practice/<int:number>/", consent_and_practice.practice, name="practice"),
     path("visit/<slug:token>/draft/", drafts.autosave, name="autosave"),
     path("visit/<slug:token>/wait/", visit.wait, name="wait"),
     path("visit/<slug:token>/finish/", visit.finish, name="finish"),

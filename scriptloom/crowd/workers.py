@@ -7,12 +7,12 @@ from django.conf import settings
 from django.db import transaction
 from django.dispatch import Signal
 
-from scriptloom.crowd.leasing import free_leases
+from scriptloom.crowd.leases import free_leases
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.models.workers import LINK, MAX_ID_LENGTH, SIMULATED
-from scriptloom.platform.allowances import take
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
+from scriptloom.platform.rate_limits import take
 
 # Sent with `worker`, inside the transaction, so that higher apps can withdraw or restore their replies.
 worker_excluded = Signal()

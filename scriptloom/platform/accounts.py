@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
 
-from scriptloom.platform.allowances import address_of, give_back, take
+from scriptloom.platform.rate_limits import address_of, give_back, take
 
 ATTEMPT_PERIOD = timedelta(minutes=15)
 

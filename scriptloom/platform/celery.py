@@ -15,7 +15,7 @@ os.register_at_fork(after_in_child=ignore_system_proxy)
 
 from scriptloom.platform.background.broker import RUN_CHORE, RUN_JOB, app  # noqa: E402
 from scriptloom.platform.background.registry import CHORES  # noqa: E402
-from scriptloom.platform.background.running import run_job, stopping  # noqa: E402
+from scriptloom.platform.background.runner import run_job, stopping  # noqa: E402
 
 
 def run_chore(name: str) -> None:

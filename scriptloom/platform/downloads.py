@@ -10,7 +10,7 @@ from django.http import HttpResponse
 from django.utils.http import content_disposition_header
 from django.utils.text import slugify
 
-from scriptloom.engine.files.csv_writing import csv_bytes
+from scriptloom.engine.files.csv_output import csv_bytes
 
 _CONTENT_TYPES = {
     ".csv": "text/csv; charset=utf-8",

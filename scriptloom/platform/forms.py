@@ -6,9 +6,9 @@ from django.contrib.auth.models import User
 from django.forms.renderers import TemplatesSetting
 
 from scriptloom.platform.accounts import sign_in_attempt
-from scriptloom.platform.allowances import AllowanceError
 from scriptloom.platform.bad_input import read_id
 from scriptloom.platform.models import Role
+from scriptloom.platform.rate_limits import AllowanceError
 
 
 class FormRenderer(TemplatesSetting):

@@ -1,10 +1,10 @@
 from functools import partial
 
-from scriptloom.platform.allowances import drop_renewed
 from scriptloom.platform.background.broker import drop_delivered_messages, purge
-from scriptloom.platform.background.pulse import PULSE_SECONDS, is_served, record_pulse
-from scriptloom.platform.background.queueing import recover_lost_jobs
+from scriptloom.platform.background.heartbeat import PULSE_SECONDS, is_served, record_pulse
+from scriptloom.platform.background.queue import recover_lost_jobs
 from scriptloom.platform.background.registry import Queue, chore
+from scriptloom.platform.rate_limits import drop_renewed
 from scriptloom.platform.result_pages import drop_old_pages
 
 chore("platform.recover_lost_jobs", seconds=5)(recover_lost_jobs)

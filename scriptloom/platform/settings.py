@@ -87,7 +87,7 @@ TEMPLATES = [
                 "django.contrib.messages.context_processors.messages",
                 "scriptloom.platform.access.project_context",
             ],
-            "builtins": ["django.templatetags.static", "scriptloom.platform.formatting"],
+            "builtins": ["django.templatetags.static", "scriptloom.platform.template_filters"],
         },
     }
 ]

@@ -1,7 +1,7 @@
 from django.contrib.auth.views import LogoutView
 from django.urls import path
 
-from scriptloom.platform.views import accounts, health, joining
+from scriptloom.platform.views import accounts, health, invitations
 
 app_name = "platform"
 urlpatterns = [
@@ -16,5 +16,5 @@ urlpatterns = [
     path(
         "accounts/<int:user_id>/sign-in-link/given/", accounts.sign_in_link_given, name="sign_in_link_given"
     ),
-    path("join/<slug:token>/", joining.join, name="join"),
+    path("join/<slug:token>/", invitations.join, name="join"),
 ]

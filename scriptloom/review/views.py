@@ -3,7 +3,7 @@ from django.shortcuts import render
 
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.review.waiting import work_for
+from scriptloom.review.waiting_work import work_for
 
 
 @requires(Role.REVIEWER)

@@ -9,12 +9,12 @@ from itertools import islice
 from django.db import transaction
 
 from scriptloom.engine.clauses import values
-from scriptloom.engine.clauses.analysing import analyse
+from scriptloom.engine.clauses.analysis import analyse
 from scriptloom.simplification.documents import BLANK_LINE, STEP, clear_analysis, still_wanted
 from scriptloom.simplification.models import Document, Draft, Paragraph, Sentence, Split
 from scriptloom.simplification.outcome import count_words
-from scriptloom.simplification.planning import plan_reviews
-from scriptloom.simplification.refitting import best_method, weights_in_use
+from scriptloom.simplification.refits import best_method, weights_in_use
+from scriptloom.simplification.review_plan import plan_reviews
 
 # Text without blank lines is cut at a line break after the first length, and anywhere after the second.
 _LONG, _TOO_LONG = 600, 2_000

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
-from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.models import Panel

@@ -12,7 +12,7 @@ from scriptloom.review.agreement import agreement_on
 from scriptloom.review.models import Case, Panel
 from scriptloom.review.panels import verdicts_by_case
 from scriptloom.simplification.models import Document, Sentence, Split
-from scriptloom.simplification.planning import PROPOSED
+from scriptloom.simplification.review_plan import PROPOSED
 from scriptloom.simplification.verdicts import ACCEPTED, MENDED, REFUSED, effect, faults
 
 Route = Split.Route

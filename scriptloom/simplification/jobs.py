@@ -3,8 +3,8 @@ from scriptloom.platform.models import Job
 from scriptloom.simplification.analysis import analyse_document
 from scriptloom.simplification.documents import ANALYSE, DELETE, PLAN, clear_away
 from scriptloom.simplification.models import Document
-from scriptloom.simplification.planning import plan_reviews
-from scriptloom.simplification.refitting import REFIT, refit_project
+from scriptloom.simplification.refits import REFIT, refit_project
+from scriptloom.simplification.review_plan import plan_reviews
 
 
 @job(ANALYSE, Queue.HEAVY, memory_advice="Delete the document and add it in smaller parts.")

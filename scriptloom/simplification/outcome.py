@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db.models import Prefetch, prefetch_related_objects
 
-from scriptloom.engine.clauses.rewriting.sentences import Rewrite, rewrite
+from scriptloom.engine.clauses.rewrite.sentences import Rewrite, rewrite
 from scriptloom.engine.clauses.segmentation import segment
 from scriptloom.engine.clauses.values import Decision
 from scriptloom.review.models import Review

@@ -2,9 +2,9 @@
 
 from dataclasses import dataclass
 
-from scriptloom.engine.clauses.rewriting.placing import Placed
-from scriptloom.engine.clauses.rewriting.refusals import refusal
-from scriptloom.engine.clauses.rewriting.sentences import rewrite
+from scriptloom.engine.clauses.rewrite.located_clause import Placed
+from scriptloom.engine.clauses.rewrite.refusals import refusal
+from scriptloom.engine.clauses.rewrite.sentences import rewrite
 from scriptloom.engine.clauses.values import Decision, index_at
 from scriptloom.platform.errors import RefusedError
 from scriptloom.simplification.models import Split

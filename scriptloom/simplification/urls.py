@@ -1,6 +1,6 @@
 from django.urls import URLPattern, URLResolver, include, path
 
-from scriptloom.simplification.views import documents, downloads, missed, refits, reviewing
+from scriptloom.simplification.views import documents, downloads, missed_clauses, refits, split_screen
 
 app_name = "simplification"
 document_patterns = [
@@ -13,11 +13,11 @@ document_patterns = [
     path("reviews/", downloads.reviews, name="reviews"),
 ]
 review_patterns = [
-    path("", reviewing.review, name="review"),
-    path("disputes/", reviewing.adjudicate, name="adjudicate"),
-    path("undo/", reviewing.undo_last, name="undo"),
-    path("splits/<int:split_id>/", reviewing.rewrite, name="preview"),
-    path("paragraphs/<int:number>/", missed.mark, name="missed"),
+    path("", split_screen.review, name="review"),
+    path("disputes/", split_screen.adjudicate, name="adjudicate"),
+    path("undo/", split_screen.undo_last, name="undo"),
+    path("splits/<int:split_id>/", split_screen.rewrite, name="preview"),
+    path("paragraphs/<int:number>/", missed_clauses.mark, name="missed"),
 ]
 project_patterns: list[URLPattern | URLResolver] = [
     path("documents/", documents.listing, name="documents"),

@@ -8,16 +8,16 @@ import pytest
 from django.db import transaction
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.answering import record_answers
+from scriptloom.annotation.alignment.answers import record_answers
 from scriptloom.annotation.alignment.checks import confirm_check, propose_checks, proposed_checks
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.rounds import close_due_rounds, close_round
 from scriptloom.annotation.alignment.studies import add_budget, create_study
-from scriptloom.annotation.collection.excluding import exclude_esd, restore_esd
+from scriptloom.annotation.collection.exclusions import exclude_esd, restore_esd
 from scriptloom.annotation.models import Answer, Question, Study, Track
 from scriptloom.clustering.adjudication import adjudicate, withdraw_verdict
 from scriptloom.clustering.runs import current_run
-from scriptloom.crowd.leasing import expire_leases
+from scriptloom.crowd.leases import expire_leases
 from scriptloom.crowd.models import Lease, Task, Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.engine.scripts import induction, values

@@ -3,7 +3,7 @@ from playwright.sync_api import expect
 
 from scriptloom.review.models import Case
 from scriptloom.simplification.exports import simplified_text
-from scriptloom.simplification.reviewing import accept, next_split, refuse
+from scriptloom.simplification.reviews import accept, next_split, refuse
 from tests.support.browser import sign_in
 from tests.support.documents import ADA, FERRY, make_document, make_reviewer
 from tests.support.factories import owner_of

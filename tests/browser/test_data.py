@@ -3,7 +3,7 @@ from pathlib import Path
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 from tests.support.browser import sign_in
 from tests.support.factories import make_project, owner_of
 

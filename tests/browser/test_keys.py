@@ -10,7 +10,7 @@ from tests.browser.test_drafts import ticked
 from tests.browser.test_workers import collection, lines, resume, study
 from tests.support.documents import ADA, make_document, make_reviewer
 from tests.support.factories import TEA
-from tests.support.paying import finished, published
+from tests.support.payments import finished, published
 
 __all__ = ["collection", "study"]
 

@@ -7,7 +7,7 @@ from playwright.sync_api import expect
 from scriptloom.crowd.models import Submission
 from tests.support.browser import sign_in
 from tests.support.factories import owner_of
-from tests.support.paying import reconcile, sums
+from tests.support.payments import reconcile, sums
 
 
 @pytest.fixture

@@ -7,8 +7,8 @@ from scriptloom.cli.main import app
 from scriptloom.engine.clauses.weights import read_weights, shipped_weights
 from scriptloom.simplification.exports import json_lines, settled_reviews
 from scriptloom.simplification.previews import choose
-from scriptloom.simplification.refitting import best_method, use_shipped_weights, weights_in_use
-from scriptloom.simplification.reviewing import accept, next_split
+from scriptloom.simplification.refits import best_method, use_shipped_weights, weights_in_use
+from scriptloom.simplification.reviews import accept, next_split
 from tests.support.documents import ADA, SINGERS, make_document, make_reviewer
 
 

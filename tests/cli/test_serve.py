@@ -7,7 +7,7 @@ from urllib.parse import urlsplit
 import httpx
 import pytest
 
-from scriptloom.cli.site.serving import run_site
+from scriptloom.cli.site.server import run_site
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.startup import lock_home
 from tests.support.site import ROOT, free_port, running_site

@@ -8,7 +8,7 @@ import pytest
 from django.urls import reverse
 
 from scriptloom.annotation.alignment.checks import checks_of, confirm_check, proposed_checks, withdraw_check
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.alignment.studies import create_study, stop_study

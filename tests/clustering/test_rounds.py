@@ -3,7 +3,7 @@ from datetime import timedelta
 import pytest
 from django.db.models import F
 
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.alignment.rounds import close_due_rounds, close_round
 from scriptloom.annotation.alignment.studies import add_budget, create_study, pause_study, stop_study

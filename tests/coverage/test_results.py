@@ -8,7 +8,7 @@ from django.db.models import F
 
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.coverage.exports import marks_csv, missing_csv, stories_csv
-from scriptloom.coverage.missing import add_missing, missing_scenarios, price_of_a_scenario
+from scriptloom.coverage.missing_scenarios import add_missing, missing_scenarios, price_of_a_scenario
 from scriptloom.coverage.results import Share, at_random, best_first, outcomes_of, results_of
 from scriptloom.crowd.models import Assignment, Batch
 from scriptloom.platform.errors import RefusedError

@@ -1,10 +1,10 @@
 import pytest
 
-from scriptloom.coverage.annotating import next_story
-from scriptloom.coverage.listing import entries_of, leave_out, lookalikes, merge, put_back
+from scriptloom.coverage.annotations import next_story
 from scriptloom.coverage.models import Story
 from scriptloom.coverage.samples import create_sample, draw, start_sample
-from scriptloom.dashboard.deleting import delete_project
+from scriptloom.coverage.scenario_choices import entries_of, leave_out, lookalikes, merge, put_back
+from scriptloom.dashboard.project_deletion import delete_project
 from scriptloom.platform.errors import RefusedError
 from tests.support.factories import make_project, make_scenario, owner_of
 from tests.support.stories import CAR_STORY, TEA_STORY, make_sample, make_scenarios, say, started

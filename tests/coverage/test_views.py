@@ -4,7 +4,7 @@ from django.db import connection
 from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 
-from scriptloom.coverage.annotating import next_story
+from scriptloom.coverage.annotations import next_story
 from scriptloom.coverage.models import Story
 from scriptloom.coverage.samples import create_sample
 from scriptloom.coverage.verdicts import make_verdict

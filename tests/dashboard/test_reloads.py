@@ -11,7 +11,7 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from scriptloom.crowd.paying.erasure import erase_worker
+from scriptloom.crowd.payments.erasure import erase_worker
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.models import Membership, ResultPage, Role
 from tests.support.factories import owner_of

@@ -12,7 +12,7 @@ from django.utils import timezone
 
 from scriptloom.cli.site.processes import MOST_SHORT_LIVES, Supervisor
 from scriptloom.engine.errors import ModelMissingError
-from scriptloom.platform.background.queueing import STOPPING, enqueue, recover_lost_jobs, retry
+from scriptloom.platform.background.queue import STOPPING, enqueue, recover_lost_jobs, retry
 from scriptloom.platform.background.registry import JOBS, JobKind, Queue
 from scriptloom.platform.models import Job
 from scriptloom.simplification.documents import add_document

@@ -6,10 +6,10 @@ from django.db import transaction
 from django.utils import timezone
 
 from scriptloom.engine.errors import InputError
-from scriptloom.platform.background import outbox, queueing
-from scriptloom.platform.background.queueing import MOST_ATTEMPTS, enqueue, recover_lost_jobs, retry
+from scriptloom.platform.background import outbox, queue
+from scriptloom.platform.background.queue import MOST_ATTEMPTS, enqueue, recover_lost_jobs, retry
 from scriptloom.platform.background.registry import JOBS, JobKind, Queue
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 from scriptloom.platform.models import Job
 from tests.support.factories import make_asking_study, vote
 from tests.support.site import free_port
@@ -35,7 +35,7 @@ def calls(monkeypatch):
 @pytest.fixture
 def sent(monkeypatch):
     ids = []
-    monkeypatch.setattr(queueing, "send", lambda job: ids.append(job.pk))
+    monkeypatch.setattr(queue, "send", lambda job: ids.append(job.pk))
     return ids
 
 

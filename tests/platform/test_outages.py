@@ -6,7 +6,7 @@ import pytest
 from django.db import connection, connections, transaction
 from django.test import Client
 
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.models import Answer
 from scriptloom.platform.models import Project
 from scriptloom.platform.sqlite import base as sqlite

@@ -7,17 +7,17 @@ from django.db import connection, transaction
 from django.test import Client
 from django.urls import reverse
 
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.collection.collections import create_collection
-from scriptloom.annotation.collection.writing import current_writing
-from scriptloom.annotation.importing.uploads import start_import
+from scriptloom.annotation.collection.written_esds import current_writing
+from scriptloom.annotation.imports.uploads import start_import
 from scriptloom.annotation.models import Answer, Question, Track, Upload
 from scriptloom.clustering import rounds
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.pools import link_batch
 from scriptloom.engine.scripts import values
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 from scriptloom.platform.models import Job, Project
 from scriptloom.platform.project_lock import project_transactions
 from tests.support.collecting import CAR
@@ -137,7 +137,7 @@ def test_a_round_comes_while_an_import_is_storing_its_question(round_and_import)
 
 def test_an_import_does_not_start_afresh_for_a_question_that_a_round_has_made(round_and_import, monkeypatch):
     advance, run_import = round_and_import
-    monkeypatch.setattr("scriptloom.annotation.importing.running._TRIES", 1)
+    monkeypatch.setattr("scriptloom.annotation.imports.job._TRIES", 1)
 
     interleave(run_import, advance, after=r'^SELECT "annotation_question"."id" AS "pk", .*"project_id" = %s')
 

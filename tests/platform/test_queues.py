@@ -9,8 +9,8 @@ from django.utils import timezone
 from scriptloom.cli.site.processes import site_commands
 from scriptloom.platform.background import outbox
 from scriptloom.platform.background.broker import app, purge
-from scriptloom.platform.background.pulse import record_pulse
-from scriptloom.platform.background.queueing import enqueue, send
+from scriptloom.platform.background.heartbeat import record_pulse
+from scriptloom.platform.background.queue import enqueue, send
 from scriptloom.platform.background.registry import JOBS, Queue
 from scriptloom.platform.jobs import drop_unread_messages
 from scriptloom.platform.models import Job

@@ -1,14 +1,14 @@
 import pytest
 
 from scriptloom.crowd.models import Pool
-from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
-from scriptloom.review.waiting import work_for
+from scriptloom.review.waiting_work import work_for
 from scriptloom.simplification import analysis
 from scriptloom.simplification.documents import Plan, add_all, add_document, delete_document, documents_of
 from scriptloom.simplification.exports import simplified_text
 from scriptloom.simplification.models import Document, Draft, Paragraph
-from scriptloom.simplification.reviewing import accept, next_split
+from scriptloom.simplification.reviews import accept, next_split
 from tests.support.documents import ADA, FERRY, SINGERS, TEXT, make_document
 from tests.support.jobs import run_jobs
 

@@ -11,7 +11,7 @@ from django.urls import reverse
 from scriptloom.platform.models import Role
 from scriptloom.review.models import Review
 from scriptloom.simplification.exports import simplified_text
-from scriptloom.simplification.reviewing import accept, next_split, reopen
+from scriptloom.simplification.reviews import accept, next_split, reopen
 from tests.support.documents import ADA, FERRY, SINGERS, held, make_document, split_in
 from tests.support.factories import make_member
 from tests.support.jobs import run_jobs

@@ -6,7 +6,7 @@ import pytest
 from scriptloom.simplification.documents import change_passing
 from scriptloom.simplification.exports import simplified_text
 from scriptloom.simplification.figures import Tally, estimate_accuracy, figures_of
-from scriptloom.simplification.reviewing import accept, next_split, refuse
+from scriptloom.simplification.reviews import accept, next_split, refuse
 from tests.support.documents import SINGERS, make_document
 from tests.support.jobs import run_jobs
 

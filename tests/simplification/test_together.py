@@ -4,7 +4,7 @@ from django.db import connection
 
 from scriptloom.review.models import Review
 from scriptloom.simplification.exports import simplified_text
-from scriptloom.simplification.reviewing import accept, next_split
+from scriptloom.simplification.reviews import accept, next_split
 from tests.support.documents import make_document, make_reviewer
 
 JOINED = "Ada, who lives in Leeds, and who plays chess, sings.\n\n"

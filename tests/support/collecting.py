@@ -4,7 +4,7 @@ from datetime import timedelta
 
 from django.utils import timezone
 
-from scriptloom.annotation.collection.writing import current_writing, save_draft, submit_draft
+from scriptloom.annotation.collection.written_esds import current_writing, save_draft, submit_draft
 from tests.support.factories import visit
 
 CAR = ["fill a bucket", "hose down the car", "sponge the doors", "rinse off the soap", "dry the windows"]

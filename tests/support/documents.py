@@ -1,7 +1,7 @@
 """Documents that the real engine has analysed. The examples are model-written."""
 
 from scriptloom.platform.models import Membership, Role
-from scriptloom.review.reviewing import hold_case
+from scriptloom.review.verdicts import hold_case
 from scriptloom.simplification.documents import Plan, add_document
 from tests.support.factories import make_user
 from tests.support.jobs import run_jobs

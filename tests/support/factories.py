@@ -4,8 +4,8 @@ from itertools import count
 
 from django.contrib.auth.models import User
 
-from scriptloom.annotation.alignment.answering import record_answers
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.answers import record_answers
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.questions import open_questions
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.models import Esd, GoldStep, Scenario, Track

@@ -9,9 +9,9 @@ from django.db import transaction
 from django.urls import URLResolver, get_resolver, reverse
 
 from scriptloom.annotation.collection.collections import create_collection
-from scriptloom.annotation.collection.writing import current_writing
+from scriptloom.annotation.collection.written_esds import current_writing
 from scriptloom.annotation.models import Question
-from scriptloom.clustering.correcting import rename_event
+from scriptloom.clustering.corrections import rename_event
 from scriptloom.clustering.gold import start_draft
 from scriptloom.clustering.models import GoldDraft
 from scriptloom.crowd.assignments import finish_assignment, start_assignment
@@ -22,7 +22,7 @@ from scriptloom.platform.members import invite
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.tokens import create_token
 from scriptloom.simplification.previews import choose
-from scriptloom.simplification.reviewing import accept
+from scriptloom.simplification.reviews import accept
 from tests.support import factories, paying
 from tests.support.collecting import CAR, write_esd
 from tests.support.documents import ADA, FERRY, held, make_document

@@ -2,10 +2,10 @@
 
 from collections import defaultdict
 
+from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.inputs import freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.runs import current_run, store_run
-from scriptloom.clustering.showing import shown_script
 from scriptloom.engine.scripts.assembly import assemble_script
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings

@@ -1,6 +1,6 @@
 """Samples of stories, made through the product's services. The examples are model-written."""
 
-from scriptloom.coverage.annotating import annotate, next_story
+from scriptloom.coverage.annotations import annotate, next_story
 from scriptloom.coverage.samples import create_sample, samples_of, start_sample
 from scriptloom.coverage.verdicts import make_verdict
 from tests.support.collecting import CAR

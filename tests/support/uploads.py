@@ -1,8 +1,8 @@
 """Importing files as the site does, but without the runs that follow, which would load a model."""
 
-from scriptloom.annotation.importing.uploads import create_upload, rename_scenarios, start_import
+from scriptloom.annotation.imports.uploads import create_upload, rename_scenarios, start_import
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 
 ESDS = (
     "scenario,esd,step,text\ntea,a,1,Boil water\ntea,a,2,Pour it\ntea,b,1,Heat water\ntea,b,2,Sip the thé\n"

@@ -1,6 +1,6 @@
 """What a worker reads and tries before aligning. The examples are model-written."""
 
-from scriptloom.annotation.alignment.layout import lay_out
+from scriptloom.annotation.alignment.question_layout import lay_out
 from scriptloom.crowd.kinds import Exercise
 
 INSTRUCTIONS = """\

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import Exists, Max, OuterRef, QuerySet
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.settling import close_questions
+from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.models import Answer, Question, Scenario, Track
 from scriptloom.crowd.models import Lease, Pool
 from scriptloom.engine.scripts.answers.agreement import QUORUM
-from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.prepared import Prepared
 from scriptloom.platform.project_lock import project_transactions
 

@@ -9,7 +9,7 @@ from django.utils import timezone
 
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.rounds import close_round, has_open_question, may_reopen, request_advance
-from scriptloom.annotation.alignment.settling import close_questions
+from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.models import Question, Scenario, Study, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.crowd.kinds import WorkKind

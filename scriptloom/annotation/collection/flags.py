@@ -5,11 +5,11 @@ from collections.abc import Iterator
 from django.db import transaction
 from django.db.models import Exists, OuterRef, Q, QuerySet
 
-from scriptloom.annotation.collection import screening
+from scriptloom.annotation.collection import flag_measures
 from scriptloom.annotation.collection.practice import EXAMPLES
 from scriptloom.annotation.models import Esd, Flag, Scenario, Writing
 from scriptloom.crowd.models import Worker
-from scriptloom.platform.background.queueing import enqueue
+from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.models import Project
 
 SCREEN_JOB = "annotation.screen_esds"
@@ -38,7 +38,7 @@ def flag_manner(esd: Esd, writing: Writing) -> None:
 def _oddities(esd: Esd, writing: Writing) -> Iterator[tuple[Flag.Kind, str]]:
     length = sum(map(len, esd.texts))
     seconds = (esd.created_at - writing.started_at).total_seconds()
-    if step := screening.repeated_step(esd.texts):
+    if step := flag_measures.repeated_step(esd.texts):
         yield Flag.Kind.REPEATED, f"“{step}” is there more than once."
     if writing.pasted >= PASTED_SHARE * length:
         yield Flag.Kind.PASTED, f"{writing.pasted} characters were pasted, and the steps have {length}."
@@ -59,8 +59,8 @@ def screen_esds(scenario_id: int) -> None:
         _flag_copy(esd)
     for esd in esds:
         peers = esd.scenario.esds.filter(excluded=False).exclude(pk=esd.pk)
-        peers = peers.exclude(flags__decided=False).order_by("pk")[: screening.MOST_PEERS]
-        off_topic = screening.is_off_topic(esd.texts, esd.scenario.name, [peer.texts for peer in peers])
+        peers = peers.exclude(flags__decided=False).order_by("pk")[: flag_measures.MOST_PEERS]
+        off_topic = flag_measures.is_off_topic(esd.texts, esd.scenario.name, [peer.texts for peer in peers])
         with transaction.atomic():
             if off_topic:
                 add_flag(esd, Flag.Kind.OFF_TOPIC, "It reads unlike the scenario's name and its other ESDs.")
@@ -75,7 +75,7 @@ def _flag_copy(esd: Esd) -> None:
     ]
     sources += [(list(example.steps), "the example that workers see", None) for example in EXAMPLES]
     for texts, name, original in sources:
-        if (share := screening.copied_share(esd.texts, texts)) >= screening.COPIED_SHARE:
+        if (share := flag_measures.copied_share(esd.texts, texts)) >= flag_measures.COPIED_SHARE:
             add_flag(esd, Flag.Kind.COPY, f"{share:.0%} of its steps are also in {name}.", original)
             return
 

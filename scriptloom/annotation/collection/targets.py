@@ -7,7 +7,7 @@ from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.alignment.studies import FEWEST_ESDS, start_track
 from scriptloom.annotation.models import Scenario, Study, Target, Track
 from scriptloom.annotation.scenarios import esds_in_use
-from scriptloom.crowd.leasing import save_slots
+from scriptloom.crowd.leases import save_slots
 from scriptloom.crowd.models import Pool, Task
 from scriptloom.platform.models import Project
 from scriptloom.platform.project_lock import project_transactions

@@ -3,8 +3,8 @@ from django.db import models
 from django.db.models import F, Q
 from django.utils import timezone
 
+from scriptloom.annotation.models.hidden_rows import Staged
 from scriptloom.annotation.models.scenarios import Esd, Scenario
-from scriptloom.annotation.models.staging import Staged
 from scriptloom.annotation.models.studies import Track
 from scriptloom.crowd.models import Lease, Task, Worker
 

@@ -2,7 +2,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
-from scriptloom.annotation.models.staging import Staged
+from scriptloom.annotation.models.hidden_rows import Staged
 from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts import values
 from scriptloom.platform.models import Project

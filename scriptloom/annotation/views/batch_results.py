@@ -8,7 +8,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
-from scriptloom.annotation.importing.uploads import create_upload, source_files
+from scriptloom.annotation.imports.uploads import create_upload, source_files
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.batch_results import BatchResults, read_batch_results
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH

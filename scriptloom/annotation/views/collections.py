@@ -18,7 +18,7 @@ from scriptloom.crowd.terms import TermsForm, change_terms
 from scriptloom.platform.access import requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 _ESDS_ON_A_PAGE = 12
 _LATEST_COMMENTS = 10

@@ -8,12 +8,12 @@ from django.utils.html import format_html
 from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
-from scriptloom.annotation.collection.excluding import exclude_esd, keep_esd, restore_esd
+from scriptloom.annotation.collection.exclusions import exclude_esd, keep_esd, restore_esd
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.models import Esd, Flag
 from scriptloom.platform.access import requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 _ESDS_ON_A_PAGE = 20
 

@@ -4,7 +4,7 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from scriptloom.annotation.importing import uploads
+from scriptloom.annotation.imports import uploads
 from scriptloom.annotation.models import Upload
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.access import MemberRequest, requires

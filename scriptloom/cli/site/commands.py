@@ -13,14 +13,14 @@ Port = Annotated[int, Option(min=1, max=65535, help="The port to listen on.")]
 
 def serve(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the site and its background work. State lives in SCRIPTLOOM_HOME."""
-    from scriptloom.cli.site.serving import run_site
+    from scriptloom.cli.site.server import run_site
 
     run_site(host, port)
 
 
 def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
     """Run the site with an example project."""
-    from scriptloom.cli.site.serving import run_site
+    from scriptloom.cli.site.server import run_site
 
     def prepare() -> list[str]:
         from scriptloom.dashboard.demo.project import demo_link
@@ -32,7 +32,7 @@ def demo(host: Host = "127.0.0.1", port: Port = 8000) -> None:
 
 def migrate() -> None:
     """Bring the database up to this release, and print a sign-in link. `serve` does both by itself."""
-    from scriptloom.cli.site.serving import migrate_site
+    from scriptloom.cli.site.server import migrate_site
 
     start_django()
     print(migrate_site())
@@ -63,7 +63,7 @@ def restore(file: Annotated[Path, Argument(help="A file written by `scriptloom b
 def doctor() -> None:
     """Check the database, the broker, the workers, the models and the providers."""
     start_django()
-    from scriptloom.cli.site.diagnosis import Status, diagnose
+    from scriptloom.cli.site.doctor import Status, diagnose
 
     failed = False
     for finding in diagnose():

@@ -8,14 +8,22 @@ from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Scenario
 from scriptloom.annotation.scenarios import scenario_value
-from scriptloom.clustering import correcting
+from scriptloom.clustering.corrections import (
+    fix_order,
+    mark_outside,
+    merge_events,
+    move_steps,
+    rename_event,
+    split_event,
+    undo_correction,
+)
+from scriptloom.clustering.current_script import edits_in_force, standing_corrections
 from scriptloom.clustering.models import Correction
-from scriptloom.clustering.showing import edits_in_force, standing_corrections
-from scriptloom.clustering.views.shared import PAGE_SIZE, StepRefs, scenario_view, show, url_of
+from scriptloom.clustering.views.scenario_page import PAGE_SIZE, StepRefs, scenario_view, show, url_of
 from scriptloom.engine.scripts.values import StepKey
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 
 class NameForm(forms.Form):
@@ -39,7 +47,7 @@ def correct(request: MemberRequest, scenario: Scenario) -> HttpResponse:
 def undo(request: MemberRequest, scenario: Scenario, correction_id: int) -> HttpResponse:
     correction = get_object_or_404(scenario.corrections, pk=correction_id)
     try:
-        used = correcting.undo_correction(correction, request.user)
+        used = undo_correction(correction, request.user)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
     else:
@@ -72,19 +80,19 @@ def _correct(request: MemberRequest, scenario: Scenario) -> Correction:
         case "rename":
             form = NameForm(data)
             name = form.cleaned_data["name"] if form.is_valid() else ""
-            return correcting.rename_event(scenario, author, key(data.get("event")), name)
+            return rename_event(scenario, author, key(data.get("event")), name)
         case "merge":
-            return correcting.merge_events(scenario, author, key(data.get("event")), key(data.get("other")))
+            return merge_events(scenario, author, key(data.get("event")), key(data.get("other")))
         case "before":
-            return correcting.fix_order(scenario, author, key(data.get("event")), key(data.get("other")))
+            return fix_order(scenario, author, key(data.get("event")), key(data.get("other")))
         case "after":
-            return correcting.fix_order(scenario, author, key(data.get("other")), key(data.get("event")))
+            return fix_order(scenario, author, key(data.get("other")), key(data.get("event")))
         case "move":
-            return correcting.move_steps(scenario, author, steps, key(data.get("other")))
+            return move_steps(scenario, author, steps, key(data.get("other")))
         case "split":
-            return correcting.split_event(scenario, author, steps)
+            return split_event(scenario, author, steps)
         case "outside":
-            return correcting.mark_outside(scenario, author, steps)
+            return mark_outside(scenario, author, steps)
     raise RefusedError("Choose a correction to make.")
 
 

@@ -6,12 +6,12 @@ from django.shortcuts import get_object_or_404
 from django.views.decorators.http import require_GET
 
 from scriptloom.annotation.models import Flag, GoldStep, Question, Scenario
-from scriptloom.clustering.showing import shown_script
-from scriptloom.clustering.views.panels import LinkedScript
-from scriptloom.clustering.views.shared import PAGE_SIZE, StepRefs, scenario_view, show
+from scriptloom.clustering.current_script import shown_script
+from scriptloom.clustering.views.scenario_page import PAGE_SIZE, StepRefs, scenario_view, show
+from scriptloom.clustering.views.side_panel import LinkedScript
 from scriptloom.engine.scripts.values import Script
 from scriptloom.platform.access import MemberRequest
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 FILTERS = {
     "": ("All", Q()),

@@ -14,7 +14,7 @@ from django.views.decorators.http import require_GET, require_POST
 from scriptloom.annotation.models import GoldStep, Scenario
 from scriptloom.clustering import gold as making
 from scriptloom.clustering.models import GoldDraft
-from scriptloom.clustering.views.shared import scenario_view, show, url_of
+from scriptloom.clustering.views.scenario_page import scenario_view, show, url_of
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
 

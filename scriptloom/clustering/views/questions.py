@@ -10,13 +10,13 @@ from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Answer, Question, Scenario
 from scriptloom.clustering import adjudication
-from scriptloom.clustering.views.shared import PAGE_SIZE, number_in, scenario_view, show, url_of
+from scriptloom.clustering.views.scenario_page import PAGE_SIZE, number_in, scenario_view, show, url_of
 from scriptloom.clustering.views.votes import in_words, tally, with_answers
 from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 State = Question.State
 FILTERS = {

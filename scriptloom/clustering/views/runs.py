@@ -14,10 +14,10 @@ from scriptloom.clustering.gold import runs_without_gold
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import picture
-from scriptloom.clustering.views.shared import PAGE_SIZE, scenario_view, show
+from scriptloom.clustering.views.scenario_page import PAGE_SIZE, scenario_view, show
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 from scriptloom.platform.plots import line_plot
 
 MOST_MOVED_STEPS = 200

@@ -14,14 +14,14 @@ from scriptloom.annotation.models import Answer, Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.activity import round_progress, telling_job
 from scriptloom.clustering.adjudication import waiting_for_verdict
+from scriptloom.clustering.current_script import corrected_script, current_run
 from scriptloom.clustering.models import Run
-from scriptloom.clustering.showing import corrected_script, current_run
-from scriptloom.clustering.views.panels import LinkedScript, panel_for
 from scriptloom.clustering.views.picture import picture
-from scriptloom.clustering.views.shared import StepRefs, scenario_view, show
+from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show
+from scriptloom.clustering.views.side_panel import LinkedScript, panel_for
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.platform.access import MemberRequest
-from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.background.queue import retry
 from scriptloom.platform.models import Job
 
 LATEST_CORRECTIONS = 3

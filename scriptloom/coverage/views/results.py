@@ -11,7 +11,13 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from scriptloom.coverage.exports import EXPORTS
-from scriptloom.coverage.missing import ESDS, QUESTIONS, add_missing, missing_scenarios, price_of_a_scenario
+from scriptloom.coverage.missing_scenarios import (
+    ESDS,
+    QUESTIONS,
+    add_missing,
+    missing_scenarios,
+    price_of_a_scenario,
+)
 from scriptloom.coverage.models import Sample, Story
 from scriptloom.coverage.results import outcomes_of, results_of
 from scriptloom.coverage.samples import samples_of
@@ -20,12 +26,12 @@ from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 from scriptloom.platform.plots import line_plot
 from scriptloom.review.models import Case, Review
 from scriptloom.review.panels import progress_of
-from scriptloom.review.reviewing import dispute_case, hold_case
-from scriptloom.review.waiting import work_for
+from scriptloom.review.verdicts import dispute_case, hold_case
+from scriptloom.review.waiting_work import work_for
 
 _PER_PAGE = 20
 _MOST_FOUND = 8

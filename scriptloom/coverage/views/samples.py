@@ -6,14 +6,14 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scriptloom.coverage.forms import SampleForm, posted_ids
-from scriptloom.coverage.listing import entries_of, leave_out, lookalikes, merge, put_back
 from scriptloom.coverage.models import Sample
 from scriptloom.coverage.samples import create_sample, samples_of, start_sample
+from scriptloom.coverage.scenario_choices import entries_of, leave_out, lookalikes, merge, put_back
 from scriptloom.platform.access import MemberRequest, requires
-from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 from scriptloom.review.panels import delete_panel, progress_of
 
 _PER_PAGE = 30

@@ -1,6 +1,6 @@
 from django import template
 
-from scriptloom.crowd.paying.limits import waiting_requests
+from scriptloom.crowd.payments.money_limit import waiting_requests
 
 register = template.Library()
 

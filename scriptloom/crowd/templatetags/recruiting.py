@@ -7,9 +7,9 @@ from scriptloom.crowd.link_problems import link_problems
 from scriptloom.crowd.models import Assignment, Erasure, Pool, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.models.workers import LINK
-from scriptloom.crowd.paying import arrivals
-from scriptloom.crowd.paying.erasure import why_id_is_needed
-from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.payments import arrivals
+from scriptloom.crowd.payments.batch_counts import paid_batches
+from scriptloom.crowd.payments.erasure import why_id_is_needed
 from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.base import ProviderError
 from scriptloom.crowd.providers.values import HandOff

@@ -11,7 +11,7 @@ from django.views.decorators.csrf import csrf_exempt
 
 from scriptloom.crowd.assignments import find_assignment
 from scriptloom.crowd.models import Assignment
-from scriptloom.crowd.views.framing import allow_provider
+from scriptloom.crowd.views.provider_frame import allow_provider
 from scriptloom.platform.project_lock import join_project
 
 View = Callable[..., HttpResponse]

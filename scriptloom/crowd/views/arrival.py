@@ -10,13 +10,13 @@ from scriptloom.crowd.assignments import NoWorkError
 from scriptloom.crowd.kinds import instructions_of
 from scriptloom.crowd.link_problems import report_placeholder
 from scriptloom.crowd.models import Part
-from scriptloom.crowd.paying.arrivals import admit, find_entry
+from scriptloom.crowd.payments.arrivals import admit, find_entry
 from scriptloom.crowd.providers.base import EntryRefused, ProviderError
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry
-from scriptloom.crowd.views.framing import allow_provider
-from scriptloom.platform.allowances import AllowanceError, address_of
+from scriptloom.crowd.views.provider_frame import allow_provider
 from scriptloom.platform.project_lock import join_project
+from scriptloom.platform.rate_limits import AllowanceError, address_of
 
 logger = logging.getLogger(__name__)
 

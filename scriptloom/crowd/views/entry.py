@@ -8,13 +8,13 @@ from scriptloom.crowd.assignments import NoWorkError, start_assignment
 from scriptloom.crowd.link_problems import report_placeholder
 from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
-from scriptloom.crowd.paying.erasure import restore_id
+from scriptloom.crowd.payments.erasure import restore_id
 from scriptloom.crowd.providers.placeholders import is_placeholder
 from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_visitor
-from scriptloom.platform.allowances import AllowanceError, address_of
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.project_lock import join_project
+from scriptloom.platform.rate_limits import AllowanceError, address_of
 
 
 @never_cache

@@ -10,7 +10,7 @@ from scriptloom.crowd.assignments import expire_assignment, finish_assignment
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import worker_page
-from scriptloom.crowd.views.frame import render_visit
+from scriptloom.crowd.views.page_context import render_visit
 from scriptloom.crowd.visits import LONGEST_WAIT, Stage, stage_of
 
 MAX_COMMENT_LENGTH = 5_000

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
-from scriptloom.dashboard.api.paging import paged, paged_as
+from scriptloom.dashboard.api.pagination import paged, paged_as
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.exports import simplified_text, split_record, splits_of
 from scriptloom.simplification.models import Document, Split

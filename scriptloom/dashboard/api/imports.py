@@ -6,7 +6,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from ninja import Field, File, Router, Schema, Status, UploadedFile
 
-from scriptloom.annotation.importing import uploads
+from scriptloom.annotation.imports import uploads
 from scriptloom.annotation.models import Upload
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
 

@@ -7,7 +7,7 @@ from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
-from scriptloom.dashboard.api.paging import paged
+from scriptloom.dashboard.api.pagination import paged
 from scriptloom.platform.models import Job, Membership, Role
 
 router = Router(tags=["projects"])

@@ -11,9 +11,9 @@ from ninja.errors import HttpError
 from pydantic import ConfigDict
 
 from scriptloom.annotation.models import Esd, Scenario
-from scriptloom.clustering.showing import shown_script
+from scriptloom.clustering.current_script import shown_script
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
-from scriptloom.dashboard.api.paging import paged
+from scriptloom.dashboard.api.pagination import paged
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.platform.models import Project
 

@@ -11,7 +11,7 @@ from ninja import Field, Router, Schema
 from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.models import Answer, Study, Track
 from scriptloom.dashboard.api.access import ApiRequest, Id, researched
-from scriptloom.dashboard.api.paging import paged
+from scriptloom.dashboard.api.pagination import paged
 from scriptloom.platform.models import Project
 
 router = Router(tags=["studies"])

@@ -5,17 +5,17 @@ from pathlib import Path
 from django.db import transaction
 
 from scriptloom.annotation.alignment.studies import create_study
-from scriptloom.annotation.importing.uploads import create_upload, start_import
+from scriptloom.annotation.imports.uploads import create_upload, start_import
 from scriptloom.annotation.models import Study
 from scriptloom.dashboard.demo.documents import add_documents
 from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.source import read_path
-from scriptloom.engine.language.fetching import fetch_model
+from scriptloom.engine.language.downloads import fetch_model
 from scriptloom.engine.language.models import missing_models
 from scriptloom.engine.progress import tracking
 from scriptloom.platform.accounts import first_account
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 from scriptloom.platform.models import Job, Project
 from scriptloom.platform.projects import create_project
 

@@ -14,7 +14,7 @@ from scriptloom.annotation.alignment.statistics import CrowdFigures, crowd_figur
 from scriptloom.annotation.models import Answer, Esd, Question, Study, Track
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import LedgerEntry, Worker
-from scriptloom.crowd.paying.ledger import totals
+from scriptloom.crowd.payments.ledger import totals
 from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.downloads import Download, download
 

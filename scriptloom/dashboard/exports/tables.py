@@ -6,9 +6,9 @@ from django.db.models import QuerySet
 from django.db.models.functions import Coalesce
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario
+from scriptloom.clustering.current_script import corrected_script
 from scriptloom.clustering.models import Correction, Run
-from scriptloom.clustering.showing import corrected_script
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS
 

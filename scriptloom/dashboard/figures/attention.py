@@ -14,12 +14,12 @@ from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.link_problems import link_problems
 from scriptloom.crowd.models import Pool, Worker
-from scriptloom.crowd.paying.attention import needs_a_person
+from scriptloom.crowd.payments.attention import needs_a_person
 from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.figures.jobs import LONG_WAIT, crashed_jobs, failed_jobs, is_stalled, waiting_longer
 from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.models import Membership, Project
-from scriptloom.review.waiting import work_for
+from scriptloom.review.waiting_work import work_for
 
 MOST_OF_A_KIND = 3
 STOPS_ARE_NEWS_FOR = timedelta(days=7)

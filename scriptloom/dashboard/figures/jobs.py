@@ -5,8 +5,8 @@ from datetime import timedelta
 from django.db.models import Exists, OuterRef, Q, QuerySet
 from django.utils import timezone
 
-from scriptloom.platform.background.pulse import is_served
-from scriptloom.platform.background.queueing import DEAD_AFTER
+from scriptloom.platform.background.heartbeat import is_served
+from scriptloom.platform.background.queue import DEAD_AFTER
 from scriptloom.platform.background.registry import JOBS, Queue
 from scriptloom.platform.models import Job, Project
 

@@ -11,7 +11,7 @@ from scriptloom.dashboard.figures.checks import check_status
 from scriptloom.dashboard.views.studies import ROWS_ON_A_PAGE, job_trouble, study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 Origin = Question.CheckOrigin
 

@@ -8,9 +8,9 @@ from django.views.decorators.http import require_POST
 
 from scriptloom.dashboard.figures.jobs import failed_jobs, is_stalled, lacks_rounds_worker
 from scriptloom.platform.access import MemberRequest, requires
-from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.background.queue import retry
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 JOBS_ON_A_PAGE = 30
 

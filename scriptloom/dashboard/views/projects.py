@@ -15,7 +15,7 @@ from scriptloom.dashboard.figures.scenarios import scenario_rows
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.forms import ProjectForm
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 from scriptloom.platform.projects import create_project
 
 SCENARIOS_ON_A_PAGE = 25

@@ -6,8 +6,8 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.dashboard.deleting import delete_project
 from scriptloom.dashboard.forms.projects import ProjectNameForm
+from scriptloom.dashboard.project_deletion import delete_project
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role

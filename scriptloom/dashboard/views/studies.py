@@ -21,7 +21,7 @@ from scriptloom.dashboard.forms.studies import MOST_QUESTIONS, BudgetForm
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 ROWS_ON_A_PAGE = 20
 LATEST_COMMENTS = 5

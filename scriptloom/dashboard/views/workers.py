@@ -15,7 +15,7 @@ from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import named_step
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 ROWS_ON_A_PAGE = 25
 LATEST_SHOWN = 10

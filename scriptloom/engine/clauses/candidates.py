@@ -1,8 +1,8 @@
 """The words that a clause could be about, and those that it could end on."""
 
-from scriptloom.engine.clauses.finding import CONJUNCTIONS, Opening, joins_another
-from scriptloom.engine.clauses.marks import DASHES
+from scriptloom.engine.clauses.openings import CONJUNCTIONS, Opening, joins_another
 from scriptloom.engine.clauses.phrases import is_head
+from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at, word_set
 
 FARTHEST_HEAD = 40

@@ -2,7 +2,7 @@
 
 from dataclasses import dataclass
 
-from scriptloom.engine.clauses.marks import QUOTES
+from scriptloom.engine.clauses.punctuation import QUOTES
 from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
 
 PARTITIVES = word_set(

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from itertools import pairwise
 
-from scriptloom.engine.clauses.marks import CITATION, quotations
+from scriptloom.engine.clauses.punctuation import CITATION, quotations
 from scriptloom.engine.clauses.values import Span, word_set
 
 LONGEST_SENTENCE = 20_000

@@ -11,8 +11,8 @@ from typing import Any, Self
 
 from scriptloom.engine.clauses.values import METHODS, Method
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.files.decoding import decode
 from scriptloom.engine.files.source import read_path
+from scriptloom.engine.files.text import decode
 
 FORMAT = 1
 _TABLES = ("antecedent", "end", "confidence")

@@ -1,10 +1,10 @@
 """The text of a document: .txt, .md or .docx."""
 
 from scriptloom.engine.files.archives import is_archive, open_archive
-from scriptloom.engine.files.decoding import decode
 from scriptloom.engine.files.limits import MAX_DOCUMENT_TAGS
 from scriptloom.engine.files.records import without_controls
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.text import decode
 
 # Word stores a text box twice, the second time as a fallback for older programs.
 _PARAGRAPHS = ".//w:p[not(ancestor::*[local-name()='Fallback'])]"

@@ -1,11 +1,11 @@
 """Stories: one a line in plain text, or one a row in a table."""
 
 from scriptloom.engine.files.archives import is_archive
-from scriptloom.engine.files.decoding import read_text
 from scriptloom.engine.files.limits import MAX_STORY_LENGTH
 from scriptloom.engine.files.records import Record
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import TABLE_SUFFIXES, read_table
+from scriptloom.engine.files.text import read_text
 
 
 def read_stories(file: SourceFile) -> list[str]:

@@ -8,12 +8,12 @@ from itertools import chain, islice
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.archives import is_archive
-from scriptloom.engine.files.csv_writing import unguard
-from scriptloom.engine.files.decoding import read_text
-from scriptloom.engine.files.json_reading import json_records
+from scriptloom.engine.files.csv_output import unguard
+from scriptloom.engine.files.json_files import json_records
 from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROW_LENGTH
 from scriptloom.engine.files.records import Cell, Record, Unusable, column_key, quoted
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.text import read_text
 from scriptloom.engine.files.workbooks import Line, read_sheets
 
 Columns = Sequence[str]

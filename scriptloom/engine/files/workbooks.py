@@ -5,10 +5,10 @@ from collections.abc import Iterator
 from typing import Any
 
 from scriptloom.engine.files.archives import open_archive
-from scriptloom.engine.files.decoding import unify_line_ends
 from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROWS, MAX_WORKBOOK_TAGS
 from scriptloom.engine.files.records import Cell, Unusable
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.text import unify_line_ends
 
 Line = tuple[int, list[Cell]]
 

@@ -5,7 +5,7 @@ from functools import cache
 from typing import TYPE_CHECKING, Literal
 
 from scriptloom.engine.errors import ModelMissingError
-from scriptloom.engine.language.fetching import loading
+from scriptloom.engine.language.downloads import loading
 from scriptloom.engine.language.models import SPACY_MD, SPACY_TRF
 
 if TYPE_CHECKING:

@@ -10,21 +10,21 @@ from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
 from scriptloom.platform.access import MemberRequest, requires
-from scriptloom.platform.background.queueing import retry
+from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 from scriptloom.review.panels import progress_of
-from scriptloom.review.waiting import work_for
+from scriptloom.review.waiting_work import work_for
 from scriptloom.simplification.documents import add_all, change_passing, delete_document, documents_of
 from scriptloom.simplification.figures import figures_of
 from scriptloom.simplification.forms import DocumentForm, PassingForm
-from scriptloom.simplification.marking import pieces
-from scriptloom.simplification.missed import openers
+from scriptloom.simplification.highlights import pieces
+from scriptloom.simplification.missed_clauses import openers
 from scriptloom.simplification.models import Paragraph, Sentence
 from scriptloom.simplification.outcome import unapplied, with_splits
-from scriptloom.simplification.reviewing import reopen
-from scriptloom.simplification.views.finding import ready_document
+from scriptloom.simplification.reviews import reopen
+from scriptloom.simplification.views.lookups import ready_document
 
 _PER_PAGE = 30
 

@@ -7,7 +7,7 @@ from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.models import Project, Role
 from scriptloom.simplification.exports import every_review, json_lines, settled_reviews, simplified_text
 from scriptloom.simplification.forms import SUFFIXES
-from scriptloom.simplification.views.finding import ready_document
+from scriptloom.simplification.views.lookups import ready_document
 
 
 @requires(Role.RESEARCHER)

@@ -2,17 +2,17 @@ from django.contrib import messages
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
-from scriptloom.engine.clauses.refitting import FEWEST_SENTENCES
+from scriptloom.engine.clauses.refit import FEWEST_SENTENCES
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.simplification.refitting import (
+from scriptloom.simplification.refits import (
     REFIT,
     best_method,
     request_refit,
     use_refit,
     use_shipped_weights,
 )
-from scriptloom.simplification.views.finding import posted_number
+from scriptloom.simplification.views.lookups import posted_number
 
 
 @requires(Role.RESEARCHER)

@@ -1,7 +1,7 @@
 from django.db import connection
 
 from scriptloom.annotation.alignment.checks import confirm_check, propose_checks, proposed_checks
-from scriptloom.annotation.alignment.pages import current_page
+from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.models import Answer, Question
 from scriptloom.engine.scripts import values
 from tests.support.factories import make_asking_study, make_project, make_scenario, visit

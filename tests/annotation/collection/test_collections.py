@@ -3,7 +3,7 @@ from itertools import permutations
 import pytest
 
 from scriptloom.annotation.collection.collections import change_target, create_collection, stop_collection
-from scriptloom.annotation.collection.excluding import exclude_esd, restore_esd
+from scriptloom.annotation.collection.exclusions import exclude_esd, restore_esd
 from scriptloom.annotation.collection.targets import follow_imports
 from scriptloom.annotation.models import Collection, Esd, Question, Track
 from scriptloom.crowd.assignments import NoWorkError

@@ -1,7 +1,7 @@
 from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
-from scriptloom.annotation.importing.uploads import start_import
+from scriptloom.annotation.imports.uploads import start_import
 from scriptloom.annotation.models import Answer, Esd, Upload
 from tests.support.batch_results import results_file
 from tests.support.jobs import run_jobs

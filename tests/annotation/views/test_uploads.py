@@ -2,7 +2,7 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from scriptloom.annotation.models import Upload
-from scriptloom.platform.background.running import run_job
+from scriptloom.platform.background.runner import run_job
 from tests.support.factories import make_project
 from tests.support.uploads import FILES, preview_of
 

@@ -6,7 +6,7 @@ from django.test.utils import CaptureQueriesContext
 
 from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Esd, Flag
-from scriptloom.clustering import correcting
+from scriptloom.clustering import corrections
 from scriptloom.clustering.models import Correction, Round
 from scriptloom.platform.models import Job, Role
 from tests.support.factories import TEA, make_asking_study, make_member, make_scenario, owner_of, vote
@@ -106,9 +106,9 @@ def test_status_counts_the_round_and_its_version_follows_the_script(owner_client
 
     assert "1 of 2 questions closed 3 of 6 answers; asked so far: 2 of 10 questions." in look()
     look()
-    correction = correcting.rename_event(scenario, owner_of(scenario.project), key("a1"), "fill")
+    correction = corrections.rename_event(scenario, owner_of(scenario.project), key("a1"), "fill")
     look()
-    correcting.undo_correction(correction, correction.author)
+    corrections.undo_correction(correction, correction.author)
     look()
     make_run(scenario)
     look()
@@ -156,8 +156,8 @@ def test_name_stays_text_and_reaches_the_export(owner_client, scenario, url, ref
 def test_list_marks_corrections_that_rest_or_are_undone(owner_client, scenario, url):
     make_run(scenario)
     author = owner_of(scenario.project)
-    correcting.mark_outside(scenario, author, [key("d4")])
-    merge = correcting.merge_events(scenario, author, key("a1"), key("a2"))
+    corrections.mark_outside(scenario, author, [key("d4")])
+    merge = corrections.merge_events(scenario, author, key("a1"), key("a2"))
     make_run(scenario)
     scenario.esds.filter(name="d").update(excluded=True)
 
@@ -197,7 +197,7 @@ def test_lists_make_the_same_queries_at_any_size(owner_client, project):
         for number in range(size):
             make_run(scenario, esds)
             Round.objects.create(track=study.tracks.get(), number=number, size=1)
-            correcting.rename_event(scenario, owner_of(project), ("a0", 1), f"fill {number}")
+            corrections.rename_event(scenario, owner_of(project), ("a0", 1), f"fill {number}")
         step = f"?step={scenario.esds.get(name='a0').pk}.2"
         counts = {}
         for number, part in enumerate(["", step, "esds/", "runs/", "questions/", "corrections/", "gold/"]):

@@ -3,10 +3,10 @@ import pytest
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Answer, Scenario
 from scriptloom.crowd.models import Assignment, Batch, Lease, Pool, Submission, Worker
-from scriptloom.crowd.paying.batches import set_batch_state
+from scriptloom.crowd.payments.batches import set_batch_state
 from tests.support.bot import Bot
 from tests.support.collecting import CAR
-from tests.support.paying import listed, published, reconcile
+from tests.support.payments import listed, published, reconcile
 
 
 def test_a_preview_shows_the_pay_and_stores_nothing(paid_pool, mturk):

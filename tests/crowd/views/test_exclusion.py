@@ -6,7 +6,7 @@ from scriptloom.crowd.models import Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from tests.support.bot import Bot
 from tests.support.factories import make_asking_study
-from tests.support.paying import listed, published, reconcile
+from tests.support.payments import listed, published, reconcile
 
 
 def test_a_stopped_worker_reads_why_and_who_decides_their_pay_until_it_is_undone(scenario):

@@ -7,7 +7,7 @@ from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Study, Track
 from tests.support.collecting import CAR, write_esd
 from tests.support.factories import make_scenario
-from tests.support.paying import published, sums
+from tests.support.payments import published, sums
 
 TERMS = {"token": "a" * 32, "title": "A", "description": "B", "reward": "1.50", "minutes": 10, "places": 1}
 

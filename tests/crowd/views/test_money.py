@@ -6,7 +6,7 @@ from django.urls import reverse
 from scriptloom.crowd.models import Batch, Bonus, Submission
 from tests.fakes.parts import REASON, submitted
 from tests.support.factories import make_member
-from tests.support.paying import PLACE, finished, give_bonus, handed_in, published, reconcile, sums
+from tests.support.payments import PLACE, finished, give_bonus, handed_in, published, reconcile, sums
 
 TOKEN = "a" * 32
 TERMS = {

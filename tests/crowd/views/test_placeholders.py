@@ -6,7 +6,7 @@ from scriptloom.crowd.models import LinkProblem, Submission, Worker
 from scriptloom.crowd.providers.placeholders import is_placeholder
 from tests.support.bot import Bot
 from tests.support.factories import make_asking_study
-from tests.support.paying import published
+from tests.support.payments import published
 
 PLACEHOLDERS = [
     *["{{%PROLIFIC_PID%}}", "${e://Field/ResponseID}", "undefined", "ID", "e://Field/ResponseID", "{{%PROL"],

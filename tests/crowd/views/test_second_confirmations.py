@@ -6,7 +6,7 @@ from django.urls import reverse
 from scriptloom.crowd.models import Batch, Bonus, Pool
 from scriptloom.platform.errors import RefusedError
 from tests.fakes.parts import REASON
-from tests.support.paying import finished, give_bonus, handed_in, published, reconcile, sums
+from tests.support.payments import finished, give_bonus, handed_in, published, reconcile, sums
 
 TOKEN = "a" * 32
 TERMS = {

@@ -6,8 +6,8 @@ from django.db import connection
 from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
-from scriptloom.clustering.correcting import rename_event
-from scriptloom.platform.background.running import run_job
+from scriptloom.clustering.corrections import rename_event
+from scriptloom.platform.background.runner import run_job
 from scriptloom.platform.models import ApiToken
 from scriptloom.platform.tokens import create_token
 from scriptloom.simplification.exports import split_record, splits_of

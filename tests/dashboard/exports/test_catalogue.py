@@ -7,7 +7,7 @@ import pytest
 from django.utils import timezone
 
 from scriptloom.annotation.models import Answer, Esd
-from scriptloom.clustering.correcting import rename_event
+from scriptloom.clustering.corrections import rename_event
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import Worker
 from scriptloom.dashboard.exports import EXPORTS, export

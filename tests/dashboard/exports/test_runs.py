@@ -7,7 +7,7 @@ from pathlib import Path
 
 import scriptloom
 from scriptloom.annotation.models import Answer, Question
-from scriptloom.clustering.correcting import mark_outside, rename_event
+from scriptloom.clustering.corrections import mark_outside, rename_event
 from scriptloom.clustering.inputs import freeze_inputs
 from scriptloom.clustering.runs import compute_run, recluster, store_run
 from scriptloom.dashboard.exports import export_run

@@ -2,8 +2,8 @@
 
 import re
 
-from scriptloom.engine.clauses.finding import find_openings
-from scriptloom.engine.clauses.parsing import parse_with_each
+from scriptloom.engine.clauses.openings import find_openings
+from scriptloom.engine.clauses.parses import parse_with_each
 from scriptloom.engine.clauses.values import Analysis, Decision
 
 

@@ -5,7 +5,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.files.csv_writing import csv_bytes, write_csv
+from scriptloom.engine.files.csv_output import csv_bytes, write_csv
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table
 from tests.engine.files.office import workbook

@@ -10,7 +10,8 @@ from django.utils import timezone
 from django.views.decorators.http import require_POST
 
 from scriptloom.crowd.models import Batch, Submission
-from scriptloom.crowd.paying.batches import (
+from scriptloom.crowd.payments.batch_counts import with_bonus_totals
+from scriptloom.crowd.payments.batches import (
     count_places,
     extend_batch,
     extended_before,
@@ -18,11 +19,10 @@ from scriptloom.crowd.paying.batches import (
     set_batch_state,
     wake,
 )
-from scriptloom.crowd.paying.decisions import approvable
-from scriptloom.crowd.paying.errors import SupersededError
-from scriptloom.crowd.paying.ledger import totals
-from scriptloom.crowd.paying.listing import with_bonus_totals
-from scriptloom.crowd.paying.quotes import hourly_pay, require_unfinished
+from scriptloom.crowd.payments.decisions import approvable
+from scriptloom.crowd.payments.errors import SupersededError
+from scriptloom.crowd.payments.ledger import totals
+from scriptloom.crowd.payments.quotes import hourly_pay, require_unfinished
 from scriptloom.crowd.views.money.forms import ExtensionForm
 from scriptloom.crowd.views.money.shared import (
     PAGE_SIZE,
@@ -37,7 +37,7 @@ from scriptloom.crowd.views.money.shared import (
 )
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 _CHANGES = {
     "pause": (Batch.State.PAUSED, "The batch is paused. People who have started can finish."),

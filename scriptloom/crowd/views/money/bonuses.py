@@ -8,7 +8,8 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
 
 from scriptloom.crowd.models import Bonus
-from scriptloom.crowd.paying.bonuses import (
+from scriptloom.crowd.payments.batch_counts import with_bonus_totals
+from scriptloom.crowd.payments.bonuses import (
     can_have_bonus,
     carrier,
     compensate,
@@ -18,8 +19,7 @@ from scriptloom.crowd.paying.bonuses import (
     require_owed,
     settle_bonus,
 )
-from scriptloom.crowd.paying.errors import SupersededError
-from scriptloom.crowd.paying.listing import with_bonus_totals
+from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.views.money.forms import BonusForm, CompensationForm, new_form_token
@@ -38,8 +38,8 @@ from scriptloom.crowd.views.money.shared import (
 )
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.formatting import money
 from scriptloom.platform.models import Project, Role
+from scriptloom.platform.template_filters import money
 
 _VERDICTS = {"paid": Bonus.State.PAID, "resend": Bonus.State.WAITING, "cancel": Bonus.State.CANCELLED}
 

@@ -6,9 +6,9 @@ from typing import Any, cast
 from django import forms
 from django.http import QueryDict
 
-from scriptloom.crowd.paying.batches import MOST_PLACES
-from scriptloom.crowd.paying.decisions import LONGEST_REASON
-from scriptloom.crowd.paying.quotes import Terms
+from scriptloom.crowd.payments.batches import MOST_PLACES
+from scriptloom.crowd.payments.decisions import LONGEST_REASON
+from scriptloom.crowd.payments.quotes import Terms
 from scriptloom.crowd.providers.amounts import to_cents
 from scriptloom.crowd.providers.base import Profile
 from scriptloom.crowd.providers.values import Requirements

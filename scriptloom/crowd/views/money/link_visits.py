@@ -6,11 +6,11 @@ from django.shortcuts import redirect
 from django.template.defaultfilters import pluralize
 from django.views.decorators.http import require_POST
 
-from scriptloom.crowd.paying.link_visits import check_codes, link_visits, mark_paid
+from scriptloom.crowd.payments.link_visits import check_codes, link_visits, mark_paid
 from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page, numbers_among, refusals_shown
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 
 @requires(Role.RESEARCHER)

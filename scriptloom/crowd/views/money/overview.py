@@ -5,18 +5,18 @@ from django.http import HttpResponse
 
 from scriptloom.crowd.models import Batch
 from scriptloom.crowd.models.workers import LINK
-from scriptloom.crowd.paying.attention import needs_a_person
-from scriptloom.crowd.paying.ledger import totals
-from scriptloom.crowd.paying.limits import current_request
-from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.payments.attention import needs_a_person
+from scriptloom.crowd.payments.batch_counts import paid_batches
+from scriptloom.crowd.payments.ledger import totals
+from scriptloom.crowd.payments.money_limit import current_request
 from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.views.money.shared import PAGE_SIZE, money_page
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.models import Project, Role
-from scriptloom.platform.paging import requested_page
+from scriptloom.platform.pagination import requested_page
 
 LONGEST_LIST = 20
 

@@ -12,9 +12,9 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import get_object_or_404, render
 
 from scriptloom.crowd.models import Batch, Submission
-from scriptloom.crowd.paying.errors import SupersededError
-from scriptloom.crowd.paying.ledger import money_left, require_room
-from scriptloom.crowd.paying.listing import paid_batches
+from scriptloom.crowd.payments.batch_counts import paid_batches
+from scriptloom.crowd.payments.errors import SupersededError
+from scriptloom.crowd.payments.ledger import money_left, require_room
 from scriptloom.crowd.views.money.forms import OrderForm
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.platform.bad_input import read_id

@@ -8,10 +8,10 @@ from django.utils.http import url_has_allowed_host_and_scheme
 from django.views.decorators.http import require_POST
 
 from scriptloom.crowd.models import Bonus, Submission, Worker
-from scriptloom.crowd.paying.attention import owed
-from scriptloom.crowd.paying.bonuses import can_have_bonus
-from scriptloom.crowd.paying.decisions import LONGEST_REASON, approve, approve_many, reject
-from scriptloom.crowd.paying.erasure import erase_worker
+from scriptloom.crowd.payments.attention import owed
+from scriptloom.crowd.payments.bonuses import can_have_bonus
+from scriptloom.crowd.payments.decisions import LONGEST_REASON, approve, approve_many, reject
+from scriptloom.crowd.payments.erasure import erase_worker
 from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.views.money.shared import (
     chosen_submissions,

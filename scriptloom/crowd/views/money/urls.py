@@ -4,23 +4,23 @@ from scriptloom.crowd.views import arrival
 from scriptloom.crowd.views.money import (
     batches,
     bonuses,
-    limits,
     link_visits,
+    money_limit,
+    new_batch,
     overview,
-    recruiting,
     submissions,
 )
 
 _money = [
     path("", overview.overview, name="money"),
-    path("limit/", limits.limit, name="money_limit"),
-    path("limit/requests/<int:request_id>/withdraw/", limits.withdraw, name="withdraw_limit_request"),
+    path("limit/", money_limit.limit, name="money_limit"),
+    path("limit/requests/<int:request_id>/withdraw/", money_limit.withdraw, name="withdraw_limit_request"),
     path("ledger/", overview.ledger, name="ledger"),
     path("ledger.csv", overview.ledger_file, name="ledger_file"),
     path("link-visits/", link_visits.show, name="link_visits"),
     path("link-visits/paid/", link_visits.mark, name="mark_link_visits"),
-    path("recruit/<int:pool_id>/", recruiting.choose_provider, name="recruit"),
-    path("recruit/<int:pool_id>/<slug:provider>/", recruiting.publish, name="publish"),
+    path("recruit/<int:pool_id>/", new_batch.choose_provider, name="recruit"),
+    path("recruit/<int:pool_id>/<slug:provider>/", new_batch.publish, name="publish"),
     path("batches/<int:batch_id>/", batches.show, name="batch"),
     path("batches/<int:batch_id>/change/", batches.change, name="change_batch"),
     path("batches/<int:batch_id>/extend/", batches.extend, name="extend_batch"),
@@ -35,7 +35,7 @@ _money = [
 
 urlpatterns = [
     path("arrive/<slug:token>/", arrival.arrive, name="arrive"),
-    path("limit-requests/", limits.requests, name="limit_requests"),
-    path("limit-requests/<int:request_id>/", limits.decide, name="decide_limit_request"),
+    path("limit-requests/", money_limit.requests, name="limit_requests"),
+    path("limit-requests/<int:request_id>/", money_limit.decide, name="decide_limit_request"),
     path("projects/<int:project_id>/money/", include(_money)),
 ]

@@ -3,8 +3,8 @@
 from collections.abc import Mapping
 from dataclasses import dataclass
 
-from scriptloom.engine.clauses.finding import Opening, verb_number
 from scriptloom.engine.clauses.lexicon import ANIMATE, noun_class
+from scriptloom.engine.clauses.openings import Opening, verb_number
 from scriptloom.engine.clauses.paper.winnow import prefers_wide
 from scriptloom.engine.clauses.phrases import (
     PARTITIVES,

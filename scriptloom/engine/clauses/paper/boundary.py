@@ -4,8 +4,8 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from scriptloom.engine.clauses.finding import CONJUNCTIONS, PRONOUNS, Opening, clause_verb
-from scriptloom.engine.clauses.marks import DASHES
+from scriptloom.engine.clauses.openings import CONJUNCTIONS, PRONOUNS, Opening, clause_verb
+from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
 
 Verdict = Literal["go on", "end", "undecided"]

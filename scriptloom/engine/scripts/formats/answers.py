@@ -4,7 +4,7 @@ import json
 import re
 from collections.abc import Iterable, Mapping, Sequence
 
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.engine.files.records import Record, quoted, whole_number
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table

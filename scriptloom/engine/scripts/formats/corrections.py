@@ -6,7 +6,7 @@ from dataclasses import astuple, fields
 from typing import Any
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.files.json_reading import read_json
+from scriptloom.engine.files.json_files import read_json
 from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.answers import read_choice

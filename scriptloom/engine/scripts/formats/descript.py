@@ -8,7 +8,7 @@ from xml.etree import ElementTree
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
 from scriptloom.engine.files.records import Record, clean_name, quoted, without_controls
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.files.xml_reading import Element
+from scriptloom.engine.files.xml_files import Element
 from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.engine.scripts.values import Question, Scenario
 

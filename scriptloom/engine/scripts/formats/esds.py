@@ -5,11 +5,11 @@ from itertools import pairwise
 from pathlib import PurePath
 
 from scriptloom.engine.files.archives import is_archive
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.engine.files.records import Record, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import MissingColumnsError, read_table
-from scriptloom.engine.files.xml_reading import Element, is_xml, read_xml
+from scriptloom.engine.files.xml_files import Element, is_xml, read_xml
 from scriptloom.engine.scripts.formats import descript
 from scriptloom.engine.scripts.formats.joined_scenarios import join_scenarios
 from scriptloom.engine.scripts.formats.plain_text import plain_text_esds

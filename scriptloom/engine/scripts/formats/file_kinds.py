@@ -5,7 +5,7 @@ from typing import Literal
 from scriptloom.engine.files.records import column_key
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import MissingColumnsError, read_table
-from scriptloom.engine.files.xml_reading import is_xml, read_xml
+from scriptloom.engine.files.xml_files import is_xml, read_xml
 from scriptloom.engine.scripts.formats import answers, esds, gold
 
 Kind = Literal["esds", "answers", "gold"]

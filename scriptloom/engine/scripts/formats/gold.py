@@ -4,11 +4,11 @@ from collections.abc import Iterable, Iterator
 from itertools import chain
 from typing import Literal
 
-from scriptloom.engine.files.csv_writing import write_csv
+from scriptloom.engine.files.csv_output import write_csv
 from scriptloom.engine.files.records import Record, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table
-from scriptloom.engine.files.xml_reading import is_xml, read_xml
+from scriptloom.engine.files.xml_files import is_xml, read_xml
 from scriptloom.engine.scripts.formats import descript
 from scriptloom.engine.scripts.formats.read_result import Reading
 from scriptloom.engine.scripts.values import GoldStep, LabelledPair, StepKey

@@ -3,9 +3,9 @@
 import re
 from typing import NamedTuple
 
-from scriptloom.engine.files.decoding import read_text
 from scriptloom.engine.files.records import Record
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.files.text import read_text
 from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.values import Esd, Step
 

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.files.csv_writing import write_csv
-from scriptloom.engine.files.json_reading import read_json
+from scriptloom.engine.files.csv_output import write_csv
+from scriptloom.engine.files.json_files import read_json
 from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.json_shapes import checked, field, items, share

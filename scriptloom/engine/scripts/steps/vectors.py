@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from scriptloom.engine.language.embedding import embed
+from scriptloom.engine.language.embeddings import embed
 from scriptloom.engine.scripts.steps.table import Floats, StepTable
 
 WORD = re.compile(r"[^\W_]+(?:'\w+)?")

@@ -4,8 +4,15 @@ from hypothesis import strategies as st
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.assembly import assemble_script
-from scriptloom.engine.scripts.corrections import edits as editing
 from scriptloom.engine.scripts.corrections.corrected_script import apply_corrections, check_corrections
+from scriptloom.engine.scripts.corrections.edits import (
+    combine,
+    mark_outside,
+    merge_events,
+    move_steps,
+    rename_event,
+    split_event,
+)
 from scriptloom.engine.scripts.values import Corrections, Esd, Question, Scenario, Step, StepKey
 
 TEXTS = ["boil water", "add tea", "add milk", "drink"]
@@ -95,7 +102,7 @@ def test_a_contradiction_is_refused_with_its_reason(corrections, reason):
 def test_a_step_cannot_carry_off_the_name_of_its_event():
     source, target = SCRIPT.events[:2]
     with pytest.raises(InputError, match="undo that renaming"):
-        editing.move_steps([A1], source=source, target=target, earlier=editing.rename_event(source, "heat"))
+        move_steps([A1], source=source, target=target, earlier=rename_event(source, "heat"))
 
 
 keys = st.sampled_from(KEYS)
@@ -144,20 +151,20 @@ def test_each_edit_does_just_what_was_asked_after_any_earlier_ones(edits):
         try:
             if kind == "move":
                 edit, new = (
-                    editing.move_steps([step], source=source, target=target, earlier=earlier),
+                    move_steps([step], source=source, target=target, earlier=earlier),
                     there | {step},
                 )
             elif kind == "split":
                 new = {key for key in here if key.esd in (step.esd, other.esd)}
-                edit = editing.split_event(source, new, earlier=earlier)
+                edit = split_event(source, new, earlier=earlier)
             elif kind == "merge":
-                edit, new = editing.merge_events(source, target), here | there
+                edit, new = merge_events(source, target), here | there
             else:
-                edit, new = editing.mark_outside([step], source=source, earlier=earlier), {step}
-            check_corrections(TEA, editing.combine([earlier, edit]))
+                edit, new = mark_outside([step], source=source, earlier=earlier), {step}
+            check_corrections(TEA, combine([earlier, edit]))
         except InputError:
             continue
-        earlier = editing.combine([earlier, edit])
+        earlier = combine([earlier, edit])
         expected = {group - new for group in grouping(script)} - {frozenset()} | {frozenset(new)}
 
         assert grouping(apply_corrections(script, TEA, earlier)) == expected

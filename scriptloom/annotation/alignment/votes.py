@@ -1,0 +1,60 @@
+"""The three-of-four rule, applied to stored questions."""
+
+from collections.abc import Sequence
+
+from django.db.models import QuerySet
+
+from scriptloom.annotation.models import Answer, Question
+from scriptloom.crowd.leases import save_slots
+from scriptloom.crowd.models import Task
+from scriptloom.engine.scripts.answers.agreement import accepted_choice, answers_needed
+from scriptloom.platform.prepared import Prepared, save_fields
+
+
+@Prepared
+def counted_choices(question_id: int) -> QuerySet[Answer, str]:
+    answers = Answer.objects.filter(question=question_id, state=Answer.State.COUNTED)
+    return answers.order_by("pk").values_list("choice", flat=True)
+
+
+def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
+    """Bring the question, and its locked task, into line with its counted answers.
+
+    If it needs more answers it is on offer, but only where `may_ask`; otherwise it closes short.
+    """
+    choices = counted_choices(question.pk)
+    wanted = max(answers_needed(choices) - len(choices), 0) if may_ask and task else 0
+    was_open = task is not None and task.open
+    if task:
+        task.open = wanted > 0
+        task.slots = max(task.filled + wanted, task.taken)
+        save_slots(task)
+    if not (wanted and was_open):
+        question.state = Question.State.OPEN if wanted else _closed_state(question, choices)
+        question.accepted = accepted_choice(choices) or ""
+        save_fields(question, "state", "accepted")
+
+
+def is_worth_asking(question: Question) -> bool:
+    """No run would use a further answer once there is a verdict, or one of the ESDs is excluded."""
+    return not (question.verdict or question.source_esd.excluded or question.target_esd.excluded)
+
+
+def _closed_state(question: Question, choices: Sequence[str]) -> Question.State:
+    if accepted_choice(choices):
+        return Question.State.ACCEPTED
+    if choices or question.answers.filter(state=Answer.State.SET_ASIDE).exists():
+        return Question.State.UNSETTLED
+    return Question.State.UNASKED
+
+
+def close_questions(questions: QuerySet[Question]) -> None:
+    """Take those that are open off offer. Answers that are under way will be kept as late ones."""
+    still_open = {
+        question.task_id: question
+        for question in questions.filter(state=Question.State.OPEN, task__isnull=False)
+    }
+    tasks = Task.objects.filter(pk__in=questions.filter(state=Question.State.OPEN).values("task"))
+    for task in tasks.select_for_update(no_key=True).order_by("pk"):
+        if task.pk in still_open:
+            settle(still_open[task.pk], task, may_ask=False)

@@ -1,0 +1,98 @@
+"""Reconciling each batch when it is due, one at a time for each provider."""
+
+import logging
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+from datetime import timedelta
+
+from django.db import DatabaseError
+from django.utils import timezone
+
+from scriptloom.crowd.models import Batch, Bonus, ProviderTurn, Submission
+from scriptloom.crowd.providers.base import Provider, ProviderError
+from scriptloom.crowd.providers.registry import get_provider
+from scriptloom.crowd.providers.values import Status
+from scriptloom.crowd.reconciliation.bonuses import send_bonuses
+from scriptloom.crowd.reconciliation.exclusions import list_exclusions
+from scriptloom.crowd.reconciliation.parts import (
+    halt_parts,
+    hold_what_is_needed,
+    offer_places,
+    pause_if_out_of_work,
+    read_parts,
+)
+from scriptloom.crowd.reconciliation.submissions import send_decisions
+from scriptloom.platform.project_lock import project_transactions
+
+logger = logging.getLogger(__name__)
+
+INTERVAL = timedelta(minutes=1)
+TURN = timedelta(minutes=5)
+
+# Stopping comes first, since it saves money. A step that fails does not hold up the others.
+STEPS: tuple[Callable[[Batch, Provider], None], ...] = (
+    pause_if_out_of_work,
+    halt_parts,
+    read_parts,
+    send_decisions,
+    send_bonuses,
+    list_exclusions,
+    offer_places,
+)
+
+
+def reconcile_due_batches() -> None:
+    due = Batch.objects.filter(due_at__lte=timezone.now())
+    for pk, provider in list(due.order_by("due_at").values_list("pk", "provider")):
+        with _turn(provider) as ours:
+            # The next time is set first, so that a request that comes in meanwhile is not overwritten.
+            if ours and due.filter(pk=pk).update(due_at=timezone.now() + INTERVAL):
+                batch = Batch.objects.select_related("pool__project").get(pk=pk)
+                with project_transactions(batch.pool.project_id):
+                    reconcile(batch)
+
+
+@contextmanager
+def _turn(provider: str) -> Iterator[bool]:
+    """Providers ask for payment calls one at a time. That nobody is paid twice does not rest on this."""
+    now = timezone.now()
+    ProviderTurn.objects.get_or_create(provider=provider, defaults={"until": now})
+    turns = ProviderTurn.objects.filter(provider=provider)
+    ours = bool(turns.filter(until__lte=now).update(until=now + TURN))
+    try:
+        yield ours
+    finally:
+        if ours:
+            turns.filter(until=now + TURN).update(until=now)
+
+
+def reconcile(batch: Batch) -> None:
+    problems = []
+    for step in STEPS:
+        try:
+            step(batch, get_provider(batch.provider))
+        except ProviderError as error:
+            problems.append(str(error))
+        except DatabaseError:
+            raise
+        except (
+            Exception
+        ) as error:  # A reply of a shape that we did not expect must show, and stop no other batch.
+            logger.exception("Reconciling batch %s failed.", batch.pk)
+            problems.append(f"Something unexpected came from {batch.profile.label} ({type(error).__name__}).")
+    row = Batch.objects.filter(pk=batch.pk)
+    row.update(problem=" ".join(dict.fromkeys(problems)), checked_at=timezone.now())
+    if not problems and _is_settled(batch):
+        # A rejection in this very turn may have freed money, and there will be no next turn.
+        hold_what_is_needed(batch)
+        row.filter(due_at=batch.due_at).update(due_at=None)
+
+
+def _is_settled(batch: Batch) -> bool:
+    submissions = Submission.objects.filter(part__batch=batch)
+    return not (
+        batch.state != Batch.State.CLOSED
+        or batch.parts.exclude(stopped=True, unlisted=0).exists()
+        or submissions.filter(status__in=[Status.WORKING, Status.SUBMITTED]).exists()
+        or Bonus.objects.filter(submission__in=submissions).exclude(state__in=Bonus.SETTLED).exists()
+    )

@@ -1,0 +1,70 @@
+"""Before the work: consent, instructions and practice."""
+
+from urllib.parse import urlencode
+
+from django.http import Http404, HttpRequest, HttpResponse
+from django.shortcuts import redirect
+
+from scriptloom.crowd.assignments import expire_assignment
+from scriptloom.crowd.consent import current_text, give_consent
+from scriptloom.crowd.kinds import KINDS
+from scriptloom.crowd.models import Assignment
+from scriptloom.crowd.views.access import work_page, worker_page
+from scriptloom.crowd.views.page_context import render_visit
+from scriptloom.crowd.visits import mark_prepared
+
+
+@worker_page
+def consent(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    if assignment.consent_id or not assignment.room:
+        return redirect("crowd:visit", assignment.token)
+    text = current_text(assignment.pool.project)
+    if request.method == "POST" and request.POST.get("version") == str(text.version):
+        give_consent(assignment, text)
+        return redirect("crowd:visit", assignment.token)
+    if request.method == "POST":
+        return redirect(request.path + "?changed")
+    return render_visit(request, assignment, "work/consent.html", text=text, changed="changed" in request.GET)
+
+
+@worker_page
+def decline(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    if request.method == "POST" and assignment.consent_id is None:
+        expire_assignment(assignment)
+    return redirect("crowd:visit", assignment.token)
+
+
+@work_page
+def instructions(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    if request.method == "POST":
+        return _after_exercise(assignment, 0)
+    exercises = len(KINDS[assignment.pool.kind].practice)
+    return render_visit(request, assignment, "work/instructions.html", exercises=exercises)
+
+
+@work_page
+def practice(request: HttpRequest, assignment: Assignment, number: int) -> HttpResponse:
+    """Any answer gets the explanation and leads on. None is stored."""
+    exercises = KINDS[assignment.pool.kind].practice
+    if not 1 <= number <= len(exercises):
+        raise Http404
+    if "explained" in request.POST:
+        return _after_exercise(assignment, number)
+    if request.method == "POST":
+        return redirect(f"{request.path}?{urlencode({'answer': request.POST.get('answer', '')[:100]})}")
+    return render_visit(
+        request,
+        assignment,
+        "work/practice.html",
+        exercise=exercises[number - 1],
+        number=number,
+        exercises=len(exercises),
+        chosen=request.GET.get("answer"),
+    )
+
+
+def _after_exercise(assignment: Assignment, number: int) -> HttpResponse:
+    if number < len(KINDS[assignment.pool.kind].practice):
+        return redirect("crowd:practice", assignment.token, number + 1)
+    mark_prepared(assignment)
+    return redirect("crowd:visit", assignment.token)

@@ -1,0 +1,72 @@
+"""A whole text, simplified."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from pathlib import Path
+
+from scriptloom.engine.clauses.analysis import analyse
+from scriptloom.engine.clauses.segmentation import line_spans
+from scriptloom.engine.clauses.values import Clause, Method, Sentence, Simplification, Span
+from scriptloom.engine.clauses.weights import read_weights
+
+
+def simplify(
+    text: str,
+    *,
+    method: Method = "hybrid",
+    threshold: float | None = None,
+    weights: str | Path | None = None,
+) -> Simplification:
+    """Make a sentence of each relative clause that is safe to split and at least as sure as `threshold`.
+
+    >>> simplify("Ada, who lives in Leeds, sings.").simplified
+    'Ada sings. Ada lives in Leeds.'
+    """
+    if not isinstance(text, str):
+        raise TypeError(f"the text must be a str, not {type(text).__name__}")
+    fitted = read_weights(weights) if weights else None
+    sentences = analyse(text, method=method, threshold=threshold, weights=fitted)
+    return _gather(text, (0, len(text)), [replace(sentence, analysis=None) for sentence in sentences])
+
+
+def by_sentence(text: str, sentences: Iterable[Sentence]) -> Iterator[Simplification]:
+    return (_gather(text, (sentence.start, sentence.end), [sentence]) for sentence in sentences)
+
+
+def by_line(text: str, sentences: Iterator[Sentence]) -> Iterator[Simplification]:
+    """One for each line, blank ones too. The sentences must have been analysed with `lines`."""
+    waiting = next(sentences, None)
+    for start, end in line_spans(text):
+        in_line = []
+        while waiting and waiting.start < end:
+            in_line.append(waiting)
+            waiting = next(sentences, None)
+        yield _gather(text, (start, end), in_line)
+
+
+def _gather(text: str, span: Span, sentences: list[Sentence]) -> Simplification:
+    """A stretch of the text with its sentences, as one value whose offsets count from the stretch."""
+    start, end = span
+    return Simplification(
+        text=text[start:end],
+        simplified="".join(splice(text, span, sentences)),
+        sentences=tuple(each for sentence in sentences for each in sentence.sentences),
+        clauses=tuple(_moved(clause, each.start - start) for each in sentences for clause in each.clauses),
+    )
+
+
+def splice(text: str, span: Span, sentences: Iterable[Sentence]) -> Iterator[str]:
+    """The simplified stretch in pieces. What lies between its sentences stays as it is."""
+    position, end = span
+    for sentence in sentences:
+        yield text[position : sentence.start] + sentence.simplified
+        position = sentence.end
+    yield text[position:end]
+
+
+def _moved(clause: Clause, distance: int) -> Clause:
+    def move(span: Span) -> Span:
+        return span[0] + distance, span[1] + distance
+
+    antecedent = clause.antecedent and move(clause.antecedent)
+    return replace(clause, pronoun=move(clause.pronoun), antecedent=antecedent, span=move(clause.span))

@@ -1,0 +1,62 @@
+"""A project's own weights: fitted on its reviews, and used only once someone asks."""
+
+from collections.abc import Callable
+from dataclasses import asdict
+
+from django.db import transaction
+
+from scriptloom.engine.clauses import refit as refitting
+from scriptloom.engine.clauses.analysis import accurate_is_installed
+from scriptloom.engine.clauses.values import Method
+from scriptloom.engine.clauses.weights import Weights
+from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.models import Job, Project
+from scriptloom.simplification.documents import documents_of
+from scriptloom.simplification.exports import settled_reviews
+from scriptloom.simplification.models import Refit
+
+REFIT = "simplification.refit"
+
+
+def best_method() -> Method:
+    return "accurate" if accurate_is_installed() else "hybrid"
+
+
+def weights_in_use(project: Project, method: Method) -> Weights | None:
+    """None stands for the shipped ones."""
+    refit = project.refits.filter(method=method, in_use=True).first()
+    return Weights.from_json(refit.weights) if refit else None
+
+
+def reviews_of(project: Project) -> list[refitting.Review]:
+    documents = documents_of(project).reverse()
+    return [refitting.Review.from_json(record) for each in documents for record in settled_reviews(each)]
+
+
+def request_refit(project: Project) -> Job:
+    return enqueue(REFIT, project.pk, "Refit the clause model")
+
+
+def refit_project(project: Project, progress: Callable[[int, int], None]) -> Refit:
+    return store_refit(project, refitting.refit(reviews_of(project), best_method(), progress=progress))
+
+
+def store_refit(project: Project, result: refitting.Refit) -> Refit:
+    return project.refits.create(
+        method=result.weights.method,
+        used=result.used,
+        before=asdict(result.before),
+        after=asdict(result.after),
+        weights=result.weights.to_json(),
+    )
+
+
+@transaction.atomic
+def use_refit(refit: Refit) -> None:
+    """For documents that are added from now on."""
+    Refit.objects.filter(project=refit.project_id, method=refit.method).update(in_use=False)
+    Refit.objects.filter(pk=refit.pk).update(in_use=True)
+
+
+def use_shipped_weights(project: Project) -> None:
+    project.refits.update(in_use=False)
