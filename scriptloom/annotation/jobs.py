@@ -4,12 +4,12 @@ from scriptloom.annotation.collection import flags, targets
 from scriptloom.annotation.imports import uploads
 from scriptloom.annotation.imports.job import CLUSTER_JOB, cluster_scenarios, import_uploads, sweep_uploads
 from scriptloom.annotation.models import Study
-from scriptloom.platform.background.registry import Queue, chore, job
+from scriptloom.platform.background.registry import Queue, job, periodic_task
 from scriptloom.platform.models import Job
 
-chore("annotation.close_due_rounds", seconds=5)(close_due_rounds)
-chore("annotation.follow_imports", seconds=30)(targets.follow_imports)
-chore("annotation.sweep_uploads", seconds=600)(sweep_uploads)
+periodic_task("annotation.close_due_rounds", seconds=5)(close_due_rounds)
+periodic_task("annotation.follow_imports", seconds=30)(targets.follow_imports)
+periodic_task("annotation.sweep_uploads", seconds=600)(sweep_uploads)
 job(uploads.IMPORT_JOB, Queue.HEAVY, memory_advice="Import fewer or smaller files at a time.")(import_uploads)
 
 

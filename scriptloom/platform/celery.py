@@ -13,13 +13,13 @@ start_django()
 # Celery's default pool forks. Workers that do not fork keep the system's proxy.
 os.register_at_fork(after_in_child=ignore_system_proxy)
 
-from scriptloom.platform.background.broker import RUN_CHORE, RUN_JOB, app  # noqa: E402
-from scriptloom.platform.background.registry import CHORES  # noqa: E402
+from scriptloom.platform.background.broker import RUN_JOB, RUN_PERIODIC_TASK, app  # noqa: E402
+from scriptloom.platform.background.registry import PERIODIC_TASKS  # noqa: E402
 from scriptloom.platform.background.runner import run_job, stopping  # noqa: E402
 
 
-def run_chore(name: str) -> None:
-    CHORES[name].function()
+def run_periodic_task(name: str) -> None:
+    PERIODIC_TASKS[name].function()
 
 
 def note_shutdown(**_: object) -> None:
@@ -28,15 +28,15 @@ def note_shutdown(**_: object) -> None:
 
 worker_shutting_down.connect(note_shutdown)
 app.task(name=RUN_JOB)(run_job)
-app.task(name=RUN_CHORE)(run_chore)
+app.task(name=RUN_PERIODIC_TASK)(run_periodic_task)
 
 # A call that waited too long is dropped, so that calls do not pile up while no worker runs.
 app.conf.beat_schedule = {
     name: {
-        "task": RUN_CHORE,
+        "task": RUN_PERIODIC_TASK,
         "args": [name],
-        "schedule": chore.seconds,
-        "options": {"queue": chore.queue.value, "expires": 3 * chore.seconds},
+        "schedule": task.seconds,
+        "options": {"queue": task.queue.value, "expires": 3 * task.seconds},
     }
-    for name, chore in CHORES.items()
+    for name, task in PERIODIC_TASKS.items()
 }

@@ -8,7 +8,7 @@ from django.forms.renderers import TemplatesSetting
 from scriptloom.platform.accounts import sign_in_attempt
 from scriptloom.platform.bad_input import read_id
 from scriptloom.platform.models import Role
-from scriptloom.platform.rate_limits import AllowanceError
+from scriptloom.platform.rate_limits import RateLimitError
 
 
 class FormRenderer(TemplatesSetting):
@@ -66,7 +66,7 @@ class SignInForm(AuthenticationForm):
         try:
             with sign_in_attempt(self.request, self.cleaned_data["username"]):
                 return super().clean()
-        except AllowanceError as error:
+        except RateLimitError as error:
             raise forms.ValidationError(
                 f"Too many wrong passwords. Try again in {error.wait}, "
                 "or ask the site's administrator for a sign-in link.",

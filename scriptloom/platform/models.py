@@ -121,13 +121,16 @@ class ApiToken(models.Model):
         return self.name
 
 
-class Allowance(models.Model):
+class RateLimit(models.Model):
     """How often something limited has been done, since its period began."""
 
     # A keyed hash, so that no address or mistyped password is stored.
     key = models.CharField(max_length=64, primary_key=True)
     used = models.PositiveIntegerField(default=0)
     renews_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "platform_allowance"
 
 
 class ResultPage(models.Model):
@@ -159,7 +162,7 @@ class Job(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="jobs")
     name = models.CharField(max_length=100)
     arguments = models.JSONField(default=dict)
-    # A digest of name and arguments: such twins never wait, or run, side by side.
+    # A digest of name and arguments: such duplicates never wait, or run, side by side.
     key = models.CharField(max_length=64)
     title = models.TextField()
     state = models.CharField(max_length=10, choices=State, default=State.WAITING)
@@ -194,8 +197,11 @@ class Job(models.Model):
         self.progress, self.note = progress, note
 
 
-class Pulse(models.Model):
+class Heartbeat(models.Model):
     """When a Celery worker last took the scheduler's call from this queue."""
 
     queue = models.CharField(max_length=10, primary_key=True)
     seen_at = models.DateTimeField()
+
+    class Meta:
+        db_table = "platform_pulse"

@@ -12,10 +12,10 @@ from django.utils import timezone
 from django.utils.crypto import salted_hmac
 
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.models import Allowance
+from scriptloom.platform.models import RateLimit
 
 
-class AllowanceError(RefusedError):
+class RateLimitError(RefusedError):
     def __init__(self, renews_at: datetime) -> None:
         minutes = max(math.ceil((renews_at - timezone.now()) / timedelta(minutes=1)), 1)
         self.wait = "a minute" if minutes == 1 else f"{minutes} minutes"
@@ -39,25 +39,25 @@ def address_of(request: HttpRequest) -> str:
 
 @transaction.atomic
 def take(subject: str, limit: int, period: timedelta) -> None:
-    """Count one more, or raise `AllowanceError`. A period begins with its first count."""
+    """Count one more, or raise `RateLimitError`. A period begins with its first count."""
     now = timezone.now()
-    allowance, _ = Allowance.objects.select_for_update().get_or_create(
+    counter, _ = RateLimit.objects.select_for_update().get_or_create(
         key=_key(subject), defaults={"renews_at": now}
     )
-    if allowance.renews_at <= now or not allowance.used:
-        allowance.used, allowance.renews_at = 0, now + period
-    if allowance.used >= limit:
-        raise AllowanceError(allowance.renews_at)
-    allowance.used += 1
-    allowance.save()
+    if counter.renews_at <= now or not counter.used:
+        counter.used, counter.renews_at = 0, now + period
+    if counter.used >= limit:
+        raise RateLimitError(counter.renews_at)
+    counter.used += 1
+    counter.save()
 
 
 def give_back(subject: str) -> None:
-    Allowance.objects.filter(key=_key(subject), used__gt=0).update(used=F("used") - 1)
+    RateLimit.objects.filter(key=_key(subject), used__gt=0).update(used=F("used") - 1)
 
 
 def drop_renewed() -> None:
-    Allowance.objects.filter(renews_at__lte=timezone.now()).delete()
+    RateLimit.objects.filter(renews_at__lte=timezone.now()).delete()
 
 
 def _key(subject: str) -> str:

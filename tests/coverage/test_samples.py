@@ -59,13 +59,13 @@ def test_merged_scenarios_pool_their_esds_and_those_left_out_are_not_offered(pro
 
 def test_merges_grow_and_come_apart(project):
     tea, car = make_scenarios(project)
-    twin = make_scenario(project, "make the tea", {})
+    duplicate = make_scenario(project, "make the tea", {})
     sample = create_sample(project, "Diaries", [TEA_STORY])
     assert [[entry.ids for entry in group] for group in lookalikes(entries_of(sample))] == [
-        [[twin.pk], [tea.pk]]
+        [[duplicate.pk], [tea.pk]]
     ]
 
-    merge(sample, [twin.pk, tea.pk])
+    merge(sample, [duplicate.pk, tea.pk])
     merge(sample, [tea.pk, car.pk])
     assert listed(sample) == [["making tea", "washing a car", "make the tea"]]
 

@@ -52,13 +52,13 @@ def test_third_crash_fails_the_job_and_a_retry_starts_the_count_afresh(project):
     assert (die(job), job.crashes) == ("waiting", 1)
 
 
-def test_twin_that_takes_over_keeps_the_count(project):
+def test_duplicate_that_takes_over_keeps_the_count(project):
     first = enqueue("simplification.refit", project.pk, "Refit")
     die(first)
     first.as_loaded().update(state="running")
-    twin = enqueue("simplification.refit", project.pk, "Refit")
+    duplicate = enqueue("simplification.refit", project.pk, "Refit")
 
-    assert (die(first), die(twin)) == ("done", "failed")
+    assert (die(first), die(duplicate)) == ("done", "failed")
 
 
 def test_warning_goes_when_the_job_succeeds(project, monkeypatch):

@@ -48,10 +48,10 @@ def test_message_that_arrives_twice_runs_the_job_once(project, calls):
     assert (calls, Job.objects.get().state) == (["fine"], "done")
 
 
-def test_waiting_twin_serves_for_a_second_request(project, calls):
-    first, twin, other = (enqueue("test", project.pk, "Test", what=what) for what in ("a", "a", "b"))
+def test_waiting_duplicate_serves_for_a_second_request(project, calls):
+    first, duplicate, other = (enqueue("test", project.pk, "Test", what=what) for what in ("a", "a", "b"))
 
-    assert first == twin != other
+    assert first == duplicate != other
 
 
 def test_job_is_sent_only_if_its_transaction_commits(

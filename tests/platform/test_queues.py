@@ -9,7 +9,7 @@ from django.utils import timezone
 from scriptloom.cli.site.processes import site_commands
 from scriptloom.platform.background import outbox
 from scriptloom.platform.background.broker import app, purge
-from scriptloom.platform.background.heartbeat import record_pulse
+from scriptloom.platform.background.heartbeat import record_heartbeat
 from scriptloom.platform.background.queue import enqueue, send
 from scriptloom.platform.background.registry import JOBS, Queue
 from scriptloom.platform.jobs import drop_unread_messages
@@ -46,7 +46,7 @@ def test_messages_for_a_missing_rounds_worker_do_not_pile_up(project, served, le
     send(enqueue("clustering.advance", project.pk, "Test"))
     outbox.flush()
     if served:
-        record_pulse(Queue.ROUNDS)
+        record_heartbeat(Queue.ROUNDS)
 
     drop_unread_messages()
 
@@ -60,7 +60,7 @@ def test_jobs_page_says_when_a_round_waits_for_want_of_its_worker(project, owner
     enqueue("clustering.advance", project.pk, "Round")
     Job.objects.update(created_at=timezone.now() - timedelta(minutes=1))
     if served:
-        record_pulse(Queue.ROUNDS)
+        record_heartbeat(Queue.ROUNDS)
 
     page = owner_client.get(reverse("dashboard:jobs", args=[project.pk])).text
 

@@ -4,7 +4,7 @@ from django.test import Client
 from django.utils import timezone
 
 from scriptloom.crowd.pools import link_batch
-from scriptloom.platform.models import Allowance
+from scriptloom.platform.models import RateLimit
 from scriptloom.platform.rate_limits import address_of
 from tests.support.factories import make_asking_study
 
@@ -31,7 +31,7 @@ def test_wrong_passwords_shut_out_even_the_right_one_until_the_period_ends(chief
     assert refused.status_code == status
     assert "Too many wrong passwords. Try again in 15 minutes" in refused.text
     assert attempt(RIGHT, url, address="192.0.2.2").status_code == 302
-    Allowance.objects.update(renews_at=timezone.now())
+    RateLimit.objects.update(renews_at=timezone.now())
     assert attempt(RIGHT, url).status_code == 302
 
 

@@ -24,13 +24,13 @@ def copied_share(steps: Sequence[str], other: Sequence[str]) -> float:
 
 
 def repeated_step(steps: Sequence[str]) -> str | None:
-    """People do rinse or wait twice, so one repeat counts only where it follows its twin at once."""
+    """People do rinse or wait twice, so one repeat counts only where it follows its duplicate at once."""
     words = list(map(_words, steps))
     counts = Counter(words)
     repeats = len(words) - len(counts)
     for index, step in enumerate(steps):
-        follows_twin = index > 0 and words[index] == words[index - 1]
-        if follows_twin or (repeats > 1 and counts[words[index]] > 1):
+        follows_duplicate = index > 0 and words[index] == words[index - 1]
+        if follows_duplicate or (repeats > 1 and counts[words[index]] > 1):
             return step
     return None
 

@@ -1,4 +1,4 @@
-"""The import job. It takes no arguments, so a project's imports are twins and never run side by side."""
+"""The import job. It takes no arguments, so a project's imports are duplicates and never run side by side."""
 
 from datetime import timedelta
 
@@ -24,7 +24,7 @@ _RUNS_AT_A_TIME = 3
 
 
 def import_uploads(job: Job) -> None:
-    """Import each of the project's confirmed uploads, also those of a twin that this job took over from."""
+    """Import each of the project's confirmed uploads, also those of a duplicate that this job took over from."""
     confirmed = job.project.uploads.filter(state=Upload.State.IMPORTING)
     confirmed.filter(job__state=Job.State.DONE).update(job=job)
     for upload in confirmed.filter(job=job).order_by("pk"):

@@ -79,8 +79,8 @@ class _Planner:
         prefixed = []
         for esd in scenario.esds:
             # An earlier import may have given this very ESD a prefix.
-            twins = (name for name in ids_by_steps[esd.steps] if f":{name}".endswith(f":{esd.id}"))
-            if name := min(twins, key=len, default="") if esd.id in esds else "":
+            duplicates = (name for name in ids_by_steps[esd.steps] if f":{name}".endswith(f":{esd.id}"))
+            if name := min(duplicates, key=len, default="") if esd.id in esds else "":
                 self.plan.known["esds"] += 1
             else:
                 name = free_id(esd.id, prefix, taken) if esd.id in esds else esd.id

@@ -16,7 +16,7 @@ from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry
 from scriptloom.crowd.views.provider_frame import allow_provider
 from scriptloom.platform.project_lock import join_project
-from scriptloom.platform.rate_limits import AllowanceError, address_of
+from scriptloom.platform.rate_limits import RateLimitError, address_of
 
 logger = logging.getLogger(__name__)
 
@@ -52,7 +52,7 @@ def _respond(request: HttpRequest, part: Part) -> HttpResponse:
         return render(
             request, "work/no_work.html", context | {"reason": error.reason, "worker": error.worker}
         )
-    except AllowanceError as error:
+    except RateLimitError as error:
         return render(request, "work/enter.html", context | {"error": error}, status=429)
     except EntryRefused as error:
         if typed:

@@ -14,7 +14,7 @@ from scriptloom.crowd.visits import last_earning_visit
 from scriptloom.crowd.workers import recognise_visitor
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.project_lock import join_project
-from scriptloom.platform.rate_limits import AllowanceError, address_of
+from scriptloom.platform.rate_limits import RateLimitError, address_of
 
 
 @never_cache
@@ -33,7 +33,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         if is_placeholder(worker_id):
             raise RefusedError("Others could enter the same. Please enter the id that is yours alone.")
         worker = recognise_visitor(batch.pool.project, worker_id, address_of(request))
-    except AllowanceError as error:
+    except RateLimitError as error:
         return render(request, "work/crowded.html", context | {"wait": error.wait}, status=429)
     except RefusedError as error:
         return render(request, "work/enter.html", context | {"error": error}, status=400)

@@ -9,7 +9,8 @@ from django.conf import settings
 from scriptloom.platform.background.registry import Queue
 
 RUN_JOB = "scriptloom.run_job"
-RUN_CHORE = "scriptloom.run_chore"
+# Released names never change: messages that wait in a broker during an upgrade carry them.
+RUN_PERIODIC_TASK = "scriptloom.run_chore"
 REDIS_TIMEOUTS = {"socket_connect_timeout": 2, "socket_timeout": 5}
 
 app = Celery("scriptloom", broker=settings.BROKER_URL)

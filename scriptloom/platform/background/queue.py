@@ -21,10 +21,10 @@ STOPPING = "Its worker is stopping"
 
 
 def enqueue(name: str, project_id: int, title: str, **arguments: object) -> Job:
-    """Queue a job once the caller's transaction commits. A waiting twin serves instead of a new one."""
+    """Queue a job once the caller's transaction commits. A waiting duplicate serves instead of a new one."""
     key = hashlib.sha256(json.dumps([name, project_id, arguments], sort_keys=True).encode()).hexdigest()
     with transaction.atomic():
-        # The lock keeps the twin from starting before it can see what the caller is about to commit.
+        # The lock keeps the duplicate from starting before it can see what the caller is about to commit.
         job, created = Job.objects.select_for_update().get_or_create(
             key=key,
             state=Job.State.WAITING,
@@ -53,7 +53,7 @@ def recover_lost_jobs() -> None:
             _record_crash(job)
     overdue = list(Job.objects.filter(state=Job.State.WAITING, sent_at__lt=now - RESEND_AFTER))
     for job in overdue:
-        # One row at a time: holding several could deadlock with a transaction that queues their twins.
+        # One row at a time: holding several could deadlock with a transaction that queues their duplicates.
         Job.objects.filter(pk=job.pk).update(sent_at=now)
         send(job)
 
@@ -104,5 +104,5 @@ def _requeue(job: Job, *, attempts: int, crashes: int, error: str) -> None:
     except IntegrityError:
         note = "Taken over by a later job."
         if job.as_loaded().update(state=Job.State.DONE, note=note, error="", finished_at=now):
-            # The twin does the same work, so it must not start the count afresh.
+            # The duplicate does the same work, so it must not start the count afresh.
             Job.objects.filter(key=job.key, state=Job.State.WAITING).update(crashes=crashes, error=error)

@@ -1,4 +1,4 @@
-"""The names under which apps offer jobs and periodic chores, each in its `jobs.py`."""
+"""The names under which apps offer jobs and periodic tasks, each in its `jobs.py`."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -28,14 +28,14 @@ class JobKind:
 
 
 @dataclass(frozen=True, slots=True)
-class Chore:
+class PeriodicTask:
     function: Callable[[], None]
     seconds: float
     queue: Queue
 
 
 JOBS: dict[str, JobKind] = {}
-CHORES: dict[str, Chore] = {}
+PERIODIC_TASKS: dict[str, PeriodicTask] = {}
 
 
 def job(name: str, queue: Queue, *, memory_advice: str = "") -> Callable[[Function], Function]:
@@ -51,11 +51,11 @@ def job(name: str, queue: Queue, *, memory_advice: str = "") -> Callable[[Functi
     return register
 
 
-def chore(name: str, *, seconds: float, queue: Queue = Queue.QUICK) -> Callable[[Function], Function]:
+def periodic_task(name: str, *, seconds: float, queue: Queue = Queue.QUICK) -> Callable[[Function], Function]:
     """Have the scheduler call `function()` this often. Two calls may overlap."""
 
     def register(function: Function) -> Function:
-        CHORES[name] = Chore(function, seconds, queue)
+        PERIODIC_TASKS[name] = PeriodicTask(function, seconds, queue)
         return function
 
     return register

@@ -39,9 +39,9 @@ def run_job(job_id: int) -> None:
         _end(job, state=Job.State.FAILED, error=_explain(job, error))
     else:
         _end(job, state=Job.State.DONE, progress=1, note=job.note, error="")
-    # A twin whose message came while this one ran was turned away.
-    for twin in Job.objects.filter(key=job.key, state=Job.State.WAITING).exclude(pk=job.pk):
-        send(twin)
+    # A duplicate whose message came while this one ran was turned away.
+    for duplicate in Job.objects.filter(key=job.key, state=Job.State.WAITING).exclude(pk=job.pk):
+        send(duplicate)
 
 
 def _explain(job: Job, error: Exception) -> str:

@@ -41,15 +41,15 @@ def test_reviewer_is_sent_to_their_reviews(client, project):
 
 def test_scenarios_are_searched_and_paged_with_those_under_way_first(owner_client, project):
     for number in range(30):
-        make_scenario(project, f"Chore {number:02}", {})
+        make_scenario(project, f"PeriodicTask {number:02}", {})
     make_asking_study(make_scenario(project, "making tea"))
 
     def names(**query):
         page = owner_client.get(project.get_absolute_url(), query).context["page"]
         return [row.scenario.name for row in page]
 
-    assert names()[:2] == ["making tea", "Chore 00"]
-    assert names(q=" chore", page=2) == [f"Chore {number}" for number in range(25, 30)]
+    assert names()[:2] == ["making tea", "PeriodicTask 00"]
+    assert names(q=" periodic task", page=2) == [f"PeriodicTask {number}" for number in range(25, 30)]
 
 
 def test_list_pages_make_the_same_number_of_queries_at_any_size(owner_client, project):
