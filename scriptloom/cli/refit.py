@@ -35,7 +35,7 @@ def refit(
         raise InputError("name a file of reviews, or a project with --project")
     if project is None and replace:
         raise InputError("--replace needs --project; to save the weights in a file, use --output")
-    from scriptloom.engine.clauses import refit as refitting
+    from scriptloom.engine.clauses import refit as engine_refit
     from scriptloom.engine.progress import share_progress
 
     reviews = [review for file in files or () for review in _read(file)]
@@ -47,7 +47,7 @@ def refit(
             raise InputError(f"the site analyses with {site.best_method()}, so {method} cannot replace that")
         reviews, method = reviews if files else site.reviews_of(found), method or site.best_method()
     with share_progress("Refitting") as progress:
-        result = refitting.refit(reviews, method or "hybrid", progress=progress)
+        result = engine_refit.refit(reviews, method or "hybrid", progress=progress)
     write_result(_report(result))
     if output:
         _save(result, output)

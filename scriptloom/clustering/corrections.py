@@ -16,7 +16,7 @@ from scriptloom.clustering.activity import clustering_jobs
 from scriptloom.clustering.models import Correction
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.corrections import edits as editing
+from scriptloom.engine.scripts.corrections import edits as engine_edits
 from scriptloom.engine.scripts.corrections.anchors import find_stand_ins, reanchor
 from scriptloom.engine.scripts.corrections.corrected_script import (
     apply_corrections,
@@ -41,7 +41,7 @@ def rename_event(scenario: Scenario, author: User, event: StepKey, label: str) -
             other.label == label and other is not named and not other.rare for other in desk.script.events
         ):
             raise RefusedError(f"Another event is called “{label}”. Merge the two, or choose another name.")
-        edit = editing.rename_event(named, label, earlier=desk.earlier)
+        edit = engine_edits.rename_event(named, label, earlier=desk.earlier)
         change = "Fixed the name" if label == named.label else f"Renamed “{named.label}” to"
         return desk.store(Kind.RENAME, edit, f"{change} “{label}”")
 
@@ -49,34 +49,34 @@ def rename_event(scenario: Scenario, author: User, event: StepKey, label: str) -
 def merge_events(scenario: Scenario, author: User, event: StepKey, other: StepKey) -> Correction:
     with _editing(scenario, author) as desk:
         first, second = desk.event(event), desk.event(other)
-        edit = editing.merge_events(first, second, earlier=desk.earlier)
-        editing.check_fixed_orders(desk.script, editing.combine([desk.earlier, edit]))
+        edit = engine_edits.merge_events(first, second, earlier=desk.earlier)
+        engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, edit]))
         return desk.store(Kind.MERGE, edit, f"Merged “{first.label}” and “{second.label}”")
 
 
 def fix_order(scenario: Scenario, author: User, earlier: StepKey, later: StepKey) -> Correction:
     with _editing(scenario, author) as desk:
         first, second = desk.event(earlier), desk.event(later)
-        edit = editing.fix_order(first, second, earlier=desk.earlier)
-        editing.check_fixed_orders(desk.script, editing.combine([desk.earlier, edit]))
+        edit = engine_edits.fix_order(first, second, earlier=desk.earlier)
+        engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, edit]))
         return desk.store(Kind.ORDER, edit, f"Put “{first.label}” before “{second.label}”")
 
 
 def split_event(scenario: Scenario, author: User, steps: Collection[StepKey]) -> Correction:
     with _editing(scenario, author) as desk:
         source = desk.source(steps)
-        edit = editing.split_event(source, steps, earlier=desk.earlier)
+        edit = engine_edits.split_event(source, steps, earlier=desk.earlier)
         return desk.store(Kind.SPLIT, edit, f"Split {_quoted(source, steps)} off “{source.label}”")
 
 
 def move_steps(scenario: Scenario, author: User, steps: Collection[StepKey], to: StepKey) -> Correction:
     with _editing(scenario, author) as desk:
         source, target = desk.source(steps), desk.event(to)
-        edit = editing.move_steps(steps, source=source, target=target, earlier=desk.earlier)
+        edit = engine_edits.move_steps(steps, source=source, target=target, earlier=desk.earlier)
         if len(steps) == len(source.descriptions):
             # Moving all of an event's steps merges it.
-            merge = editing.merge_events(source, target)
-            editing.check_fixed_orders(desk.script, editing.combine([desk.earlier, merge]))
+            merge = engine_edits.merge_events(source, target)
+            engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, merge]))
         summary = f"Moved {_quoted(source, steps)} from “{source.label}” to “{target.label}”"
         return desk.store(Kind.MOVE, edit, summary)
 
@@ -84,7 +84,7 @@ def move_steps(scenario: Scenario, author: User, steps: Collection[StepKey], to:
 def mark_outside(scenario: Scenario, author: User, steps: Collection[StepKey]) -> Correction:
     with _editing(scenario, author) as desk:
         source = desk.source(steps)
-        edit = editing.mark_outside(steps, source=source, earlier=desk.earlier)
+        edit = engine_edits.mark_outside(steps, source=source, earlier=desk.earlier)
         return desk.store(Kind.OUTSIDE, edit, f"Marked {_quoted(source, steps)} as outside the script")
 
 
@@ -97,7 +97,7 @@ def undo_correction(correction: Correction, member: User) -> bool:
             raise RefusedError("That correction has been undone already.")
         # Taking back a move revives the step's earlier one, which a later correction may contradict.
         rest = current_script.anchored_edits(current_script.standing_corrections(scenario), desk.esds)
-        check_corrections(desk.esds, editing.combine(rest[pk] for pk in rest if pk in desk.edits))
+        check_corrections(desk.esds, engine_edits.combine(rest[pk] for pk in rest if pk in desk.edits))
         used = scenario.runs.filter(is_current=True, frozen_at__gte=correction.created_at).exists()
         if used or clustering_jobs(scenario).filter(state=Job.State.RUNNING).exists():
             request_run(scenario)
@@ -116,7 +116,7 @@ class _Desk:
 
     @property
     def earlier(self) -> Corrections:
-        return editing.combine(self.edits.values())
+        return engine_edits.combine(self.edits.values())
 
     def event(self, step: StepKey) -> Event:
         for event in self.script.events:
@@ -136,7 +136,7 @@ class _Desk:
         in_force = reanchor(edit, stand_ins, esds={esd.id for esd in self.esds.esds}, avoiding=())
         if in_force == Corrections():
             raise RefusedError("That is about an excluded ESD, whose steps leave with the next run.")
-        check_corrections(self.esds, editing.combine([self.earlier, in_force]))
+        check_corrections(self.esds, engine_edits.combine([self.earlier, in_force]))
         return self.scenario.corrections.create(
             kind=kind,
             summary=summary,

@@ -33,14 +33,14 @@ class Inputs:
 
 
 def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
-    """From here on, the answers that it holds can no longer be mended."""
+    """From here on, the answers that it holds can no longer be corrected."""
     frozen_at = timezone.now()
     value = scenario_value(scenario)
     counted = Answer.objects.filter(question__scenario=scenario, state=Answer.State.COUNTED)
     unread = counted.filter(read=False)
     with transaction.atomic():
         if connection.features.has_select_for_update:
-            # In the order in which mending and exclusion lock answers, so that neither deadlocks with a run.
+            # In the order in which corrections and exclusions lock answers, to avoid a deadlock.
             list(unread.select_for_update(of=["self"], no_key=True).order_by("pk").values_list("pk", "read"))
         unread.update(read=True)
     rows = counted.filter(read=True).values_list(

@@ -27,7 +27,7 @@ class WorkKind:
     # Whether new tasks are being made right now.
     preparing: Callable[[Pool], bool]
     # Names the page on which the last reply can be changed, if there is one.
-    mending_page: str = ""
+    correction_page: str = ""
     # What workers call one task.
     noun: str = "task"
     # For pools that have none of their own.

@@ -2,7 +2,7 @@
 
 
 class ScriptloomError(Exception):
-    """A failure that the user can mend. The message says how."""
+    """A failure that the user can correct. The message says how."""
 
 
 class InputError(ScriptloomError, ValueError):

@@ -17,7 +17,7 @@ _AT_ONCE = 500
 
 
 def simplified_text(document: Document, *, passed: bool = True) -> str:
-    """The text with its accepted and mended splits, and with those that passed unless `passed` is false."""
+    """The text with its accepted and corrected splits, and those that passed unless `passed` is false."""
     changed = Sentence.objects.filter(paragraph__document=document).exclude(simplified="")
     rows = changed.order_by("-start").values_list("pk", "paragraph", "start", "end", "simplified")
     replacements = {} if passed else _without_passed(changed)

@@ -13,7 +13,7 @@ from scriptloom.review.models import Case, Panel
 from scriptloom.review.panels import verdicts_by_case
 from scriptloom.simplification.models import Document, Sentence, Split
 from scriptloom.simplification.review_plan import PROPOSED
-from scriptloom.simplification.verdicts import ACCEPTED, MENDED, REFUSED, effect, faults
+from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED, REFUSED, effect, faults
 
 Route = Split.Route
 _BAND_EDGES = (0, 0.5, 0.7, 0.8, 0.9, 0.95, 1)
@@ -34,7 +34,7 @@ class Tally:
 
     @property
     def shares(self) -> dict[str, float | None]:
-        counts = {ACCEPTED: self.accepted, MENDED: self.mended, REFUSED: self.refused}
+        counts = {ACCEPTED: self.accepted, CORRECTED: self.mended, REFUSED: self.refused}
         return {word: count / self.settled if self.settled else None for word, count in counts.items()}
 
 
@@ -149,11 +149,11 @@ def _agreement(panel: Panel) -> tuple[float | None, float | None]:
 
 
 def _tally(words: Counter[str | None]) -> Tally:
-    return Tally(words.total(), words[ACCEPTED], words[MENDED], words[REFUSED])
+    return Tally(words.total(), words[ACCEPTED], words[CORRECTED], words[REFUSED])
 
 
 def _faults(document: Document) -> Sequence[tuple[str, int]]:
-    faulty = document.splits.filter(route__in=PROPOSED, case__decision__verdict__in=[MENDED, REFUSED])
+    faulty = document.splits.filter(route__in=PROPOSED, case__decision__verdict__in=[CORRECTED, REFUSED])
     pairs = faulty.order_by("pk").values_list("case__decision", "stored_clause")
     return Counter(
         fault for verdict, clause in pairs if verdict for fault in faults(verdict, clause)

@@ -5,7 +5,7 @@ from dataclasses import asdict
 
 from django.db import transaction
 
-from scriptloom.engine.clauses import refit as refitting
+from scriptloom.engine.clauses import refit as engine_refit
 from scriptloom.engine.clauses.analysis import accurate_is_installed
 from scriptloom.engine.clauses.values import Method
 from scriptloom.engine.clauses.weights import Weights
@@ -28,9 +28,9 @@ def weights_in_use(project: Project, method: Method) -> Weights | None:
     return Weights.from_json(refit.weights) if refit else None
 
 
-def reviews_of(project: Project) -> list[refitting.Review]:
+def reviews_of(project: Project) -> list[engine_refit.Review]:
     documents = documents_of(project).reverse()
-    return [refitting.Review.from_json(record) for each in documents for record in settled_reviews(each)]
+    return [engine_refit.Review.from_json(record) for each in documents for record in settled_reviews(each)]
 
 
 def request_refit(project: Project) -> Job:
@@ -38,10 +38,10 @@ def request_refit(project: Project) -> Job:
 
 
 def refit_project(project: Project, progress: Callable[[int, int], None]) -> Refit:
-    return store_refit(project, refitting.refit(reviews_of(project), best_method(), progress=progress))
+    return store_refit(project, engine_refit.refit(reviews_of(project), best_method(), progress=progress))
 
 
-def store_refit(project: Project, result: refitting.Refit) -> Refit:
+def store_refit(project: Project, result: engine_refit.Refit) -> Refit:
     return project.refits.create(
         method=result.weights.method,
         used=result.used,

@@ -14,7 +14,7 @@ from scriptloom.review.verdicts import dispute_case, hold_case, next_case, recor
 from scriptloom.simplification.models import Document, Sentence, Split
 from scriptloom.simplification.outcome import refresh_sentences
 from scriptloom.simplification.previews import preview
-from scriptloom.simplification.verdicts import ACCEPTED, MENDED, REFUSED, Reason, make_verdict
+from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED, REFUSED, Reason, make_verdict
 
 LONGEST_WORDING = 50_000
 
@@ -29,7 +29,7 @@ def next_split(document: Document, member: User, *, ruling: bool = False) -> Spl
 def accept(
     split: Split, member: User, decision: Decision | None = None, *, text: str = "", ruling: bool = False
 ) -> Review:
-    """Accept the split as proposed, or mended by another decision or by a wording of the whole sentence."""
+    """Accept the split as proposed, or corrected by another decision or a wording of the whole sentence."""
     verdict = _acceptance(split, decision or split.clause.decision, text.strip())
     return _record(split, member, verdict, ruling)
 
@@ -104,12 +104,12 @@ def _acceptance(split: Split, decision: Decision, text: str) -> Verdict:
         # A browser sends its own line ends, and the document keeps its own.
         line_end = re.search(r"\r\n|\r|\n", split.sentence.paragraph.text)
         return make_verdict(
-            MENDED, decision, text=re.sub(r"\r\n|\r|\n", line_end[0] if line_end else "\n", text)
+            CORRECTED, decision, text=re.sub(r"\r\n|\r|\n", line_end[0] if line_end else "\n", text)
         )
     if shown.failure:
         raise RefusedError(f"That cannot be split: {shown.failure}.")
-    # Another word of the same name gives the same rewrite, and mends nothing.
+    # Another word of the same name gives the same rewrite, and corrects nothing.
     proposed = split.clause.decision
     if decision == proposed or shown.text == preview(split, proposed).text:
         return make_verdict(ACCEPTED, proposed)
-    return make_verdict(MENDED, decision)
+    return make_verdict(CORRECTED, decision)

@@ -13,7 +13,7 @@ from scriptloom.engine.clauses.values import Clause, Decision
 from scriptloom.review.kinds import Verdict
 
 CLAUSES = "clauses"
-ACCEPTED, MENDED, REFUSED = "accepted", "mended", "refused"
+ACCEPTED, CORRECTED, REFUSED = "accepted", "mended", "refused"
 
 
 class Reason(models.TextChoices):

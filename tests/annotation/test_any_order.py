@@ -60,7 +60,7 @@ class World:
         self.send(*self.pages[-1])
 
     def send_old_page(self):
-        """Late, a second time, or mended."""
+        """Late, a second time, or corrected."""
         self.send(*self.any_of(self.pages[-6:]))
 
     def expire(self):

@@ -14,7 +14,7 @@ def choose(page, files):
     page.get_by_role("button", name="Upload and preview").click()
 
 
-def test_files_are_mended_joined_imported_and_exported(page, live_server):
+def test_files_are_corrected_joined_imported_and_exported(page, live_server):
     project = make_project()
     sign_in(page, live_server.url, owner_of(project))
     page.goto(live_server.url + reverse("dashboard:data", args=[project.pk]))

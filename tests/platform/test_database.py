@@ -96,7 +96,7 @@ def test_database_of_a_later_release_is_left_alone(home):
     assert (result.returncode, "from a later release" in result.stderr) == (1, True)
 
 
-def test_doctor_says_what_is_wrong_and_how_to_mend_it(home, prolific):
+def test_doctor_says_what_is_wrong_and_how_to_fix_it(home, prolific):
     result = run(home, "doctor", SCRIPTLOOM_PROLIFIC_TOKEN="wrong")
 
     findings = {line[6:].partition(":")[0]: line for line in result.stdout.splitlines()}

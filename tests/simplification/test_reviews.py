@@ -54,7 +54,7 @@ def test_another_antecedent_and_end_are_counted_as_errors(project, reviewer):
     assert figures_of(document).faults == [("Wrong antecedent", 1, 1), ("Wrong end", 1, 1)]
 
 
-def test_another_word_of_the_same_name_mends_nothing(project, reviewer):
+def test_another_word_of_the_same_name_corrects_nothing(project, reviewer):
     split = next_split(make_document(project, "We met Ada Byrne, who chairs the board."), reviewer)
     assert accept(split, reviewer, choose(split, 7, 38)).verdict["verdict"] == "accepted"
 
@@ -75,7 +75,7 @@ def test_wording_by_hand_keeps_the_documents_line_ends(project, reviewer):
     assert (figures.length_before, figures.length_after) == (6, 3)
 
 
-def test_wording_that_changes_nothing_is_no_mend(document, reviewer):
+def test_wording_that_changes_nothing_is_no_correction(document, reviewer):
     split = held(document, "who lives", reviewer)
     with pytest.raises(RefusedError, match="as it was"):
         accept(split, reviewer, text=ADA)

@@ -28,19 +28,21 @@ from scriptloom.platform.project_lock import project_transactions
 @dataclass(frozen=True, slots=True)
 class Receipt:
     # Changed answers that a run had read already, and that therefore stay as they were.
-    too_late_to_mend: int
+    too_late_to_correct: int
 
 
 def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receipt:
     """Store the choice for each lease's id, and lease the next page.
 
-    Sending the same choices again changes nothing; sending others mends the answers.
+    Sending the same choices again changes nothing; sending others corrects the answers.
     """
     with transaction.atomic():
         lock_assignment(assignment)
         leases = _locked(assignment.pk, *choices) if choices else []
         _check_choices(leases, choices)
-        too_late = sum(not _mend(assignment, lease, choices[lease.pk]) for lease in leases if lease.has_reply)
+        too_late = sum(
+            not _correct(assignment, lease, choices[lease.pk]) for lease in leases if lease.has_reply
+        )
         new = [lease for lease in leases if not lease.has_reply]
         for lease in new:
             _store(assignment, lease, choices[lease.pk], sharing_time=len(new))
@@ -99,7 +101,7 @@ def _store(assignment: Assignment, lease: Lease, choice: str, *, sharing_time: i
         save_slots(lease.task)
 
 
-def _mend(assignment: Assignment, lease: Lease, choice: str) -> bool:
+def _correct(assignment: Assignment, lease: Lease, choice: str) -> bool:
     """Say whether the stored answer is now this choice."""
     answer = Answer.objects.get(lease=lease)
     if answer.choice == choice:

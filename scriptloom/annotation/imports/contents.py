@@ -16,7 +16,7 @@ _MOST_ERRORS = 10
 
 
 class BadFilesError(InputError):
-    """One line for each file that cannot be used, so that all can be mended in one go."""
+    """One line for each file that cannot be used, so that all can be corrected in one go."""
 
     def __init__(self, errors: Sequence[InputError]) -> None:
         super().__init__(errors[0].cause, file=errors[0].file, line=errors[0].line)

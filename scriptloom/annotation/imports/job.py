@@ -24,7 +24,7 @@ _RUNS_AT_A_TIME = 3
 
 
 def import_uploads(job: Job) -> None:
-    """Import each of the project's confirmed uploads, also those of a duplicate that this job took over from."""
+    """Import the project's confirmed uploads, also those of a duplicate job that this one replaced."""
     confirmed = job.project.uploads.filter(state=Upload.State.IMPORTING)
     confirmed.filter(job__state=Job.State.DONE).update(job=job)
     for upload in confirmed.filter(job=job).order_by("pk"):

@@ -74,7 +74,7 @@ class Answer(Staged):
     # The grade of an answer to a check.
     correct = models.BooleanField(null=True, blank=True)
     seconds = models.FloatField(null=True, blank=True)
-    # A run has used it, so its worker can no longer mend it.
+    # A run has used it, so its worker can no longer correct it.
     read = models.BooleanField(default=False)
     created_at = models.DateTimeField(default=timezone.now)
 

@@ -50,7 +50,7 @@ def previous(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         return redirect("crowd:visit", assignment.token)
     choices = {lease.pk: lease.answer.choice for lease in leases}
     frozen = assignment.worker.excluded or all(lease.answer.read for lease in leases)
-    return _show(request, assignment, leases, choices, mending=True, frozen=frozen)
+    return _show(request, assignment, leases, choices, correcting=True, frozen=frozen)
 
 
 def _choices_in(form: QueryDict) -> dict[int, str]:
@@ -81,7 +81,7 @@ def _answer(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     except RefusedError:
         kept = {f"answer-{lease}": choice[:_MAX_CHOICE_LENGTH] for lease, choice in choices.items()}
         return redirect(f"{request.path}?{urlencode(kept)}")
-    if receipt.too_late_to_mend:
+    if receipt.too_late_to_correct:
         return redirect(reverse("annotation:previous_page", args=[assignment.token]) + "?kept")
     return redirect("annotation:align", assignment.token)
 

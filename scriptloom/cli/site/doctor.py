@@ -1,4 +1,4 @@
-"""What `doctor` checks, and how to mend each thing."""
+"""What `doctor` checks, and how to fix each thing."""
 
 from collections.abc import Iterator
 from dataclasses import dataclass

@@ -55,7 +55,10 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":
         return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")
-    context = {"comment_length": MAX_COMMENT_LENGTH, "mending_page": KINDS[assignment.pool.kind].mending_page}
+    context = {
+        "comment_length": MAX_COMMENT_LENGTH,
+        "correction_page": KINDS[assignment.pool.kind].correction_page,
+    }
     return render_visit(request, assignment, "work/finished.html", 200, **context)
 
 

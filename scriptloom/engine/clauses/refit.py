@@ -104,7 +104,7 @@ def refit(
 ) -> Refit:
     """The shipped weights are the prior.
 
-    Refusals lower the confidence: wrong splits are often refused, not mended, and it must see them fail.
+    Refusals lower the confidence: wrong splits are often refused, not corrected, and it must see them fail.
     """
     usable = [review for review in reviews if review.vouches or review.blames]
     examples: list[Example] = []
@@ -116,7 +116,7 @@ def refit(
     sentences = len({example.group for example in examples})
     if sentences < FEWEST_SENTENCES:
         raise InputError(
-            f"refitting needs accepted or mended reviews of {FEWEST_SENTENCES} sentences, not {sentences}"
+            f"refitting needs accepted or corrected reviews of {FEWEST_SENTENCES} sentences, not {sentences}"
         )
     prior = shipped_weights(method)
     held_out_outcomes = []

@@ -19,7 +19,7 @@ from scriptloom.simplification.highlights import choices, pieces, surroundings
 from scriptloom.simplification.models import Document, Split
 from scriptloom.simplification.previews import choose, preview
 from scriptloom.simplification.reviews import accept, next_split, refuse, undo
-from scriptloom.simplification.verdicts import MENDED, REFUSED, Reason, decision_in, faults, make_verdict
+from scriptloom.simplification.verdicts import CORRECTED, REFUSED, Reason, decision_in, faults, make_verdict
 from scriptloom.simplification.views.lookups import posted_number, ready_document
 
 # In the session: a verdict that was undone or refused, to show again so that no typing is lost.
@@ -113,7 +113,7 @@ def _judge(request: MemberRequest, document: Document, ruling: bool) -> None:
         try:
             stored = accept(split, request.user, decision, text=given["text"], ruling=ruling)
         except RefusedError:
-            request.session[_DRAFT] = [split.case_id, make_verdict(MENDED, decision, text=given["text"])]
+            request.session[_DRAFT] = [split.case_id, make_verdict(CORRECTED, decision, text=given["text"])]
             raise
     if not stored.counts:
         messages.warning(

@@ -71,11 +71,11 @@ function goTo(index) {
 }
 
 function place(event) {
-  const mending = steps[current].placed;
+  const correcting = steps[current].placed;
   change([[steps[current], event, true]]);
   const waiting = steps.map((_, index) => index).filter((index) => !steps[index].placed);
-  goTo(mending ? current + 1 : (waiting.find((index) => index > current) ?? waiting[0] ?? current));
-  if (!mending && !waiting.length) byId("save").focus();
+  goTo(correcting ? current + 1 : (waiting.find((index) => index > current) ?? waiting[0] ?? current));
+  if (!correcting && !waiting.length) byId("save").focus();
 }
 
 function rename({ event, isNew }) {

@@ -33,8 +33,8 @@ function draw() {
   mark("clause", choices.first, last);
   byId("about").textContent = head === null ? "all that comes before it" : phrase;
   byId("ending").textContent = words[last].textContent;
-  const isMended = isEditing() || head !== choices.proposed.head || last !== choices.proposed.last;
-  byId("mended").hidden = byId("reset").hidden = !isMended;
+  const isCorrected = isEditing() || head !== choices.proposed.head || last !== choices.proposed.last;
+  byId("mended").hidden = byId("reset").hidden = !isCorrected;
   byId("editor").hidden = !isEditing();
   byId("rewrite").hidden = byId("edit").hidden = isEditing();
   byId("accept").firstElementChild.textContent = isEditing() ? "Save" : "Accept";

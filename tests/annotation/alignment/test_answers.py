@@ -91,7 +91,7 @@ def test_answer_for_a_refilled_slot_is_kept_and_paid_but_is_no_vote(study):
     assert Question.objects.values_list("accepted", "task__filled").get() == ("2", 3)
 
 
-def test_mended_answer_can_settle_a_question_that_waited_for_a_fourth(study):
+def test_corrected_answer_can_settle_a_question_that_waited_for_a_fourth(study):
     vote(study, "2", "2")
     assignment = visit(study.pool, "W")
     [lease] = answer_page(assignment, "3")
@@ -101,7 +101,7 @@ def test_mended_answer_can_settle_a_question_that_waited_for_a_fourth(study):
     assert Question.objects.values_list("state", "accepted", "task__open").get() == ("accepted", "2", False)
 
 
-def test_mended_answer_can_reopen_a_question(scenario):
+def test_corrected_answer_can_reopen_a_question(scenario):
     study = make_asking_study(scenario, [("a", 2, "b"), ("c", 2, "d")])
     vote(study, "2", "2")
     for assignment in study.pool.assignments.all():
@@ -123,7 +123,7 @@ def test_answer_that_a_run_has_read_stays_as_it_is(study):
 
     receipt = record_answers(assignment, {lease.pk: "3"})
 
-    assert (receipt.too_late_to_mend, Answer.objects.get().choice) == (1, "2")
+    assert (receipt.too_late_to_correct, Answer.objects.get().choice) == (1, "2")
 
 
 def test_questions_that_share_their_two_esds_share_a_page(scenario):

@@ -90,7 +90,7 @@ def test_a_form_with_none_of_the_workers_questions_leads_back_to_their_page(scen
     assert stored_choices() == []
 
 
-def test_the_previous_page_can_be_mended(scenario, bot):
+def test_the_previous_page_can_be_corrected(scenario, bot):
     second = bot.submit(open_page(make_asking_study(scenario, SHARING)), "1")
 
     previous = bot.get(second.url + "previous/")

@@ -56,11 +56,11 @@ def test_a_pronoun_must_be_an_inner_word(offset):
         propose(rough_analysis(TEXT), offset)
 
 
-def test_mending_loads_no_language_model():
+def test_correcting_loads_no_language_model():
     code = (
-        "import sys; from scriptloom.engine.clauses import analysing, mending, refitting;"
-        "analysis = mending.rough_analysis('Ada, who sings, left.');"
-        "analysing.rewrite(analysis, [mending.propose(analysis, 5)]); analysing.accurate_is_installed();"
+        "import sys; from scriptloom.engine.clauses import alternatives, analysis, refit;"
+        "rough = alternatives.rough_analysis('Ada, who sings, left.');"
+        "analysis.rewrite(rough, [alternatives.propose(rough, 5)]); analysis.accurate_is_installed();"
         "print(sorted({'spacy', 'torch', 'sklearn'} & sys.modules.keys()))"
     )
 

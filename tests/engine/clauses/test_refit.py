@@ -23,7 +23,7 @@ def review_of_first_noun(noun, name):
     )
 
 
-def test_a_refit_learns_what_reviewers_keep_mending():
+def test_a_refit_learns_what_reviewers_keep_correcting():
     nouns, names = ["friend", "lawyer", "doctor", "cousin", "driver"], ["Ada", "Tom", "Mary", "John"]
     reviews = [
         review_of_first_noun(noun, f"{name} {last}")
