@@ -60,7 +60,7 @@ def measure(
 ) -> tuple[float, bool]:
     from audit import audit_answers, report
 
-    from scriptloom.annotation.alignment.rounds import request_run
+    from scriptloom.clustering.job_requests import request_run
 
     scenario = study.tracks.get().scenario
     with crowd(study.worker_link, options.workers) as record:

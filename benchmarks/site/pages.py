@@ -69,8 +69,8 @@ def heaviest_scenarios(project) -> list:
 
 
 def fill_site(data: Path):
-    from scriptloom.annotation.alignment.rounds import request_run
     from scriptloom.annotation.alignment.studies import create_study
+    from scriptloom.clustering.job_requests import request_run
     from scriptloom.clustering.rehearsal import start_rehearsal
     from scriptloom.platform.accounts import first_account
     from scriptloom.platform.projects import create_project

@@ -17,8 +17,8 @@ MOST_SECONDS = 15
 
 
 def measure(options: argparse.Namespace) -> list[float]:
-    from scriptloom.annotation.alignment.rounds import close_round
     from scriptloom.annotation.alignment.studies import create_study
+    from scriptloom.annotation.alignment.tracks import close_round
     from scriptloom.annotation.models import Track
     from scriptloom.simplification.documents import add_document
 

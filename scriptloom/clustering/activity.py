@@ -6,6 +6,7 @@ from django.db.models import Count, Q, QuerySet
 
 from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.models import Question, Scenario, Track
+from scriptloom.clustering.job_requests import ADVANCE_JOB, RECLUSTER_JOB
 from scriptloom.platform.models import Job
 
 
@@ -23,8 +24,8 @@ class RoundProgress:
 
 def clustering_jobs(scenario: Scenario) -> QuerySet[Job]:
     tracks = list(scenario.tracks.values_list("pk", flat=True))
-    own = Q(name="clustering.recluster", arguments__scenario_id=scenario.pk)
-    own |= Q(name="clustering.advance", arguments__track_id__in=tracks)
+    own = Q(name=RECLUSTER_JOB, arguments__scenario_id=scenario.pk)
+    own |= Q(name=ADVANCE_JOB, arguments__track_id__in=tracks)
     return Job.objects.filter(own, project=scenario.project_id)
 
 
@@ -35,7 +36,7 @@ def telling_job(scenario: Scenario) -> Job | None:
         if job := next((job for job in latest if job.state == state), None):
             return job
     # A round is stuck until its own job has succeeded, whatever ran since.
-    last_of_round = next((job for job in latest if job.name == "clustering.advance"), None)
+    last_of_round = next((job for job in latest if job.name == ADVANCE_JOB), None)
     return next((job for job in (*latest[:1], last_of_round) if job and job.state == Job.State.FAILED), None)
 
 

@@ -5,8 +5,8 @@ from django.db import transaction
 from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import withdraw_check
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Question
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.platform.errors import RefusedError

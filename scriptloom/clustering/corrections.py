@@ -8,11 +8,11 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Scenario
 from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering import current_script
 from scriptloom.clustering.activity import clustering_jobs
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Correction
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts import values

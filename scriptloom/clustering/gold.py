@@ -8,10 +8,10 @@ from django.db import transaction
 from django.db.models import QuerySet
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.rounds import request_rescore, request_run
 from scriptloom.annotation.models import Esd, GoldStep, Scenario
 from scriptloom.annotation.scenarios import gold_events
 from scriptloom.clustering.current_script import corrected_script, current_run
+from scriptloom.clustering.job_requests import request_rescore, request_run
 from scriptloom.clustering.models import DraftStep, GoldDraft
 from scriptloom.engine.scripts.corrections.constraints import MAX_LABEL_LENGTH
 from scriptloom.engine.scripts.values import StepKey

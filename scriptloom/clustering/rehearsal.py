@@ -11,7 +11,7 @@ from django.db.models import F, Sum
 
 from scriptloom.annotation.alignment.answers import record_answers
 from scriptloom.annotation.alignment.next_page import current_page
-from scriptloom.annotation.alignment.rounds import close_round
+from scriptloom.annotation.alignment.tracks import close_round
 from scriptloom.annotation.models import GoldStep, Study, Track
 from scriptloom.annotation.scenarios import gold_events
 from scriptloom.clustering.models import Rehearsal
@@ -23,8 +23,10 @@ from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.engine.scripts.answers.simulation import simulate_choice
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 
+REHEARSE_JOB = JobName("clustering.rehearse")
 WORKERS_AT_ONCE = 8
 # Checks are easy: those who err on a quarter of the questions miss a tenth of the checks.
 CHECK_ERRORS_PER_ERROR = 0.4
@@ -59,7 +61,7 @@ def continue_rehearsal(study: Study) -> None:
 
 def _request(study: Study) -> None:
     title = f"Simulated workers answer in “{study}”"
-    enqueue("clustering.rehearse", study.pool.project_id, title, study_id=study.pk)
+    enqueue(REHEARSE_JOB, study.pool.project_id, title, study_id=study.pk)
 
 
 def is_clicker(rehearsal: Rehearsal, worker: Worker) -> bool:

@@ -11,11 +11,12 @@ from scriptloom.coverage.models import Sample, Story
 from scriptloom.coverage.scenario_choices import entries_of, locked_draft
 from scriptloom.coverage.verdicts import STORIES
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.panels import add_cases, create_panel
 
-MATCH = "coverage.match"
+MATCH = JobName("coverage.match")
 USUAL_SIZE = 500
 MOST_STORIES = 5_000
 

@@ -1,6 +1,7 @@
 import hashlib
 import secrets
 
+from django.conf import settings
 from django.contrib.auth.models import User
 from django.db import models
 from django.db.models import Q
@@ -38,7 +39,7 @@ class Project(models.Model):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("dashboard:project", args=[self.pk])
+        return reverse(settings.PROJECT_ROUTE, args=[self.pk])
 
 
 class Role(models.TextChoices):

@@ -9,6 +9,7 @@ from collections.abc import Callable
 from datetime import timedelta
 from http import HTTPStatus
 
+from django.conf import settings
 from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
@@ -105,4 +106,6 @@ def _live_page(request: HttpRequest, get_response: View) -> HttpResponse:
         return response
     # The address only takes forms.
     project_id = request.resolver_match.kwargs.get("project_id") if request.resolver_match else None
-    return redirect("dashboard:project", project_id) if project_id else redirect("dashboard:home")
+    return (
+        redirect(settings.PROJECT_ROUTE, project_id) if project_id else redirect(settings.LOGIN_REDIRECT_URL)
+    )

@@ -128,6 +128,10 @@ BROKER_URL: str = with_certificate_check(env.str("REDIS_URL", "")) or f"sqla+sql
 
 LOGIN_URL = "platform:sign_in"
 LOGIN_REDIRECT_URL = "dashboard:home"
+# The pages of models whose own app lies below the app that shows them.
+PROJECT_ROUTE = "dashboard:project"
+SCENARIO_ROUTE = "clustering:script"
+STUDY_ROUTE = "dashboard:study"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},

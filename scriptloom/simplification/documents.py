@@ -9,6 +9,7 @@ from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.models import Panel
@@ -16,7 +17,9 @@ from scriptloom.review.panels import create_panel, delete_panel
 from scriptloom.simplification.models import Document, Draft
 from scriptloom.simplification.verdicts import CLAUSES
 
-ANALYSE, PLAN, DELETE = "simplification.analyse", "simplification.plan", "simplification.delete"
+ANALYSE = JobName("simplification.analyse")
+PLAN = JobName("simplification.plan")
+DELETE = JobName("simplification.delete")
 
 MOST_CHARACTERS = 10_000_000
 MOST_PARAGRAPHS = 100_000
@@ -109,7 +112,7 @@ def still_wanted(document: Document) -> bool:
     return wanted.select_for_update(no_key=True).exists()
 
 
-def _start(job_name: str, document: Document, title: str) -> None:
+def _start(job_name: JobName, document: Document, title: str) -> None:
     document.job = enqueue(job_name, document.project_id, title, document_id=document.pk)
     document.save(update_fields=["job"])
 

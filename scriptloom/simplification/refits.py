@@ -10,12 +10,13 @@ from scriptloom.engine.clauses.analysis import accurate_is_installed
 from scriptloom.engine.clauses.values import Method
 from scriptloom.engine.clauses.weights import Weights
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.models import Job, Project
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.exports import settled_reviews
 from scriptloom.simplification.models import Refit
 
-REFIT = "simplification.refit"
+REFIT = JobName("simplification.refit")
 
 
 def best_method() -> Method:

@@ -11,8 +11,9 @@ from django.utils import timezone
 from scriptloom.annotation.alignment.answers import record_answers
 from scriptloom.annotation.alignment.checks import confirm_check, propose_checks, proposed_checks
 from scriptloom.annotation.alignment.next_page import current_page
-from scriptloom.annotation.alignment.rounds import close_due_rounds, close_round
-from scriptloom.annotation.alignment.studies import add_budget, create_study
+from scriptloom.annotation.alignment.rounds import close_due_rounds
+from scriptloom.annotation.alignment.studies import create_study
+from scriptloom.annotation.alignment.tracks import add_budget, close_round
 from scriptloom.annotation.collection.exclusions import exclude_esd, restore_esd
 from scriptloom.annotation.models import Answer, Question, Study, Track
 from scriptloom.clustering.adjudication import adjudicate, withdraw_verdict

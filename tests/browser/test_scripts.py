@@ -1,10 +1,10 @@
 import pytest
 from playwright.sync_api import expect
 
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Question
 from scriptloom.annotation.scenarios import gold_events
 from scriptloom.clustering.inputs import inputs_of
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import DraftStep
 from scriptloom.clustering.runs import current_run
 from tests.support.browser import sign_in

@@ -10,8 +10,8 @@ from django.urls import reverse
 from scriptloom.annotation.alignment.checks import checks_of, confirm_check, proposed_checks, withdraw_check
 from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.questions import answers_in
-from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.alignment.studies import create_study, stop_study
+from scriptloom.annotation.alignment.tracks import close_round
 from scriptloom.annotation.models import Answer, Study, Track
 from scriptloom.crowd.models import Pool
 from scriptloom.dashboard.api.studies import AnswerOut

@@ -8,12 +8,13 @@ from django.test import Client
 from django.urls import reverse
 
 from scriptloom.annotation.alignment.next_page import current_page
+from scriptloom.annotation.alignment.questions import open_questions
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.collection.written_esds import current_writing
 from scriptloom.annotation.imports.uploads import start_import
 from scriptloom.annotation.models import Answer, Question, Track, Upload
-from scriptloom.clustering import rounds
+from scriptloom.clustering import next_round
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.pools import link_batch
 from scriptloom.engine.scripts import values
@@ -61,7 +62,7 @@ def test_a_study_is_stopped_while_a_worker_is_excluded(project):
     study = make_asking_study(tea)
     track = Track.objects.create(study=study, scenario=more_tea, budget=1, state="asking", round=1)
     question = values.Question(more_tea.name, "a", 2, "b")
-    rounds.open_questions(track, [values.ChosenQuestion(question, "A test.")])
+    open_questions(track, [values.ChosenQuestion(question, "A test.")])
     # The later track's task comes first by id, as after the earlier track's second round.
     first, second = Question.objects.order_by("pk")
     Question.objects.filter(pk=first.pk).update(task=None)
@@ -86,15 +87,15 @@ def round_and_import(project, scenario, monkeypatch):
     wanted = [values.Question(scenario.name, "a", step, "b") for step in (2, 4)]
 
     def choose(track, inputs, reserved):
-        free = [question for question in wanted if question not in rounds.asked_questions(scenario)]
+        free = [question for question in wanted if question not in next_round.asked_questions(scenario)]
         return [values.ChosenQuestion(free[0], "A test.")]
 
-    monkeypatch.setattr(rounds, "_choose", choose)
-    monkeypatch.setattr(rounds, "_ending", lambda *_: None)
-    monkeypatch.setattr(rounds, "compute_run", lambda *_: rounds.Run())
-    monkeypatch.setattr(rounds.Run, "script", values.Script.__new__(values.Script))
+    monkeypatch.setattr(next_round, "_choose", choose)
+    monkeypatch.setattr(next_round, "_ending", lambda *_: None)
+    monkeypatch.setattr(next_round, "compute_run", lambda *_: next_round.Run())
+    monkeypatch.setattr(next_round.Run, "script", values.Script.__new__(values.Script))
     for name in ("store_run", "promote_unanimous_links"):
-        monkeypatch.setattr(rounds, name, lambda *_: None)
+        monkeypatch.setattr(next_round, name, lambda *_: None)
     create_study(project, "Tea", {scenario: 5}, check_share=0)
     advance = Job.objects.get()
     upload = preview_of(project, {"answers.csv": ANSWER_HEADER + "making tea,a,2,b,x,2\n"})

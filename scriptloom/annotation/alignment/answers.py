@@ -11,7 +11,8 @@ from django.utils import timezone
 from scriptloom.annotation.alignment.checks import grade
 from scriptloom.annotation.alignment.failed_checks import is_inaccurate, request_stop
 from scriptloom.annotation.alignment.next_page import lease_next_page, study_of
-from scriptloom.annotation.alignment.rounds import close_if_settled, may_reopen, resume_track
+from scriptloom.annotation.alignment.rounds import close_if_settled
+from scriptloom.annotation.alignment.tracks import may_reopen, resume_track
 from scriptloom.annotation.alignment.votes import is_worth_asking, settle
 from scriptloom.annotation.models import Answer
 from scriptloom.crowd.assignments import count_replies, lock_assignment

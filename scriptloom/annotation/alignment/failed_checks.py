@@ -5,17 +5,19 @@ from collections.abc import Iterable
 from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import withdraw_check
-from scriptloom.annotation.alignment.rounds import may_reopen, request_run, resume_track
+from scriptloom.annotation.alignment.tracks import may_reopen, resume_track
 from scriptloom.annotation.alignment.votes import counted_choices, is_worth_asking, settle
 from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
+from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.leases import fill, lock_leases, void
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.answers.agreement import answers_needed
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.prepared import Prepared
 
-STOP_JOB = "annotation.stop_worker"
+STOP_JOB = JobName("annotation.stop_worker")
 
 
 @Prepared
@@ -110,4 +112,4 @@ def _tracks_that_may_reopen(answers: Iterable[Answer]) -> dict[int | None, Track
 
 def _recluster(answers: Iterable[Answer]) -> None:
     for scenario in Scenario.objects.filter(pk__in={answer.question.scenario_id for answer in answers}):
-        request_run(scenario)
+        scenario_changed.send(Scenario, scenario=scenario)

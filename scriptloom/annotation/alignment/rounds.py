@@ -1,53 +1,21 @@
-"""Closing a track's round, which hands the track to the clustering app."""
+"""When a round closes by itself: every question is settled, or answers have stopped coming."""
 
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Exists, Max, OuterRef, QuerySet
+from django.db.models import Max, QuerySet
 from django.utils import timezone
 
+from scriptloom.annotation.alignment.tracks import close_round, has_open_question, may_reopen, resume_track
 from scriptloom.annotation.alignment.votes import close_questions
-from scriptloom.annotation.models import Answer, Question, Scenario, Track
+from scriptloom.annotation.models import Answer, Question, Track
 from scriptloom.crowd.models import Lease, Pool
 from scriptloom.engine.scripts.answers.agreement import QUORUM
-from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.prepared import Prepared
 from scriptloom.platform.project_lock import project_transactions
 
 # So few of a round's questions are not worth holding up the next round for.
 STRAGGLER_SHARE = 0.1
-
-
-def request_advance(track: Track) -> None:
-    """Have the track reclustered and its next round opened."""
-    scenario = track.scenario
-    title = f"Cluster “{scenario.name}” and choose questions"
-    enqueue("clustering.advance", scenario.project_id, title, track_id=track.pk)
-
-
-def request_run(scenario: Scenario) -> None:
-    """Have the scenario reclustered, outside any round."""
-    enqueue(
-        "clustering.recluster", scenario.project_id, f"Cluster “{scenario.name}”", scenario_id=scenario.pk
-    )
-
-
-def request_rescore(scenario: Scenario) -> None:
-    """Have the scenario's runs scored against its new gold events."""
-    title = f"Score the runs of “{scenario.name}”"
-    enqueue("clustering.rescore", scenario.project_id, title, scenario_id=scenario.pk)
-
-
-@transaction.atomic
-def close_round(track: Track, closing: Track.Closing) -> None:
-    """Do nothing if the round that the caller saw has closed already."""
-    as_seen = Track.objects.filter(pk=track.pk, state=Track.State.ASKING, round=track.round)
-    if not as_seen.update(state=Track.State.CLUSTERING, closing=closing):
-        return
-    # A question that has just reopened under a settled round stays on offer, for the next one.
-    if closing != Track.Closing.SETTLED:
-        close_questions(track.questions.all())
-    request_advance(track)
 
 
 def close_if_settled(track_id: int) -> None:
@@ -63,11 +31,6 @@ def close_if_settled(track_id: int) -> None:
 @Prepared
 def _an_open_question(track_id: int) -> QuerySet[Question, tuple[int]]:
     return Question.objects.filter(track=track_id, state=Question.State.OPEN).values_list("pk")[:1]
-
-
-def has_open_question() -> Exists:
-    """A filter for tracks."""
-    return Exists(Question.objects.filter(track=OuterRef("pk"), state=Question.State.OPEN))
 
 
 def close_due_rounds() -> None:
@@ -105,17 +68,3 @@ def _due(track: Track) -> Track.Closing | None:
         return Track.Closing.IDLE
     short = waiting.filter(task__filled__lt=QUORUM).count()
     return Track.Closing.STRAGGLERS if short <= STRAGGLER_SHARE * in_round.count() else None
-
-
-def resume_track(track: Track) -> None:
-    """Questions have reopened, so a finished track asks again."""
-    finished = Track.objects.filter(pk=track.pk, state=Track.State.FINISHED)
-    finished.update(state=Track.State.ASKING, opened_at=timezone.now(), closing="", ending="")
-
-
-def may_reopen(track: Track | None) -> bool:
-    """Whether the track's questions can go on offer again: not once stopped, or followed by another study."""
-    if track is None or track.study.pool.state == Pool.State.CLOSED:
-        return False
-    others = Track.objects.filter(scenario=track.scenario_id).exclude(pk=track.pk)
-    return not others.exclude(state=Track.State.FINISHED).exists()

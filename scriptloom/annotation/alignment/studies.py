@@ -1,17 +1,20 @@
-"""Starting, pausing, extending and stopping a study."""
+"""Starting, pausing and stopping a study."""
 
 from collections.abc import Mapping
 from typing import Any
 
-from django.db import IntegrityError, transaction
-from django.db.models import Exists, F, OuterRef, Q
-from django.utils import timezone
+from django.db import transaction
+from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
-from scriptloom.annotation.alignment.rounds import close_round, has_open_question, may_reopen, request_advance
-from scriptloom.annotation.alignment.votes import close_questions
+from scriptloom.annotation.alignment.tracks import (
+    add_track,
+    has_open_question,
+    reset_idle_time,
+    start_track,
+    stop_tracks,
+)
 from scriptloom.annotation.models import Question, Scenario, Study, Track
-from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.crowd.kinds import WorkKind
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.pools import create_pool
@@ -20,7 +23,6 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
 ALIGNMENT = "alignment"
-FEWEST_ESDS = 2
 
 
 def _not_about_own_esd(worker: Worker) -> Q:
@@ -63,32 +65,10 @@ def create_study(
     Settings(**fields.get("options", {}))
     study = Study.objects.create(pool=create_pool(project, ALIGNMENT, title, **(terms or {})), **fields)
     for scenario, budget in budgets.items():
-        try:
-            track = Track.objects.create(study=study, scenario=scenario, budget=budget)
-        except IntegrityError:
-            raise RefusedError(f"“{scenario.name}” is already in a study that has not finished.") from None
+        track = add_track(study, scenario, budget)
         if start:
             start_track(track)
     return study
-
-
-@transaction.atomic
-def start_track(track: Track) -> None:
-    if esds_in_use(track.scenario).count() < FEWEST_ESDS:
-        raise RefusedError(f"“{track.scenario.name}” needs at least {FEWEST_ESDS} ESDs to ask about.")
-    if Track.objects.filter(pk=track.pk, state=Track.State.WAITING).update(state=Track.State.CLUSTERING):
-        request_advance(track)
-
-
-@transaction.atomic
-def add_budget(track: Track, questions: int) -> None:
-    """A track that has finished goes on with a new round."""
-    if not may_reopen(track):
-        raise RefusedError("This study was stopped, or another has taken over the scenario.")
-    row = Track.objects.filter(pk=track.pk)
-    row.update(budget=F("budget") + questions)
-    if row.filter(state=Track.State.FINISHED).update(state=Track.State.CLUSTERING, ending=""):
-        request_advance(track)
 
 
 def pause_study(study: Study) -> None:
@@ -98,17 +78,11 @@ def pause_study(study: Study) -> None:
 @transaction.atomic
 def resume_study(study: Study) -> None:
     if Pool.objects.filter(pk=study.pool_id, state=Pool.State.PAUSED).update(state=Pool.State.OPEN):
-        # The pause does not count as idle time.
-        study.tracks.update(opened_at=timezone.now())
+        reset_idle_time(study)
 
 
 @transaction.atomic
 def stop_study(study: Study) -> None:
     """For good. Each scenario is reclustered once more, and workers who have started are paid in full."""
     Pool.objects.filter(pk=study.pool_id).update(state=Pool.State.CLOSED)
-    study.tracks.filter(state=Track.State.WAITING).update(
-        state=Track.State.FINISHED, ending=Track.Ending.STOPPED
-    )
-    for track in study.tracks.select_for_update(no_key=True).order_by("pk"):
-        close_round(track, Track.Closing.RESEARCHER)
-        close_questions(track.questions.all())
+    stop_tracks(study)

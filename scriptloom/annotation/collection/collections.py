@@ -7,6 +7,7 @@ from django.db import transaction
 from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.annotation.alignment.studies import create_study
+from scriptloom.annotation.alignment.tracks import finish_unstarted
 from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.collection.targets import esd_count, live_targets, refit, start_alignment
 from scriptloom.annotation.models import Collection, Esd, Scenario, Target, Track
@@ -113,5 +114,4 @@ def stop_collection(collection: Collection) -> None:
         return
     for target in collection.targets.select_related("scenario__project"):
         if not start_alignment(target.scenario):
-            waiting = target.scenario.tracks.filter(state=Track.State.WAITING)
-            waiting.update(state=Track.State.FINISHED, ending=Track.Ending.EXHAUSTED)
+            finish_unstarted(target.scenario.tracks.all(), Track.Ending.EXHAUSTED)

@@ -6,11 +6,11 @@ from django.db import transaction
 from django.db.models import F, Q, QuerySet
 
 from scriptloom.annotation.alignment.checks import withdraw_check
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.collection.collections import DEFAULT_TERMS, add_target, create_collection
 from scriptloom.annotation.collection.targets import esd_count, live_targets, refit
 from scriptloom.annotation.models import Collection, Esd, Question, Scenario, Target, Track
+from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.models import Pool
 
 REPLACEMENTS = "Replacement ESDs"
@@ -79,7 +79,7 @@ def _live_target(scenario: Scenario) -> Target | None:
 def _rerun(scenario: Scenario, target: Target | None) -> None:
     # A scenario whose study still waits for ESDs gets its run when that starts.
     if not (target and scenario.tracks.filter(state=Track.State.WAITING).exists()):
-        request_run(scenario)
+        scenario_changed.send(Scenario, scenario=scenario)
 
 
 def _collect_replacement(esd: Esd) -> Collection:

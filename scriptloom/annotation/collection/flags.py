@@ -10,9 +10,10 @@ from scriptloom.annotation.collection.practice import EXAMPLES
 from scriptloom.annotation.models import Esd, Flag, Scenario, Writing
 from scriptloom.crowd.models import Worker
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.models import Project
 
-SCREEN_JOB = "annotation.screen_esds"
+SCREEN_JOB = JobName("annotation.screen_esds")
 PASTED_SHARE = 0.3
 # 120 words a minute, with no time to think.
 FASTEST_CHARACTERS_A_SECOND = 10

@@ -3,10 +3,10 @@
 from django.db import transaction
 from django.db.models import Count, Q, QuerySet
 
-from scriptloom.annotation.alignment.rounds import request_run
-from scriptloom.annotation.alignment.studies import FEWEST_ESDS, start_track
+from scriptloom.annotation.alignment.tracks import FEWEST_ESDS, start_track
 from scriptloom.annotation.models import Scenario, Study, Target, Track
 from scriptloom.annotation.scenarios import esds_in_use
+from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.leases import save_slots
 from scriptloom.crowd.models import Pool, Task
 from scriptloom.platform.models import Project
@@ -42,7 +42,7 @@ def fit_slots(target: Target, task: Task) -> None:
     task.slots = max(task.filled + missing, task.taken)
     save_slots(task)
     if was_open and not task.open and not start_alignment(target.scenario):
-        request_run(target.scenario)
+        scenario_changed.send(Scenario, scenario=target.scenario)
 
 
 @transaction.atomic

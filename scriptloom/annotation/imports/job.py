@@ -5,18 +5,19 @@ from datetime import timedelta
 from django.db import IntegrityError, transaction
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.rounds import request_rescore, request_run
 from scriptloom.annotation.imports.hidden_rows import Staging, step, sweep
 from scriptloom.annotation.imports.plan import plan_import
 from scriptloom.annotation.imports.previews import describe_plan
 from scriptloom.annotation.imports.uploads import IMPORT_JOB, contents_of
-from scriptloom.annotation.models import Track, Upload, UploadedFile
+from scriptloom.annotation.models import Scenario, Track, Upload, UploadedFile
+from scriptloom.annotation.signals import gold_changed, scenario_changed
 from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.models import Job, Project
 from scriptloom.platform.project_lock import project_transactions
 
-CLUSTER_JOB = "annotation.cluster_imported"
+CLUSTER_JOB = JobName("annotation.cluster_imported")
 KEEP_UNFINISHED = timedelta(days=7)
 
 _TRIES = 3
@@ -44,7 +45,7 @@ def cluster_scenarios(project: Project, scenario_ids: list[int]) -> None:
     """Request runs a few at a time, so that a live study never waits behind a whole corpus."""
     now, later = scenario_ids[:_RUNS_AT_A_TIME], scenario_ids[_RUNS_AT_A_TIME:]
     for scenario in project.scenarios.filter(pk__in=now):
-        request_run(scenario)
+        scenario_changed.send(Scenario, scenario=scenario)
     if later:
         title = f"Cluster {counted(len(later), 'more imported scenario')}"
         enqueue(CLUSTER_JOB, project.pk, title, scenario_ids=later)
@@ -82,5 +83,5 @@ def _import(job: Job, upload: Upload) -> None:
         cluster_scenarios(project, list(changed.order_by("name").values_list("pk", flat=True)))
         with_gold = {step.scenario for step in plan.gold}
         for scenario in project.scenarios.filter(name__in=with_gold, tracks__in=in_study):
-            request_rescore(scenario)
+            gold_changed.send(Scenario, scenario=scenario)
     job.report(1)

@@ -16,10 +16,11 @@ from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.background.queue import enqueue
+from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project
 
-IMPORT_JOB = "annotation.import"
+IMPORT_JOB = JobName("annotation.import")
 MAX_FILES = 400
 MAX_UPLOAD_BYTES = MAX_FILE_BYTES
 

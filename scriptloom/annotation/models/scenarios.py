@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.urls import reverse
 from django.utils import timezone
@@ -24,7 +25,7 @@ class Scenario(Staged):
         return self.name
 
     def get_absolute_url(self) -> str:
-        return reverse("clustering:script", args=[self.project_id, self.pk])
+        return reverse(settings.SCENARIO_ROUTE, args=[self.project_id, self.pk])
 
 
 class Esd(Staged):

@@ -1,3 +1,4 @@
+from django.conf import settings
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
@@ -32,7 +33,7 @@ class Study(models.Model):
         return self.pool.title
 
     def get_absolute_url(self) -> str:
-        return reverse("dashboard:study", args=[self.pool.project_id, self.pk])
+        return reverse(settings.STUDY_ROUTE, args=[self.pool.project_id, self.pk])
 
     @property
     def worker_link(self) -> str:

@@ -9,12 +9,12 @@ from django.shortcuts import redirect
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_GET, require_POST
 
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Answer, Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.activity import round_progress, telling_job
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.clustering.current_script import corrected_script, current_run
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.views.picture import picture
 from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show

@@ -7,6 +7,7 @@ from django.db import transaction
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.imports.uploads import create_upload, start_import
 from scriptloom.annotation.models import Study
+from scriptloom.clustering.job_requests import RECLUSTER_JOB
 from scriptloom.dashboard.demo.documents import add_documents
 from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.engine.errors import ScriptloomError
@@ -57,4 +58,4 @@ def _import_examples(project: Project) -> None:
         raise ScriptloomError(f"The demo's examples could not be imported: {job.error}")
     project.scenarios.update(gold_origin="Model-labelled, for the demo")
     # The study makes each scenario's first run.
-    project.jobs.filter(name="clustering.recluster", state=Job.State.WAITING).delete()
+    project.jobs.filter(name=RECLUSTER_JOB, state=Job.State.WAITING).delete()

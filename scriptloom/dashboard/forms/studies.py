@@ -6,7 +6,7 @@ from typing import Any
 from django import forms
 from django.db.models import Exists, OuterRef
 
-from scriptloom.annotation.alignment.studies import FEWEST_ESDS
+from scriptloom.annotation.alignment.tracks import FEWEST_ESDS
 from scriptloom.annotation.collection.targets import collecting_scenarios
 from scriptloom.annotation.models import Scenario, Study, Track
 from scriptloom.dashboard.figures.targets import esd_counts

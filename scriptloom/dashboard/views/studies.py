@@ -6,9 +6,10 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scriptloom.annotation.alignment import studies as services
-from scriptloom.annotation.alignment.rounds import close_round
 from scriptloom.annotation.alignment.statistics import crowd_figures
+from scriptloom.annotation.alignment.tracks import close_round
 from scriptloom.annotation.models import Study, Track
+from scriptloom.clustering.rehearsal import REHEARSE_JOB
 from scriptloom.crowd.models import Assignment, Lease, Worker
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.dashboard.figures.checks import check_status
@@ -77,7 +78,7 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
         "comments": comments[:LATEST_COMMENTS],
         "comment_count": comments.count(),
         "rehearsing": project.jobs.filter(
-            name="clustering.rehearse",
+            name=REHEARSE_JOB,
             arguments__study_id=found.pk,
             state__in=[Job.State.WAITING, Job.State.RUNNING],
         ).first(),

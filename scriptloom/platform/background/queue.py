@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from scriptloom.platform.background import outbox
-from scriptloom.platform.background.registry import JOBS
+from scriptloom.platform.background.registry import JOBS, JobName
 from scriptloom.platform.models import Job
 
 RESEND_AFTER = timedelta(seconds=10)
@@ -20,7 +20,7 @@ MOST_CRASHES = 3
 STOPPING = "Its worker is stopping"
 
 
-def enqueue(name: str, project_id: int, title: str, **arguments: object) -> Job:
+def enqueue(name: JobName, project_id: int, title: str, **arguments: object) -> Job:
     """Queue a job once the caller's transaction commits. A waiting duplicate serves instead of a new one."""
     key = hashlib.sha256(json.dumps([name, project_id, arguments], sort_keys=True).encode()).hexdigest()
     with transaction.atomic():

@@ -3,9 +3,12 @@
 from collections.abc import Callable
 from dataclasses import dataclass
 from enum import StrEnum
-from typing import TypeVar
+from typing import NewType, TypeVar
 
 Function = TypeVar("Function", bound=Callable[..., None])
+# Each is a constant in the app that runs the job, so starting a job takes an import that import-linter sees.
+# Stored rows hold the value, which must therefore never change once it is released.
+JobName = NewType("JobName", str)
 
 
 class Queue(StrEnum):
@@ -38,8 +41,8 @@ JOBS: dict[str, JobKind] = {}
 PERIODIC_TASKS: dict[str, PeriodicTask] = {}
 
 
-def job(name: str, queue: Queue, *, memory_advice: str = "") -> Callable[[Function], Function]:
-    """Offer `function(job, **arguments)` under a name that stored rows keep. It must be safe to run twice.
+def job(name: JobName, queue: Queue, *, memory_advice: str = "") -> Callable[[Function], Function]:
+    """Offer `function(job, **arguments)` under this name. It must be safe to run twice.
 
     `memory_advice` is a sentence on how a researcher can make the job need less memory.
     """

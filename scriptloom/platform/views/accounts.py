@@ -2,6 +2,7 @@
 
 from typing import cast
 
+from django.conf import settings
 from django.contrib import messages
 from django.contrib.auth import login, update_session_auth_hash
 from django.contrib.auth.decorators import login_required
@@ -51,7 +52,9 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         spent = "That sign-in link has been used, or has expired."
         if request.user.is_authenticated:
             messages.info(request, f"{spent} You are still signed in as {request.user}.")
-            return redirect("platform:account" if _RESETTING in request.session else "dashboard:home")
+            return redirect(
+                "platform:account" if _RESETTING in request.session else settings.LOGIN_REDIRECT_URL
+            )
         messages.error(request, f"{spent} Use your password, or get a new link.")
         return redirect("platform:sign_in")
     login(request, link.user)
@@ -61,7 +64,7 @@ def sign_in_by_link(request: HttpRequest, token: str) -> HttpResponse:
         return redirect("platform:account")
     memberships = list(link.user.memberships.select_related("project")[:2])
     if len(memberships) != 1:
-        return redirect("dashboard:home")
+        return redirect(settings.LOGIN_REDIRECT_URL)
     project = memberships[0].project
     # A visitor to the demo should see a script at once.
     example = project.scenarios.order_by("pk").first() if project.demo else None

@@ -4,9 +4,9 @@ import pytest
 from django.db import connection
 from django.test.utils import CaptureQueriesContext
 
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.models import Esd, Flag
 from scriptloom.clustering import corrections
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Correction, Round
 from scriptloom.platform.models import Job, Role
 from tests.support.factories import TEA, make_asking_study, make_member, make_scenario, owner_of, vote

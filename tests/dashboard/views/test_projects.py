@@ -6,9 +6,9 @@ from django.test.utils import CaptureQueriesContext
 from django.urls import reverse
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.rounds import request_run
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Answer
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.platform.models import Job, Project, Role
 from tests.support.factories import make_asking_study, make_member, make_scenario, vote

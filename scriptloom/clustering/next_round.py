@@ -3,7 +3,6 @@
 from collections.abc import Callable, Sequence
 
 from django.db import transaction
-from django.utils import timezone
 
 from scriptloom.annotation.alignment.checks import (
     Case,
@@ -17,12 +16,12 @@ from scriptloom.annotation.alignment.questions import (
     asked_questions,
     budget_spent,
     claim_rows,
-    open_questions,
 )
-from scriptloom.annotation.alignment.rounds import close_round, request_advance, request_run
+from scriptloom.annotation.alignment.tracks import close_round, lock_for_next_round, open_round
 from scriptloom.annotation.models import Answer, Question, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.inputs import Inputs, freeze_inputs
+from scriptloom.clustering.job_requests import request_advance, request_run
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.rehearsal import continue_rehearsal
 from scriptloom.clustering.runs import compute_run, store_run
@@ -50,12 +49,11 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
     chosen = [] if ending else _choose(track, inputs, [question for question, _ in cases])
 
     with transaction.atomic():
-        unchanged = Track.objects.filter(state=Track.State.CLUSTERING, round=track.round)
-        latest = unchanged.select_for_update(no_key=True).filter(pk=track.pk).first()
+        latest = lock_for_next_round(track)
         if latest is None:
             return
         if latest.budget != track.budget or _all_taken(track, chosen):
-            # This job chose by what no longer holds, so another must start afresh.
+            # The budget changed, or the questions were taken, while this job chose. Another chooses again.
             request_advance(track)
             return
         store_run(run)
@@ -66,7 +64,8 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
             ending, chosen = Track.Ending.STOPPED, []
         propose_checks(track, cases)
         promote_unanimous_links(track, run.script)
-        _open_round(track, chosen, ending or Track.Ending.EXHAUSTED)
+        if size := open_round(track, chosen, ending or Track.Ending.EXHAUSTED):
+            Round.objects.create(track=track, number=track.round, size=size)
         if track.state == Track.State.FINISHED and _is_outdated(track, inputs):
             request_run(track.scenario)
         continue_rehearsal(track.study)
@@ -136,16 +135,3 @@ def _choose(track: Track, inputs: Inputs, reserved: Sequence[values.Question]) -
         corrections=inputs.corrections,
         asked=[*asked_questions(track.scenario), *reserved],
     )
-
-
-def _open_round(track: Track, chosen: Sequence[values.ChosenQuestion], ending: Track.Ending) -> None:
-    track.round += 1
-    if size := open_questions(track, chosen):
-        Round.objects.create(track=track, number=track.round, size=size)
-    else:
-        track.round -= 1
-    # Questions that reopened while this job ran also keep the track going.
-    asking = track.questions.filter(state=Question.State.OPEN).exists()
-    track.state, track.ending = (Track.State.ASKING, "") if asking else (Track.State.FINISHED, ending)
-    track.opened_at, track.closing = timezone.now(), ""
-    track.save(update_fields=["round", "state", "ending", "opened_at", "closing"])

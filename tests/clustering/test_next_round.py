@@ -5,10 +5,11 @@ from django.db.models import F
 
 from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.alignment.questions import budget_spent
-from scriptloom.annotation.alignment.rounds import close_due_rounds, close_round
-from scriptloom.annotation.alignment.studies import add_budget, create_study, pause_study, stop_study
+from scriptloom.annotation.alignment.rounds import close_due_rounds
+from scriptloom.annotation.alignment.studies import create_study, pause_study, stop_study
+from scriptloom.annotation.alignment.tracks import add_budget, close_round
 from scriptloom.annotation.models import Answer, Question, Track
-from scriptloom.clustering import rounds
+from scriptloom.clustering import next_round
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.runs import current_run, recluster, restore_run
@@ -115,9 +116,9 @@ def test_two_jobs_for_one_round_store_one_run_and_one_round(scenario):
 
     def overtake(progress, note):
         if progress >= 0.5:
-            rounds.advance(track.pk, lambda *_: None)
+            next_round.advance(track.pk, lambda *_: None)
 
-    rounds.advance(track.pk, overtake)
+    next_round.advance(track.pk, overtake)
 
     assert (Run.objects.count(), track.rounds.count(), budget_spent(track)) == (1, 1, 3)
 
@@ -192,13 +193,13 @@ def test_answer_that_comes_during_the_last_run_gets_a_run_of_its_own(scenario, m
     study = make_asking_study(scenario)
     vote(study, "2", "2", "2")
     exclude_worker(Worker.objects.earliest("pk"), Worker.Exclusion.RESEARCHER)
-    compute = rounds.compute_run
+    compute = next_round.compute_run
 
     def compute_slowly(*arguments):
         vote(study, "2")
         return compute(*arguments)
 
-    monkeypatch.setattr(rounds, "compute_run", compute_slowly)
+    monkeypatch.setattr(next_round, "compute_run", compute_slowly)
     run_jobs()
 
     assert (study.tracks.get().state, current_run(scenario).answer_count) == ("finished", 3)
