@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.clustering.views import corrections, esds, gold, questions, rehearsal, runs, script
+from scriptloom.clustering.views import corrections, esds, gold, questions, rehearsal, runs, script, studies
 
 app_name = "clustering"
 scenario_patterns = [
@@ -25,7 +25,15 @@ scenario_patterns = [
     path("gold/place/", gold.place, name="place_gold"),
     path("gold/finish/", gold.finish, name="finish_gold"),
 ]
+study_patterns = [
+    path("", studies.studies, name="studies"),
+    path("<int:study_id>/", studies.study, name="study"),
+    path("<int:study_id>/steer/", studies.steer_study, name="steer_study"),
+    path("<int:study_id>/comments/", studies.comments, name="comments"),
+    path("<int:study_id>/rehearse/", rehearsal.rehearse, name="rehearse"),
+]
 urlpatterns = [
     path("projects/<int:project_id>/scenarios/<int:scenario_id>/", include(scenario_patterns)),
-    path("projects/<int:project_id>/studies/<int:study_id>/rehearse/", rehearsal.rehearse, name="rehearse"),
+    path("projects/<int:project_id>/studies/", include(study_patterns)),
+    path("projects/<int:project_id>/tracks/<int:track_id>/steer/", studies.steer_track, name="steer_track"),
 ]

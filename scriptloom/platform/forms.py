@@ -37,6 +37,10 @@ class ProjectForm(forms.Form):
     )
 
 
+class ProjectNameForm(forms.Form):
+    name = forms.CharField(max_length=200, label="Project name")
+
+
 class InvitationForm(forms.Form):
     role = forms.ChoiceField(
         choices=[

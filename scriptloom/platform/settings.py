@@ -131,7 +131,7 @@ LOGIN_REDIRECT_URL = "dashboard:home"
 # The pages of models whose own app lies below the app that shows them.
 PROJECT_ROUTE = "dashboard:project"
 SCENARIO_ROUTE = "clustering:script"
-STUDY_ROUTE = "dashboard:study"
+STUDY_ROUTE = "clustering:study"
 LOGOUT_REDIRECT_URL = LOGIN_URL
 AUTH_PASSWORD_VALIDATORS = [
     {"NAME": "django.contrib.auth.password_validation.MinimumLengthValidator", "OPTIONS": {"min_length": 10}},

@@ -1,9 +1,16 @@
 from django.contrib.auth.views import LogoutView
-from django.urls import path
+from django.urls import include, path
 
-from scriptloom.platform.views import accounts, health, invitations
+from scriptloom.platform.views import accounts, health, invitations, jobs, members, project_settings
 
 app_name = "platform"
+member_patterns = [
+    path("", members.members, name="members"),
+    path("invite/", members.invite_member, name="invite"),
+    path("invitations/<int:invitation_id>/withdraw/", members.withdraw, name="withdraw_invitation"),
+    path("<int:membership_id>/role/", members.change, name="change_role"),
+    path("<int:membership_id>/remove/", members.remove, name="remove_member"),
+]
 urlpatterns = [
     path("healthz", health.healthz, name="healthz"),
     path("sign-in/", accounts.SignIn.as_view(), name="sign_in"),
@@ -17,4 +24,9 @@ urlpatterns = [
         "accounts/<int:user_id>/sign-in-link/given/", accounts.sign_in_link_given, name="sign_in_link_given"
     ),
     path("join/<slug:token>/", invitations.join, name="join"),
+    path("projects/<int:project_id>/jobs/", jobs.jobs, name="jobs"),
+    path("projects/<int:project_id>/jobs/retry/", jobs.retry_jobs, name="retry_jobs"),
+    path("projects/<int:project_id>/jobs/<int:job_id>/retry/", jobs.retry_jobs, name="retry_job"),
+    path("projects/<int:project_id>/settings/", project_settings.settings, name="settings"),
+    path("projects/<int:project_id>/settings/members/", include(member_patterns)),
 ]

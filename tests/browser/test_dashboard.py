@@ -69,7 +69,7 @@ def test_study_page_follows_a_rehearsal_and_keeps_what_is_being_typed(page, live
 
 def test_page_says_when_it_can_no_longer_update(page, live_server, project):
     sign_in(page, live_server.url, owner_of(project))
-    page.goto(live_server.url + reverse("dashboard:jobs", args=[project.pk]))
+    page.goto(live_server.url + reverse("platform:jobs", args=[project.pk]))
 
     page.context.clear_cookies()
 
@@ -82,9 +82,13 @@ def addresses(project, scenario):
     propose_checks(study.tracks.get(), [(values.Question(scenario.name, "a", 1, "b"), "1")])
     vote(study, "2", "1")
     make_scenario(project, "a" * 150)
-    routes = {name: [] for name in ["project", "new_study", "workers"]}
-    routes |= {"study": [study.pk], "checks": [study.pk], "worker": [Worker.objects.first().pk]}
-    return [reverse(f"dashboard:{name}", args=[project.pk, *ids]) for name, ids in routes.items()]
+    routes = {name: [] for name in ["dashboard:project", "annotation:new_study", "annotation:workers"]}
+    routes |= {
+        "clustering:study": [study.pk],
+        "annotation:checks": [study.pk],
+        "annotation:worker": [Worker.objects.first().pk],
+    }
+    return [reverse(name, args=[project.pk, *ids]) for name, ids in routes.items()]
 
 
 def test_pages_fit_a_phone_and_pass_axe(new_page, live_server, project, addresses):

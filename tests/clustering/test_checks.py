@@ -85,7 +85,7 @@ def test_a_second_study_uses_the_checks_of_the_first_and_keeps_their_answers(own
     assert ",First," not in answer_log(project.scenarios.all())
 
     check = checks_of(second).filter(task__grades=True).first()
-    url = reverse("dashboard:decide_check", args=[project.pk, second.pk, check.pk])
+    url = reverse("annotation:decide_check", args=[project.pk, second.pk, check.pk])
     assert "11 in use" not in page
     owner_client.post(url, {"action": "withdraw"})
     assert "11 in use" in owner_client.get(second.get_absolute_url()).text

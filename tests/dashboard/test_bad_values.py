@@ -120,4 +120,4 @@ def test_no_value_in_any_field_crashes_a_page(db, mturk):
 
     assert faults == {}
     reached = {(target, name) for target, _, name, _ in tried}
-    assert reached >= {("dashboard:invite", "role"), ("dashboard:settings", "name")}
+    assert reached >= {("platform:invite", "role"), ("platform:settings", "name")}

@@ -57,7 +57,7 @@ def test_every_members_route_answers_a_form_with_a_redirect_that_is_safe_to_relo
                     if wrote or first.content != reloaded.content:
                         faults.append(f"{route} changes on a reload")
     assert faults == []
-    assert kept >= {"crowd:publish", "crowd:extend_batch", "annotation:upload", "dashboard:new_study"}
+    assert kept >= {"crowd:publish", "crowd:extend_batch", "annotation:upload", "annotation:new_study"}
 
 
 @pytest.fixture

@@ -40,14 +40,15 @@ ACCESS = {
     },
     "researcher": {
         "annotation": """new_collection collection steer_collection collection_terms change_target
-            flagged_esds decide_esd upload batch_results preview""",
+            flagged_esds decide_esd upload batch_results preview new_study study_terms checks decide_check
+            workers find_worker worker exclude_worker readmit_worker""",
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
-            adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse""",
+            adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse
+            studies study steer_study comments steer_track""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": "money ledger ledger_file link_visits batch submission consent_text link_problem",
-        "dashboard": """studies new_study study steer_study study_terms comments checks decide_check
-            steer_track workers find_worker worker exclude_worker readmit_worker jobs retry_jobs retry_job
-            settings members report report_download data export export_run""",
+        "dashboard": "report report_download data export export_run",
+        "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate""",
         "api": """jobs job scenarios scenario script esds studies study answers documents document splits
@@ -56,7 +57,8 @@ ACCESS = {
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses
             decide_submission compensate settle_bonus erase_worker mark_link_visits withdraw_limit_request""",
-        "dashboard": "delete_project invite withdraw_invitation change_role remove_member",
+        "dashboard": "delete_project",
+        "platform": "invite withdraw_invitation change_role remove_member",
     },
     "superuser": {
         "platform": "give_sign_in_link sign_in_link_given",
@@ -69,7 +71,7 @@ NEEDS = {
     for namespace, names in namespaces.items()
     for name in names.split()
 }
-OWNERS_POST = {"dashboard:settings"}
+OWNERS_POST = {"platform:settings"}
 ROLES = ["reviewer", "researcher", "owner"]
 # The root of the API is no page, and undoing needs the id of a review.
 ONLY_404 = {"api:api-root", "simplification:undo", "coverage:undo"}

@@ -36,7 +36,7 @@ def test_first_crash_is_told_with_what_to_do(project, owner_client):
 
     assert die(document.job) == "waiting"
 
-    for url in (reverse("dashboard:jobs", args=[project.pk]), document.get_absolute_url()):
+    for url in (reverse("platform:jobs", args=[project.pk]), document.get_absolute_url()):
         assert f"died once, most likely for lack of memory. {ADVICE}" in owner_client.get(url).text
     assert "1 job may have run out of memory" in owner_client.get(project.get_absolute_url()).text
 

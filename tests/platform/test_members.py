@@ -31,7 +31,7 @@ def roles(project):
 
 
 def test_newcomer_makes_an_account_by_a_link_that_works_once(owner_client, project):
-    url = reverse("dashboard:invite", args=[project.pk])
+    url = reverse("platform:invite", args=[project.pk])
     link = secret_in(owner_client.post(url, {"role": "reviewer"}, follow=True))
     assert Client().get(link).status_code == 200
     assert link.split("/")[-2] not in str(Invitation.objects.values().get())
@@ -102,9 +102,9 @@ def test_owner_changes_a_role_and_removes_the_member(owner_client, project):
     member = make_member(project)
     arguments = [project.pk, member.memberships.get().pk]
 
-    owner_client.post(reverse("dashboard:change_role", args=arguments), {"role": "reviewer"})
+    owner_client.post(reverse("platform:change_role", args=arguments), {"role": "reviewer"})
     assert roles(project)[member.username] == "reviewer"
-    owner_client.post(reverse("dashboard:remove_member", args=arguments))
+    owner_client.post(reverse("platform:remove_member", args=arguments))
     assert member.username not in roles(project)
 
 
@@ -115,10 +115,10 @@ def test_invitation_works_only_while_its_sender_is_an_owner(client, project):
     assert client.post(link, NEWCOMER).status_code == 404
 
 
-@pytest.mark.parametrize("route", ["dashboard:invite", "platform:make_token", "platform:give_sign_in_link"])
+@pytest.mark.parametrize("route", ["platform:invite", "platform:make_token", "platform:give_sign_in_link"])
 def test_secret_is_shown_once_on_a_page_that_can_be_reloaded(owner_client, project, route):
     User.objects.update(is_superuser=True)
-    arguments = {"dashboard:invite": [project.pk], "platform:give_sign_in_link": [owner_of(project).pk]}
+    arguments = {"platform:invite": [project.pk], "platform:give_sign_in_link": [owner_of(project).pk]}
 
     sent = owner_client.post(reverse(route, args=arguments.get(route)), {"role": "reviewer", "name": "Notes"})
     stored = str(Session.objects.get().get_decoded())

@@ -71,8 +71,8 @@ def test_a_study_is_stopped_while_a_worker_is_excluded(project):
     assignment = visit(study.pool, "careless")
     answer_page(assignment, "2")
     answer_page(assignment, "2")
-    stop = owner_posts(project, "dashboard:steer_study", study.pk, action="stop")
-    exclude = owner_posts(project, "dashboard:exclude_worker", assignment.worker_id)
+    stop = owner_posts(project, "clustering:steer_study", study.pk, action="stop")
+    exclude = owner_posts(project, "annotation:exclude_worker", assignment.worker_id)
 
     responses = interleave(stop, exclude, after='UPDATE "crowd_task"')
 

@@ -62,6 +62,6 @@ def test_jobs_page_says_when_a_round_waits_for_want_of_its_worker(project, owner
     if served:
         record_heartbeat(Queue.ROUNDS)
 
-    page = owner_client.get(reverse("dashboard:jobs", args=[project.pk])).text
+    page = owner_client.get(reverse("platform:jobs", args=[project.pk])).text
 
     assert ("waiting behind other jobs" in page, "no background process" in page) == (not served, False)

@@ -39,7 +39,7 @@ def pears(monkeypatch):
         return verdicts[0] if all(verdict == verdicts[0] for verdict in verdicts) else None
 
     # Any route that takes two ids will do.
-    kind = ReviewKind("pear", "pears", decide, "dashboard:study", "dashboard:study")
+    kind = ReviewKind("pear", "pears", decide, "clustering:study", "clustering:study")
     monkeypatch.setitem(REVIEW_KINDS, "pears", kind)
 
 

@@ -169,7 +169,7 @@ def _alignment(scenario, esds, owner, fake, text):
         "scenario_id": scenario.pk,
         "esd_id": question.source_esd_id,
         "question_id": question.pk,
-        "dashboard question_id": check.pk,
+        "annotation:decide_check question_id": check.pk,
         "correction_id": rename_event(scenario, owner, key("a2"), text).pk,
         "run_id": run.pk,
         "clustering number": run.number,

@@ -6,11 +6,11 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario, Study
+from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.clustering.models import Run
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
 from scriptloom.dashboard.exports.tables import votes_of
-from scriptloom.dashboard.views.studies import study_or_404
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment
 from scriptloom.platform.errors import RefusedError

@@ -1,18 +1,22 @@
-"""The list of projects, and a project's overview."""
+"""The list of projects, a project's overview, and its deletion."""
 
 from typing import cast
 
+from django.contrib import messages
 from django.contrib.auth.decorators import login_required
 from django.contrib.auth.models import User
 from django.db.models import Count
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
+from django.views.decorators.http import require_POST
 
+from scriptloom.annotation.figures.costs import Cost
 from scriptloom.annotation.models import Answer, Scenario, Study
-from scriptloom.dashboard.figures.attention import concerns
-from scriptloom.dashboard.figures.costs import Cost
-from scriptloom.dashboard.figures.scenarios import scenario_rows
+from scriptloom.dashboard.overview.concerns import concerns
+from scriptloom.dashboard.overview.scenarios import scenario_rows
+from scriptloom.dashboard.project_deletion import delete_project
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.forms import ProjectForm
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.pagination import requested_page
@@ -62,4 +66,16 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         "job": busy.order_by("state", "pk").first(),
         "job_count": busy.count(),
     }
-    return render(request, "dashboard/project.html", context)
+    return render(request, "dashboard/overview.html", context)
+
+
+@require_POST
+@requires(Role.OWNER)
+def delete(request: MemberRequest, project: Project) -> HttpResponse:
+    try:
+        delete_project(project, typed_name=request.POST.get("name", ""))
+    except RefusedError as error:
+        messages.error(request, str(error))
+        return redirect("platform:settings", project.pk)
+    messages.success(request, f"“{project.name}” is deleted.")
+    return redirect("dashboard:home")

@@ -54,7 +54,7 @@ def test_erasure_waits_for_an_open_link_visit_until_it_is_paid(owner_client, pro
     answer_page(assignment, "2")
     finish_assignment(assignment)
     assert stored_ids() == ["ann"]
-    page = owner_client.get(reverse("dashboard:worker", args=[project.pk, assignment.worker_id]))
+    page = owner_client.get(reverse("annotation:worker", args=[project.pk, assignment.worker_id]))
     assert "an open-link visit is not marked as paid" in page.text
     mark_paid(Assignment.objects.all(), paid=True)
     assert stored_ids() == [""]

@@ -21,7 +21,7 @@ def work(request, project, paid_pool):
             Track.objects.update(state=Track.State.FINISHED)
             paid_pool.tasks.update(open=False)
 
-        return paid_pool, reverse("dashboard:study", args=[project.pk, Study.objects.get().pk]), end
+        return paid_pool, reverse("clustering:study", args=[project.pk, Study.objects.get().pk]), end
     collection = create_collection(project, "Cars", {make_scenario(project, "car", {}): 1})
     page = reverse("annotation:collection", args=[project.pk, collection.pk])
     return collection.pool, page, lambda: write_esd(collection, "writer", CAR)

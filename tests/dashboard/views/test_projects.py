@@ -13,7 +13,13 @@ from scriptloom.crowd.models import Assignment, Batch, Worker
 from scriptloom.platform.models import Job, Project, Role
 from tests.support.factories import make_asking_study, make_member, make_scenario, vote
 
-LISTS = ["project", "studies", "new_study", "workers", "jobs"]
+LISTS = [
+    "dashboard:project",
+    "clustering:studies",
+    "annotation:new_study",
+    "annotation:workers",
+    "platform:jobs",
+]
 
 
 def concerns(client, project):
@@ -41,15 +47,15 @@ def test_reviewer_is_sent_to_their_reviews(client, project):
 
 def test_scenarios_are_searched_and_paged_with_those_under_way_first(owner_client, project):
     for number in range(30):
-        make_scenario(project, f"PeriodicTask {number:02}", {})
+        make_scenario(project, f"Errand {number:02}", {})
     make_asking_study(make_scenario(project, "making tea"))
 
     def names(**query):
         page = owner_client.get(project.get_absolute_url(), query).context["page"]
         return [row.scenario.name for row in page]
 
-    assert names()[:2] == ["making tea", "PeriodicTask 00"]
-    assert names(q=" periodic task", page=2) == [f"PeriodicTask {number}" for number in range(25, 30)]
+    assert names()[:2] == ["making tea", "Errand 00"]
+    assert names(q=" errand", page=2) == [f"Errand {number}" for number in range(25, 30)]
 
 
 def test_list_pages_make_the_same_number_of_queries_at_any_size(owner_client, project):
@@ -60,7 +66,7 @@ def test_list_pages_make_the_same_number_of_queries_at_any_size(owner_client, pr
             request_run(scenario)
             study = make_asking_study(scenario)
             vote(study, "1", "2", "3")
-        urls = [reverse(f"dashboard:{name}", args=[project.pk]) for name in LISTS]
+        urls = [reverse(name, args=[project.pk]) for name in LISTS]
         counts = {}
         for name, url in zip([*LISTS, "study", "home"], [*urls, study.get_absolute_url(), "/"], strict=True):
             with CaptureQueriesContext(connection) as queries:
@@ -87,9 +93,9 @@ def test_failed_job_shows_its_cause_until_it_is_retried(owner_client, project, s
     request_run(scenario)
     Job.objects.update(state="failed", error="The model is missing.", finished_at=timezone.now())
     assert concerns(owner_client, project) == ["1 job failed"]
-    assert "The model is missing." in owner_client.get(reverse("dashboard:jobs", args=[project.pk])).text
+    assert "The model is missing." in owner_client.get(reverse("platform:jobs", args=[project.pk])).text
 
-    owner_client.post(reverse("dashboard:retry_job", args=[project.pk, Job.objects.get().pk]))
+    owner_client.post(reverse("platform:retry_job", args=[project.pk, Job.objects.get().pk]))
 
     assert (Job.objects.get().state, concerns(owner_client, project)) == ("waiting", [])
 
@@ -101,26 +107,23 @@ def test_waiting_job_blames_a_missing_process_only_if_its_queue_is_idle(owner_cl
         "Jobs are waiting, but no background process seems to be running"
     ]
 
-    Job.objects.create(project=project, name="clustering.advance", state="running", alive_at=timezone.now())
+    Job.objects.create(project=project, name="clustering.rescore", state="running", alive_at=timezone.now())
     assert concerns(owner_client, project) == ["1 job waiting for a long time"]
 
 
 def test_refreshing_page_leaves_messages_for_the_next_one(owner_client, project):
-    owner_client.post(reverse("dashboard:settings", args=[project.pk]), {"name": "Renamed"})
+    owner_client.post(reverse("platform:settings", args=[project.pk]), {"name": "Renamed"})
     owner_client.get(project.get_absolute_url(), headers={"X-Live": "1"})
 
     assert "The name is saved." in owner_client.get(project.get_absolute_url()).text
     assert Project.objects.get().name == "Renamed"
 
 
-@pytest.mark.parametrize("route", ["settings", "delete_project"])
+@pytest.mark.parametrize("route", ["platform:settings", "dashboard:delete_project"])
 def test_only_owners_rename_or_delete(client, project, route):
     client.force_login(make_member(project))
 
-    assert (
-        client.post(reverse(f"dashboard:{route}", args=[project.pk]), {"name": project.name}).status_code
-        == 403
-    )
+    assert client.post(reverse(route, args=[project.pk]), {"name": project.name}).status_code == 403
 
 
 def test_project_is_deleted_only_by_name_and_when_nobody_can_lose_by_it(owner_client, project, scenario):

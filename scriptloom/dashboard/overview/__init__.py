@@ -1,0 +1,1 @@
+"""What a project's overview shows, gathered from every app."""

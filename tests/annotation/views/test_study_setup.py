@@ -1,0 +1,102 @@
+import pytest
+from django.urls import reverse
+
+from scriptloom.annotation.collection.collections import create_collection
+from scriptloom.annotation.models import Study
+from tests.support.factories import TEA, make_asking_study, make_project, make_scenario
+
+
+@pytest.fixture
+def study(scenario):
+    return make_asking_study(
+        scenario, [("a", 2, "b"), ("a", 4, "c")], budget=10, terms={"assignment_size": 1}
+    )
+
+
+def defaults(response, *forms):
+    """What a browser sends for these forms when nothing is touched."""
+    fields = [field for name in forms for field in response.context[name]]
+    return {field.name: field.value() for field in fields if field.value() is not None}
+
+
+def set_up(client, project, **changes):
+    url = reverse("annotation:new_study", args=[project.pk])
+    data = defaults(client.get(url), "scenarios", "method", "rules", "terms")
+    return client.post(url, data | changes)
+
+
+def test_untouched_form_starts_a_study_with_the_defaults_and_leads_to_the_checks(
+    owner_client, project, scenario
+):
+    response = set_up(owner_client, project)
+
+    study, fresh = Study.objects.get(), Study()
+    assert response.url == reverse("annotation:checks", args=[project.pk, study.pk])
+    assert list(study.tracks.values_list("scenario", "budget", "state")) == [(scenario.pk, 160, "clustering")]
+    for name in ["options", "round_size", "check_share", "accuracy_bar", "idle_seconds", "straggler_seconds"]:
+        assert getattr(study, name) == getattr(fresh, name)
+
+
+def test_options_reach_the_study_in_its_own_units(owner_client, project, scenario):
+    chosen = {"method": "paper", "clustering": "spectral", "outlier_share": 0, "seed": 7}
+    set_up(
+        owner_client,
+        project,
+        **chosen,
+        check_share=0,
+        idle_minutes=5,
+        stop_when_still="on",
+        assignment_size=12,
+    )
+
+    study = Study.objects.get()
+    assert study.options == chosen
+    assert (study.check_share, study.idle_seconds, study.stop_when_still) == (0, 300, True)
+    assert study.pool.assignment_size == 12
+
+
+@pytest.mark.parametrize(
+    ("change", "words"),
+    [
+        ({"scenarios": []}, "Choose at least one scenario."),
+        ({"budget": 0}, "greater than or equal to 1"),
+        ({"clustering": "spectral"}, "belongs to the paper method"),
+        ({"check_share": 90}, "less than or equal to 50"),
+    ],
+)
+def test_bad_set_up_names_the_cause_and_keeps_what_was_typed(owner_client, project, scenario, change, words):
+    response = set_up(owner_client, project, title="My own title", **change)
+
+    assert words in response.text
+    assert 'value="My own title"' in response.text
+    assert not Study.objects.exists()
+
+
+def test_only_free_scenarios_of_this_project_with_two_esds_can_be_chosen(owner_client, project, study):
+    make_scenario(project, "free")
+    single = make_scenario(project, "single", {"a": TEA["a"]})
+
+    for barred in [study.tracks.get().scenario, single, make_scenario(make_project())]:
+        assert "cannot be chosen" in set_up(owner_client, project, scenarios=[barred.pk]).text
+    assert Study.objects.count() == 1
+
+
+def test_study_waits_only_for_the_scenarios_that_are_being_collected(owner_client, project, scenario):
+    empty = make_scenario(project, "to be collected", {})
+    create_collection(project, "More", {empty: 5})
+
+    assert "needs at least 2 ESDs" in set_up(owner_client, project, scenarios=[empty.pk], wait="").text
+    set_up(owner_client, project, scenarios=[scenario.pk, empty.pk])
+
+    tracks = Study.objects.get().tracks.values_list("scenario", "state")
+    assert dict(tracks) == {scenario.pk: "clustering", empty.pk: "waiting"}
+
+
+def test_terms_can_be_edited_later(owner_client, project, study):
+    url = reverse("annotation:study_terms", args=[project.pk, study.pk])
+    data = defaults(owner_client.get(url), "rules", "terms")
+
+    owner_client.post(url, data | {"title": "Renamed", "accuracy_bar": 70, "lease_minutes": 3})
+
+    study = Study.objects.get()
+    assert (study.pool.title, study.accuracy_bar, study.pool.lease_seconds) == ("Renamed", 0.7, 180)
