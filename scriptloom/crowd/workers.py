@@ -12,7 +12,7 @@ from scriptloom.crowd.models import Worker
 from scriptloom.crowd.models.workers import LINK, MAX_ID_LENGTH, SIMULATED
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
-from scriptloom.platform.rate_limits import take
+from scriptloom.platform.rate_limits import count_attempt
 
 # Sent with `worker`, inside the transaction, so that higher apps can withdraw or restore their replies.
 worker_excluded = Signal()
@@ -57,7 +57,7 @@ def recognise_visitor(project: Project, external_id: str, address: str) -> Worke
     if known := project.workers.filter(provider=LINK, id_hash=id_hash).first():
         return known
     with transaction.atomic():
-        take(f"new-worker {project.pk} {address}", settings.NEW_WORKERS_PER_HOUR, timedelta(hours=1))
+        count_attempt(f"new-worker {project.pk} {address}", settings.NEW_WORKERS_PER_HOUR, timedelta(hours=1))
         return recognise_worker(project, LINK, external_id)
 
 

@@ -1,18 +1,20 @@
-"""The root URLs. Workers' pages come first, as they take most of the traffic."""
+"""The dashboard's own URLs."""
 
 from django.urls import include, path
 
-from scriptloom.dashboard import admin, api
+from scriptloom.dashboard.views import data, projects
 
+app_name = "dashboard"
+project_patterns = [
+    path("", projects.overview, name="project"),
+    path("settings/delete/", projects.delete, name="delete_project"),
+    path("studies/<int:study_id>/report/", data.report, name="report"),
+    path("studies/<int:study_id>/report.json", data.report_download, name="report_download"),
+    path("data/", data.data, name="data"),
+    path("data/runs/<int:run_id>.zip", data.export_run, name="export_run"),
+    path("data/<str:name>", data.export, name="export"),
+]
 urlpatterns = [
-    path("", include("scriptloom.annotation.urls")),
-    path("", include("scriptloom.crowd.urls")),
-    path("", include("scriptloom.platform.urls")),
-    path("", include("scriptloom.clustering.urls")),
-    path("", include("scriptloom.review.urls")),
-    path("", include("scriptloom.simplification.urls")),
-    path("", include("scriptloom.coverage.urls")),
-    path("", include("scriptloom.dashboard.pages")),
-    path("api/", api.root.urls),
-    path("admin/", admin.site.urls),
+    path("", projects.home, name="home"),
+    path("projects/<int:project_id>/", include(project_patterns)),
 ]

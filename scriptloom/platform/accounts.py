@@ -9,7 +9,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.http import HttpRequest
 
-from scriptloom.platform.rate_limits import address_of, give_back, take
+from scriptloom.platform.rate_limits import address_of, count_attempt, refund_attempt
 
 ATTEMPT_PERIOD = timedelta(minutes=15)
 
@@ -32,7 +32,7 @@ def sign_in_attempt(request: HttpRequest, username: str) -> Iterator[None]:
     }
     with transaction.atomic():
         for subject, limit in limits.items():
-            take(subject, limit, ATTEMPT_PERIOD)
+            count_attempt(subject, limit, ATTEMPT_PERIOD)
     yield
     for subject in limits:
-        give_back(subject)
+        refund_attempt(subject)

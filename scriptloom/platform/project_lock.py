@@ -85,4 +85,4 @@ class ProjectLockMiddleware:
             return None
         if Project.objects.filter(pk=scope.project_id).exists():
             return None
-        return render(request, "work/unknown.html" if scope.as_worker else "404.html", status=404)
+        return render(request, "work/invalid_link.html" if scope.as_worker else "404.html", status=404)

@@ -38,7 +38,7 @@ def address_of(request: HttpRequest) -> str:
 
 
 @transaction.atomic
-def take(subject: str, limit: int, period: timedelta) -> None:
+def count_attempt(subject: str, limit: int, period: timedelta) -> None:
     """Count one more, or raise `RateLimitError`. A period begins with its first count."""
     now = timezone.now()
     counter, _ = RateLimit.objects.select_for_update().get_or_create(
@@ -52,11 +52,11 @@ def take(subject: str, limit: int, period: timedelta) -> None:
     counter.save()
 
 
-def give_back(subject: str) -> None:
+def refund_attempt(subject: str) -> None:
     RateLimit.objects.filter(key=_key(subject), used__gt=0).update(used=F("used") - 1)
 
 
-def drop_renewed() -> None:
+def drop_expired_counters() -> None:
     RateLimit.objects.filter(renews_at__lte=timezone.now()).delete()
 
 

@@ -74,7 +74,7 @@ MIDDLEWARE = [
     "scriptloom.platform.project_lock.ProjectLockMiddleware",
 ]
 
-ROOT_URLCONF = "scriptloom.dashboard.urls"
+ROOT_URLCONF = "scriptloom.dashboard.root_urls"
 TEMPLATES = [
     {
         "BACKEND": "django.template.backends.django.DjangoTemplates",

@@ -58,7 +58,7 @@ def test_second_site_on_one_home_is_refused(monkeypatch):
 
 def test_web_process_loads_no_language_model():
     program = (
-        "import sys, scriptloom.platform.wsgi, scriptloom.dashboard.urls;"
+        "import sys, scriptloom.platform.wsgi, scriptloom.dashboard.root_urls;"
         "print(sorted({'spacy', 'onnxruntime', 'gensim', 'sklearn', 'torch'} & set(sys.modules)))"
     )
 

@@ -95,7 +95,7 @@ def watch(request: HttpRequest, project: Project, collection_id: int) -> HttpRes
         .order_by("-pk")[:_LATEST_COMMENTS],
         "section": "studies",
     }
-    return render(request, "annotation/collection/watch.html", context)
+    return render(request, "annotation/collection/progress.html", context)
 
 
 @require_POST

@@ -14,7 +14,7 @@ from scriptloom.crowd.providers.base import EntryRefused
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Entry, HandOff, Status
 from scriptloom.crowd.workers import recognise_worker
-from scriptloom.platform.rate_limits import take
+from scriptloom.platform.rate_limits import count_attempt
 
 DECIDED_OR_CLAIMED = (*CLAIMED, Status.REJECTED)
 # Each costs a call to the provider, whose rate limit our payments need too.
@@ -23,7 +23,7 @@ LOOKUPS_PER_HOUR = 20
 
 def find_entry(part: Part, worker_id: str, address: str) -> Entry:
     """The attempt that this worker has under way, for one who came by a link that did not name it."""
-    take(f"entry-lookup {part.batch_id} {address}", LOOKUPS_PER_HOUR, timedelta(hours=1))
+    count_attempt(f"entry-lookup {part.batch_id} {address}", LOOKUPS_PER_HOUR, timedelta(hours=1))
     reports = get_provider(part.batch.provider).reports(part.external_id) if part.external_id else []
     for report in reports:
         if report.worker == worker_id.strip() and report.status == Status.WORKING:

@@ -30,7 +30,7 @@ def worker_page(view: View) -> View:
         if assignment is None and request.method == "POST":
             return _for_script(request, redirect(request.path))
         if assignment is None:
-            return render(request, "work/unknown.html", status=404)
+            return render(request, "work/invalid_link.html", status=404)
         join_project(request, assignment.pool.project_id, as_worker=True)
         return allow_provider(_for_script(request, view(request, assignment, **arguments)), assignment.batch)
 

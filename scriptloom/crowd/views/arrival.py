@@ -25,7 +25,7 @@ logger = logging.getLogger(__name__)
 def arrive(request: HttpRequest, token: str) -> HttpResponse:
     part = Part.objects.select_related("batch__pool__project").filter(token=token).first()
     if part is None:
-        return render(request, "work/unknown.html", status=404)
+        return render(request, "work/invalid_link.html", status=404)
     join_project(request, part.batch.pool.project_id, as_worker=True)
     return allow_provider(_respond(request, part), part.batch)
 

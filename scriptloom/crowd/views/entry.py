@@ -21,7 +21,7 @@ from scriptloom.platform.rate_limits import RateLimitError, address_of
 def enter(request: HttpRequest, token: str) -> HttpResponse:
     batch = Batch.objects.select_related("pool__project").filter(token=token, provider=LINK).first()
     if batch is None:
-        return render(request, "work/unknown.html", status=404)
+        return render(request, "work/invalid_link.html", status=404)
     join_project(request, batch.pool.project_id, as_worker=True)
     context: dict[str, object] = {"pool": batch.pool, "batch": batch}
     # What a person has typed into the form says nothing about the link.
@@ -34,7 +34,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
             raise RefusedError("Others could enter the same. Please enter the id that is yours alone.")
         worker = recognise_visitor(batch.pool.project, worker_id, address_of(request))
     except RateLimitError as error:
-        return render(request, "work/crowded.html", context | {"wait": error.wait}, status=429)
+        return render(request, "work/rate_limited.html", context | {"wait": error.wait}, status=429)
     except RefusedError as error:
         return render(request, "work/enter.html", context | {"error": error}, status=400)
     try:

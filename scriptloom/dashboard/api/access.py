@@ -28,7 +28,7 @@ class TokenAuth(HttpBearer):
         return user_of_token(token)
 
 
-def researched(request: ApiRequest, project_id: int) -> Project:
+def project_for_researcher(request: ApiRequest, project_id: int) -> Project:
     """The project, for its researchers and owners. Routes fetch every other row through it."""
     membership = get_object_or_404(request.auth.memberships.select_related("project"), project_id=project_id)
     if not membership.is_researcher:

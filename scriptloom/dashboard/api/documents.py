@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
-from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged, paged_as
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.exports import simplified_text, split_record, splits_of
@@ -56,15 +56,17 @@ class SplitOut(Schema):
 @router.get("/projects/{project_id}/documents", response=list[DocumentOut])
 @paged
 def documents(request: ApiRequest, project_id: Id) -> QuerySet[Document]:
-    return documents_of(researched(request, project_id)).order_by("pk")
+    return documents_of(project_for_researcher(request, project_id)).order_by("pk")
 
 
 @router.get("/projects/{project_id}/documents/{document_id}", response=DocumentWithTextOut)
 def document(request: ApiRequest, project_id: Id, document_id: Id) -> Document:
-    return get_object_or_404(documents_of(researched(request, project_id)), pk=document_id)
+    return get_object_or_404(documents_of(project_for_researcher(request, project_id)), pk=document_id)
 
 
 @router.get("/projects/{project_id}/documents/{document_id}/splits", response=list[SplitOut])
 @paged_as(split_record)
 def splits(request: ApiRequest, project_id: Id, document_id: Id) -> QuerySet[Split]:
-    return splits_of(get_object_or_404(documents_of(researched(request, project_id)), pk=document_id))
+    return splits_of(
+        get_object_or_404(documents_of(project_for_researcher(request, project_id)), pk=document_id)
+    )

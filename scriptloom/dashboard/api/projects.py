@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
-from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged
 from scriptloom.platform.models import Job, Membership, Role
 
@@ -46,10 +46,10 @@ def project(request: ApiRequest, project_id: Id) -> Membership:
 @router.get("/projects/{project_id}/jobs", response=list[JobOut])
 @paged
 def jobs(request: ApiRequest, project_id: Id, state: Job.State | None = None) -> QuerySet[Job]:
-    rows = researched(request, project_id).jobs.order_by("pk")
+    rows = project_for_researcher(request, project_id).jobs.order_by("pk")
     return rows.filter(state=state) if state else rows
 
 
 @router.get("/projects/{project_id}/jobs/{job_id}", response=JobOut)
 def job(request: ApiRequest, project_id: Id, job_id: Id) -> Job:
-    return get_object_or_404(researched(request, project_id).jobs, pk=job_id)
+    return get_object_or_404(project_for_researcher(request, project_id).jobs, pk=job_id)

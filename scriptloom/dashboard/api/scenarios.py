@@ -12,7 +12,7 @@ from pydantic import ConfigDict
 
 from scriptloom.annotation.models import Esd, Scenario
 from scriptloom.clustering.current_script import shown_script
-from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.platform.models import Project
@@ -59,18 +59,20 @@ class ScriptOut(Schema):
 @router.get("/projects/{project_id}/scenarios", response=list[ScenarioOut])
 @paged
 def scenarios(request: ApiRequest, project_id: Id) -> QuerySet[Scenario]:
-    return _counted(researched(request, project_id)).order_by("pk")
+    return _counted(project_for_researcher(request, project_id)).order_by("pk")
 
 
 @router.get("/projects/{project_id}/scenarios/{scenario_id}", response=ScenarioOut)
 def scenario(request: ApiRequest, project_id: Id, scenario_id: Id) -> Scenario:
-    return get_object_or_404(_counted(researched(request, project_id)), pk=scenario_id)
+    return get_object_or_404(_counted(project_for_researcher(request, project_id)), pk=scenario_id)
 
 
 @router.get("/projects/{project_id}/scenarios/{scenario_id}/script", response=ScriptOut)
 def script(request: ApiRequest, project_id: Id, scenario_id: Id) -> JsonResponse:
     """The current run, with the researchers' corrections."""
-    shown = shown_script(get_object_or_404(researched(request, project_id).scenarios, pk=scenario_id))
+    shown = shown_script(
+        get_object_or_404(project_for_researcher(request, project_id).scenarios, pk=scenario_id)
+    )
     if shown is None:
         raise HttpError(404, "This scenario has no script yet.")
     # As the engine writes it: the schema would drop the fields that it does not name.
@@ -80,7 +82,7 @@ def script(request: ApiRequest, project_id: Id, scenario_id: Id) -> JsonResponse
 @router.get("/projects/{project_id}/esds", response=list[EsdOut])
 @paged
 def esds(request: ApiRequest, project_id: Id, scenario_id: Id | None = None) -> QuerySet[Esd]:
-    project = researched(request, project_id)
+    project = project_for_researcher(request, project_id)
     rows = Esd.objects.filter(scenario__project=project).select_related("author").order_by("pk")
     if scenario_id is not None:
         rows = rows.filter(scenario=get_object_or_404(project.scenarios, pk=scenario_id))

@@ -10,7 +10,7 @@ from ninja import Field, Router, Schema
 
 from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.models import Answer, Study, Track
-from scriptloom.dashboard.api.access import ApiRequest, Id, researched
+from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged
 from scriptloom.platform.models import Project
 
@@ -63,12 +63,12 @@ class AnswerOut(Schema):
 @router.get("/projects/{project_id}/studies", response=list[StudyOut])
 @paged
 def studies(request: ApiRequest, project_id: Id) -> QuerySet[Study]:
-    return _studies_of(researched(request, project_id))
+    return _studies_of(project_for_researcher(request, project_id))
 
 
 @router.get("/projects/{project_id}/studies/{study_id}", response=StudyOut)
 def study(request: ApiRequest, project_id: Id, study_id: Id) -> Study:
-    return get_object_or_404(_studies_of(researched(request, project_id)), pk=study_id)
+    return get_object_or_404(_studies_of(project_for_researcher(request, project_id)), pk=study_id)
 
 
 @router.get("/projects/{project_id}/answers", response=list[AnswerOut])
@@ -76,7 +76,7 @@ def study(request: ApiRequest, project_id: Id, study_id: Id) -> Study:
 def answers(
     request: ApiRequest, project_id: Id, scenario_id: Id | None = None, study_id: Id | None = None
 ) -> QuerySet[Answer]:
-    project = researched(request, project_id)
+    project = project_for_researcher(request, project_id)
     rows = Answer.objects.filter(worker__project=project).order_by("pk")
     if scenario_id is not None:
         rows = rows.filter(question__scenario=get_object_or_404(project.scenarios, pk=scenario_id))

@@ -43,10 +43,10 @@ def export(project: Project, name: str, scenario: Scenario | None = None) -> Dow
     if name in _PICTURES:
         if scenario is None:
             raise RefusedError("A picture shows one script. Choose a scenario first.")
-        scripts = _some(tables.scripts_of(scenarios), f"“{subject}” has no script yet.")
+        scripts = _require_any(tables.scripts_of(scenarios), f"“{subject}” has no script yet.")
         return download(subject, name, _PICTURES[name](scripts[0]))
     if name == "esds.xml":
-        esds = _some(tables.esds_of(scenarios), f"“{subject}” has no ESDs yet.")
+        esds = _require_any(tables.esds_of(scenarios), f"“{subject}” has no ESDs yet.")
         if scenario:
             return download(subject, name, formats.esds_to_xml(esds[0]))
         files = {f"{n:03}-{slug(one.name)}.xml": formats.esds_to_xml(one) for n, one in enumerate(esds, 1)}
@@ -56,7 +56,7 @@ def export(project: Project, name: str, scenario: Scenario | None = None) -> Dow
     raise RefusedError(f"There is no such export. The names are {', '.join(EXPORTS)}.")
 
 
-def _some(found: list[Value], refusal: str) -> list[Value]:
+def _require_any(found: list[Value], refusal: str) -> list[Value]:
     if not found:
         raise RefusedError(refusal)
     return found
