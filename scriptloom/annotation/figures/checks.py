@@ -1,11 +1,12 @@
 """Whether a study's check questions can stop a careless worker, and how many wait for a researcher."""
 
 import math
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from django.db.models import Count, Q
 
-from scriptloom.annotation.alignment.checks import checks_in_a_visit, checks_of, checks_wanted
+from scriptloom.annotation.alignment.checks import checks_in_a_visit, checks_wanted
 from scriptloom.annotation.models import Question, Study
 from scriptloom.engine.scripts.formats.read_result import counted
 
@@ -18,7 +19,7 @@ class CheckStatus:
 
     @property
     def to_confirm(self) -> int:
-        """No more than the study wants, however many scenarios have proposed one."""
+        """How many proposed checks to put before a researcher: no more than the study still lacks."""
         return max(min(self.proposed, checks_wanted(self.study) - self.in_use), 0)
 
     @property
@@ -49,9 +50,16 @@ class CheckStatus:
         return f"the bar needs {needed}, and the study has {self.in_use or 'none'} in use"
 
 
-def check_status(study: Study) -> CheckStatus:
-    counts = checks_of(study).aggregate(
+def check_statuses(studies: Sequence[Study]) -> list[CheckStatus]:
+    """A check belongs to its scenario, so it counts for every study of that scenario."""
+    checks = Question.objects.filter(scenario__tracks__study__in=studies).exclude(check_origin="")
+    rows = checks.values_list("scenario__tracks__study").annotate(
         in_use=Count("pk", filter=Q(task__grades=True)),
         proposed=Count("pk", filter=Q(check_origin=Question.CheckOrigin.PROPOSED)),
     )
-    return CheckStatus(study, **counts)
+    counts = {study_id: (in_use, proposed) for study_id, in_use, proposed in rows}
+    return [CheckStatus(study, *counts.get(study.pk, (0, 0))) for study in studies]
+
+
+def check_status(study: Study) -> CheckStatus:
+    return check_statuses([study])[0]

@@ -10,7 +10,7 @@ from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.annotation.collection.flags import flagged_esds
-from scriptloom.annotation.figures.checks import check_status
+from scriptloom.annotation.figures.checks import check_statuses
 from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.crowd.link_problems import link_problems
@@ -30,7 +30,7 @@ class Concern:
     text: str
     action: str
     url: str
-    # A dot's class.
+    # The CSS class that colours the dot before the text.
     tone: str = ""
 
 
@@ -77,7 +77,7 @@ def _links(project: Project) -> Iterator[Concern]:
 def _checks(project: Project) -> Iterator[Concern]:
     unfinished = Track.objects.filter(scenario__project=project).exclude(state=Track.State.FINISHED)
     studies = Study.objects.filter(pk__in=unfinished.values("study")).exclude(pool__state=Pool.State.CLOSED)
-    statuses = map(check_status, studies.select_related("pool").order_by("pk"))
+    statuses = check_statuses(list(studies.select_related("pool").order_by("pk")))
     for status in islice((status for status in statuses if status.to_confirm), MOST_OF_A_KIND):
         study = status.study
         text = f"{counted(status.to_confirm, 'check question')} to confirm in “{study}”"
@@ -100,7 +100,7 @@ def _workers(project: Project) -> Iterator[Concern]:
 
 
 def _questions(project: Project) -> Iterator[Concern]:
-    """Only those of a study: an imported corpus has thousands, which nobody means to go through."""
+    """Unsettled questions of studies. An imported corpus has thousands more, which nobody will go through."""
     unsettled = waiting_for_verdict(Question.objects.filter(track__study__pool__project=project))
     scenarios = unsettled.values_list("scenario", "scenario__name").annotate(count=Count("pk"))
     for scenario_id, name, count in scenarios.order_by("-count", "scenario")[:MOST_OF_A_KIND]:
