@@ -16,7 +16,7 @@ if TYPE_CHECKING:
     from scriptloom.engine.files.source import SourceFile
 
 _WRITTEN_AT_ONCE = 16_000
-# Some readers of JSON Lines take these for line ends.
+# Escaped, since some readers of JSON Lines take these characters for line ends.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 
 

@@ -10,7 +10,7 @@ import typer
 
 from scriptloom.engine.errors import InputWarning, ScriptloomError
 
-# What a shell reports for a program that its reader left, as `head` does.
+# The status that a shell reports when the reader of a pipe, such as `head`, has closed it.
 BROKEN_PIPE_STATUS = 141
 
 

@@ -1,1 +1,1 @@
-"""The root URLs, a project's overview, the API's root and the demo."""
+"""What spans the apps: the root URLs, a project's overview and deletion, exports, the API and the demo."""

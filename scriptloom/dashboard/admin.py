@@ -1,4 +1,4 @@
-"""Django's admin, for the superuser. It changes accounts and roles; the services alone change the rest."""
+"""Django's admin, for the superuser. Accounts and roles can be edited there; the rest is read-only."""
 
 from typing import Any
 
@@ -21,7 +21,7 @@ from scriptloom.platform.views.accounts import show_sign_in_link
 from scriptloom.review.models import Review
 from scriptloom.simplification.models import Document
 
-# Secrets, workers' ids, and a run's bulk.
+# Secrets, workers' ids, and a run's large JSON fields.
 _NEVER_SHOWN = {"token", "code", "digest", "pseudonym_key", "external_id", "id_hash", "inputs", "result"}
 
 _LIST_COLUMNS: dict[type[Model], tuple[str, ...]] = {

@@ -25,6 +25,6 @@ def delete_project(project: Project, *, typed_name: str) -> None:
         raise RefusedError("Workers are in the middle of a visit. Stop the work, and let them finish.")
     if project.jobs.filter(state=Job.State.RUNNING).exists():
         raise RefusedError("A job is running in this project. Try again when it has finished.")
-    # Answers restrict every other deletion, so that only this one can remove them.
+    # Answers' foreign keys block cascading deletes, so that none is lost by accident. So they go first.
     Answer.with_staged.filter(worker__project=project).delete()
     locked.delete()

@@ -22,9 +22,10 @@ def first_account() -> User:
 
 @contextmanager
 def sign_in_attempt(request: HttpRequest, username: str) -> Iterator[None]:
-    """Count an attempt before the password is checked, so that parallel ones count too. Success is free."""
+    """Count an attempt before its password is checked, so that parallel ones count. A success is refunded."""
     address, name = address_of(request), username.casefold()
-    # The wider limits stop guessing across names or addresses; one person's slips do not lock a lab out.
+    # The limits for a name alone and an address alone stop guessing from many addresses or at many names.
+    # They are higher, so that one person's typing errors do not lock out a lab that shares an address.
     limits = {
         f"sign-in {address} {name}": settings.SIGN_IN_ATTEMPTS,
         f"sign-in-from {address}": 10 * settings.SIGN_IN_ATTEMPTS,

@@ -17,7 +17,7 @@ from scriptloom.engine.files.limits import MEGABYTE
 from scriptloom.platform import wsgi
 from scriptloom.platform.bad_input import MAX_REQUEST_BYTES
 
-# Each holds one database connection.
+# The threads that run Django. Each holds one database connection.
 THREADS = 2
 DISCARD_SECONDS = 5
 
@@ -35,7 +35,7 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
     length = int(environ.get("CONTENT_LENGTH", 0))
     more = True
     with SpooledTemporaryFile(MEGABYTE) as body:
-        # Django refuses a request that is too long by its length alone.
+        # Stop reading at the limit: the length alone makes `BadInputMiddleware` refuse the request.
         while more and length <= MAX_REQUEST_BYTES:
             message = await receive()
             if message["type"] == "http.disconnect":

@@ -30,7 +30,7 @@ class BadInputMiddleware:
         length = request.META.get("CONTENT_LENGTH") or "0"
         if not str(length).isdecimal():
             return _refuse(request, 400, "The request does not say how long it is.")
-        # Before anything reads the body.
+        # Checked first, since looking at the form would read the whole body.
         if float(length) > MAX_REQUEST_BYTES:
             limit = MAX_FILE_BYTES // MEGABYTE
             return _refuse(request, 413, f"The limit for one upload is {limit} MB. Send the files in parts.")

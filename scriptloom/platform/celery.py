@@ -10,7 +10,7 @@ from scriptloom.platform.startup import ignore_system_proxy, start_django
 # Containers often run as root. Our messages are JSON that holds only a job's id, so they can run no code.
 warnings.filterwarnings("ignore", message="You're running the worker with superuser privileges")
 start_django()
-# Celery's default pool forks. Workers that do not fork keep the system's proxy.
+# Celery's default pool forks, and macOS may kill a forked process that looks up the system's proxy.
 os.register_at_fork(after_in_child=ignore_system_proxy)
 
 from scriptloom.platform.background.broker import RUN_JOB, RUN_PERIODIC_TASK, app  # noqa: E402

@@ -101,7 +101,7 @@ def _copy(source: Path, target: Path) -> None:
 
 
 def _move_away(database: Path) -> Path:
-    """Move, and not copy, since a damaged database cannot be read. Its log goes with it."""
+    """Move the file and its write-ahead log. A damaged database could not be copied through SQLite."""
     kept = _dated_file("before-restoring")
     for suffix in ("", "-wal", "-shm"):
         if (part := Path(f"{database}{suffix}")).exists():

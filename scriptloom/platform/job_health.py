@@ -1,4 +1,4 @@
-"""Which jobs are in trouble."""
+"""Which jobs have failed, have crashed or wait too long."""
 
 from datetime import timedelta
 
@@ -17,18 +17,18 @@ LONG_WAIT = timedelta(minutes=10)
 
 
 def failed_jobs(project: Project) -> QuerySet[Job]:
-    """Those whose work no later job has taken up."""
+    """Failed jobs, unless the same work has been queued again since."""
     later = Job.objects.filter(key=OuterRef("key"), pk__gt=OuterRef("pk"))
     return project.jobs.filter(~Exists(later), state=Job.State.FAILED)
 
 
 def crashed_jobs(project: Project) -> QuerySet[Job]:
-    """Those whose process died, and that are being tried again."""
+    """Jobs whose process died, and that are being tried again."""
     return project.jobs.filter(state__in=[Job.State.WAITING, Job.State.RUNNING], crashes__gt=0)
 
 
 def waiting_longer(project: Project, wait: timedelta) -> QuerySet[Job]:
-    # A retried job waits from its last sign of life, not from when it was first made.
+    # A retried job waits from its last heartbeat, not from when it was first queued.
     since = timezone.now() - wait
     return project.jobs.filter(state=Job.State.WAITING, created_at__lt=since).exclude(alive_at__gte=since)
 

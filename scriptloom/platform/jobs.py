@@ -19,6 +19,6 @@ for queue in Queue:
 
 @periodic_task("platform.drop_unread_messages", seconds=5 * 60)
 def drop_unread_messages() -> None:
-    """On a site with no rounds worker they would fill the broker."""
+    """On a site with no rounds worker, nobody reads that queue, and its messages would fill the broker."""
     if not is_served(Queue.ROUNDS):
         purge(Queue.ROUNDS)

@@ -9,7 +9,7 @@ _TOKENS = re.compile(r"(?<= )/(visit|work|arrive|join|sign-in)/[^/\s]+")
 
 
 class PlainFormatter(logging.Formatter):
-    """Only a record's first line starts at the margin, and nothing in it can steer a terminal."""
+    """Only a record's first line starts at the margin, and nothing in it can control a terminal."""
 
     def __init__(self) -> None:
         super().__init__("{asctime} {levelname} {name}: {message}", style="{")

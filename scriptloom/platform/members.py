@@ -70,7 +70,7 @@ def remove_member(membership: Membership) -> None:
 
 
 def require_another_owner(membership: Membership) -> None:
-    """Call it in a transaction. Its lock keeps two owners from stepping down at once."""
+    """Call it in a transaction. It locks the project, so that two owners cannot both step down."""
     project = Project.objects.select_for_update(no_key=True).get(pk=membership.project_id)
     owners = project.memberships.filter(role=Role.OWNER)
     others = owners.filter(user__is_active=True).exclude(pk=membership.pk)
@@ -80,5 +80,5 @@ def require_another_owner(membership: Membership) -> None:
 
 def _give_up_ownership(membership: Membership) -> None:
     require_another_owner(membership)
-    # Or they could come back by a link of their own.
+    # A former owner could otherwise accept one of their own unused invitations, and be an owner again.
     Invitation.objects.filter(project=membership.project_id, inviter=membership.user_id).delete()

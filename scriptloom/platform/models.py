@@ -14,7 +14,7 @@ def new_key() -> str:
 
 
 def digest_of(token: str) -> str:
-    """What is stored in place of a random token, so that a copy of the database opens nothing."""
+    """What is stored in place of a random token, so that a copy of the database holds no usable token."""
     return hashlib.sha256(token.encode()).hexdigest()
 
 
@@ -83,7 +83,7 @@ class Invitation(models.Model):
 
 
 class LimitRequest(models.Model):
-    """An owner's request for a higher money limit. Its terms never change, so a grant is of what was read."""
+    """An owner's request for a higher money limit. Never edited, so the superuser grants what they saw."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -139,11 +139,11 @@ class ResultPage(models.Model):
 
     key = models.CharField(max_length=20, primary_key=True)
     session = models.ForeignKey("sessions.Session", models.CASCADE, related_name="+")
-    # With no constraint, since the page may be the very one that says that its project has gone.
+    # No foreign key constraint: the stored page may be the 404 for a project that has just been deleted.
     project = models.ForeignKey(
         Project, models.CASCADE, null=True, blank=True, db_constraint=False, related_name="result_pages"
     )
-    # The reader's role there when the page was made.
+    # The reader's role in the project when the page was made.
     role = models.CharField(max_length=20, choices=Role, blank=True)
     status = models.PositiveSmallIntegerField()
     headers = models.JSONField()
@@ -152,7 +152,7 @@ class ResultPage(models.Model):
 
 
 class Job(models.Model):
-    """Background work. This row is the truth; a Celery message only says that it is worth a look."""
+    """Background work. This row holds its state; a Celery message only tells a worker to look at the row."""
 
     class State(models.TextChoices):
         WAITING = "waiting"
@@ -190,7 +190,7 @@ class Job(models.Model):
         return self.title
 
     def as_loaded(self) -> "models.QuerySet[Job]":
-        """This row, unless another process has moved it on since it was read."""
+        """A query for this row that is empty if another process has changed its state since it was read."""
         return Job.objects.filter(pk=self.pk, state=self.state, attempts=self.attempts)
 
     def report(self, progress: float, note: str = "") -> None:

@@ -16,7 +16,8 @@ from psycopg.pq import TransactionStatus
 
 from scriptloom.platform.models import Project
 
-# Advisory locks are granted in the order of asking. With a row lock, a stream of sharers would starve a job.
+# Advisory locks are granted in the order of asking. With a row lock, workers' overlapping shared locks could
+# keep a job that needs the exclusive one waiting for ever.
 _EXCLUSIVE = "SELECT pg_advisory_xact_lock(%s)"
 _SHARED = "SELECT pg_advisory_xact_lock_shared(%s)"
 
@@ -79,7 +80,7 @@ class ProjectLockMiddleware:
             return self.get_response(request)
 
     def process_exception(self, request: HttpRequest, error: Exception) -> HttpResponse | None:
-        """A request that found its project may find the project's rows gone a moment later."""
+        """Answer 404 to a request that failed because its project was deleted while it ran."""
         scope: _RequestScope = request.project_scope  # type: ignore[attr-defined]
         if scope.project_id is None or connection.in_atomic_block:
             return None

@@ -19,7 +19,7 @@ from django.utils.http import escape_leading_slashes
 from scriptloom.platform.models import Membership, ResultPage
 
 PARAMETER = "result"
-# Only for showing the page again. A form on it can be sent at any later time.
+# How long the page can be shown again. A form on it stays valid after that.
 KEPT_FOR = timedelta(hours=1)
 
 View = Callable[[HttpRequest], HttpResponse]
@@ -46,7 +46,7 @@ def drop_old_pages() -> None:
 
 
 def _take_key(request: HttpRequest) -> str:
-    """Take it out of the request, so that no link that a view builds leads back to the stored page."""
+    """Remove the stored page's key from the query, so that links built from the query do not carry it."""
     if PARAMETER not in request.GET:
         return ""
     query = request.GET.copy()
@@ -104,7 +104,7 @@ def _live_page(request: HttpRequest, get_response: View) -> HttpResponse:
     response = get_response(request)
     if response.status_code != HTTPStatus.METHOD_NOT_ALLOWED:
         return response
-    # The address only takes forms.
+    # This address accepts only POST, so there is no page to show at it.
     project_id = request.resolver_match.kwargs.get("project_id") if request.resolver_match else None
     return (
         redirect(settings.PROJECT_ROUTE, project_id) if project_id else redirect(settings.LOGIN_REDIRECT_URL)

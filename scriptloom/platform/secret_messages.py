@@ -5,6 +5,6 @@ from django.http import HttpRequest
 
 
 def show_secret(request: HttpRequest, advice: str, secret: str) -> None:
-    """It travels in the messages' cookie, so the database never holds it. Let nobody cache the next page."""
+    """The secret goes in the messages' cookie, not the database. The next view must be `never_cache`."""
     messages.success(request, advice)
     messages.info(request, secret, extra_tags="secret")

@@ -93,7 +93,7 @@ TEMPLATES = [
 ]
 FORM_RENDERER = "scriptloom.platform.forms.FormRenderer"
 
-# Above the import's own limit, whose refusal says what to do.
+# Higher than an import's own limit, so that users get its helpful message and not Django's bare 400.
 DATA_UPLOAD_MAX_NUMBER_FILES = 600
 # Some forms have a field for each of a project's scenarios.
 DATA_UPLOAD_MAX_NUMBER_FIELDS = 10_000

@@ -18,7 +18,7 @@ def create_token(user: User, name: str) -> str:
 def user_of_token(token: str) -> User | None:
     rows = ApiToken.objects.filter(digest=digest_of(token), user__is_active=True)
     found = rows.select_related("user").first()
-    # By the day, so that reading seldom has to wait for the database's writer.
+    # Only the day of use is recorded, so that most API reads write nothing and wait for no write lock.
     if found and found.used_on != timezone.localdate():
         rows.update(used_on=timezone.localdate())
     return found.user if found else None

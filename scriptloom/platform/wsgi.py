@@ -11,7 +11,7 @@ ignore_system_proxy()
 use_settings()
 application = get_wsgi_application()
 
-# Load the views now, so that no worker's first request waits for them, and spare the collector from ever
-# walking through them.
+# Load the views now, so that no worker's first request waits for them, and freeze them so that the
+# garbage collector does not scan them again.
 reverse("platform:healthz")
 gc.freeze()

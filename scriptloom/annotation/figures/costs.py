@@ -63,7 +63,7 @@ def esd_shares(project: Project, targets: Iterable[TargetProgress]) -> list[Shar
 
 
 def replies_by_people(project: Project, kind: str, scenario: str) -> Counter[tuple[int, int]]:
-    """By pool and scenario. `scenario` is the way from a lease to its scenario."""
+    """Counts by pool and scenario, less simulated workers'. `scenario` is the lookup from a lease to it."""
     visits = Assignment.objects.filter(pool__project=project, pool__kind=kind).exclude(
         batch__provider=SIMULATED
     )

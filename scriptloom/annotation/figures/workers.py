@@ -20,7 +20,7 @@ class WorkerRow:
     esds: int
 
 
-# Each puts first those whom a researcher most wants to look at.
+# Sort keys. The busiest, the fastest, the least accurate and the least agreeing workers come first.
 ORDERS: dict[str, Callable[[WorkerRow], float | None]] = {
     "answers": lambda row: -row.figures.answers,
     "esds": lambda row: -row.esds,

@@ -1,4 +1,4 @@
-"""Confirming the stable cases by which a study grades its workers."""
+"""Confirming the check questions by which a study grades its workers."""
 
 from django.db.models import Count, Q
 from django.http import HttpResponse
@@ -18,7 +18,7 @@ Origin = Question.CheckOrigin
 
 @requires(Role.RESEARCHER)
 def checks(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
-    """The next case that waits, or the one that is asked for. With none left, the checks in use."""
+    """The next proposed check, or the one that `?case=` names. With none left, the checks in use."""
     study = study_or_404(project, study_id)
     questions = checks_of(study).select_related("source_esd", "target_esd", "scenario")
     for_a_person = [Origin.PROPOSED, Origin.CONFIRMED, Origin.REFUSED]

@@ -14,5 +14,5 @@ def study_or_404(project: Project, study_id: int) -> Study:
 
 
 def job_trouble(project: Project) -> bool:
-    """Whether a page that waits for clustering may wait in vain."""
+    """Whether clustering may never finish, because jobs are stalled or one of its own has failed."""
     return is_stalled(project) or failed_jobs(project).filter(name__startswith="clustering.").exists()

@@ -52,7 +52,7 @@ def workers(request: MemberRequest, project: Project) -> HttpResponse:
 @require_POST
 @requires(Role.RESEARCHER)
 def find(request: MemberRequest, project: Project) -> HttpResponse:
-    """A POST, so that a provider's id reaches no address bar and no log."""
+    """A POST, so that a worker's id at a provider appears in no address and no log."""
     found = list(find_workers(project, request.POST.get("name", "")).order_by("pk"))
     if not found:
         messages.warning(request, "No worker in this project has that pseudonym or id.")

@@ -60,7 +60,7 @@ def _broker() -> Finding:
             broker.ensure_connection(max_retries=0)
             broker.default_channel.queue_declare(Queue.QUICK.value)
             return Finding(Status.OK, "Broker", broker.as_uri())
-    except Exception as error:  # Each transport has errors of its own.
+    except Exception as error:  # Each kind of broker raises its own exception classes.
         if "certificate verify failed" in str(error):
             advice = "Check the host in REDIS_URL; for an authority of your own, add ?ssl_ca_certs=FILE."
             return Finding(Status.FAIL, "Broker", f"Its certificate is not trusted. {advice}")

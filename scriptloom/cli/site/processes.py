@@ -12,7 +12,7 @@ from contextlib import suppress
 from scriptloom.engine.errors import ScriptloomError
 
 STOP_SECONDS = 5
-# A process that ends sooner than this after its start is broken, and not merely unlucky.
+# A process that ends sooner than this after its start cannot start at all, so a restart would not help.
 SHORTEST_LIFE_SECONDS = 3
 MOST_SHORT_LIVES = 5
 

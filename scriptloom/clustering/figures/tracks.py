@@ -74,7 +74,7 @@ class TrackProgress:
 
 
 def track_progress(tracks: Iterable[Track]) -> list[TrackProgress]:
-    """The tracks should come with `study__pool`."""
+    """Load the tracks with `study__pool`, or each costs further queries."""
     found: dict[int | None, TrackProgress] = {track.pk: TrackProgress(track) for track in tracks}
     questions = Question.objects.filter(track__in=found, state__in=SPENDING_STATES)
     groups = questions.values_list("track", "state", "round").annotate(

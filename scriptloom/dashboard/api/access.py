@@ -22,7 +22,7 @@ class ApiRequest(HttpRequest):
 
 
 class TokenAuth(HttpBearer):
-    """No cookie counts here, so there is no request to forge."""
+    """The API ignores session cookies, so it needs no CSRF check."""
 
     def authenticate(self, request: HttpRequest, token: str) -> User | None:
         return user_of_token(token)

@@ -75,7 +75,7 @@ def script(request: ApiRequest, project_id: Id, scenario_id: Id) -> JsonResponse
     )
     if shown is None:
         raise HttpError(404, "This scenario has no script yet.")
-    # As the engine writes it: the schema would drop the fields that it does not name.
+    # Not passed through `ScriptOut`, which would drop the fields that it does not name.
     return JsonResponse(script_to_dict(shown))
 
 

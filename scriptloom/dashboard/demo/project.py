@@ -57,5 +57,5 @@ def _import_examples(project: Project) -> None:
     if job.state == Job.State.FAILED:
         raise ScriptloomError(f"The demo's examples could not be imported: {job.error}")
     project.scenarios.update(gold_origin="Model-labelled, for the demo")
-    # The study makes each scenario's first run.
+    # Drop the import's clustering jobs: the study makes each scenario's first run anyway.
     project.jobs.filter(name=RECLUSTER_JOB, state=Job.State.WAITING).delete()

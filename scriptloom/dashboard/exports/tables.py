@@ -22,7 +22,8 @@ _ANSWER_FIELDS = (
     "worker__pseudonym",
     "choice",
 )
-# With `choice` for `answer`, the log cannot be imported by mistake, which would make votes of all its rows.
+# The column is `choice`, not `answer`, so that the log cannot be imported by mistake. That would turn its
+# late answers and checks into votes.
 _LOG_COLUMNS: dict[str, str | Coalesce] = {
     "state": "state",
     "correct": "correct",
@@ -79,7 +80,7 @@ def gold_of(scenarios: Scenarios) -> list[values.GoldStep]:
 
 
 def scripts_of(scenarios: Scenarios) -> list[values.Script]:
-    """As their pages show them."""
+    """Each scenario's current script, with its corrections."""
     runs = Run.objects.filter(scenario__in=scenarios, is_current=True).defer("inputs")
     corrected = set(Correction.objects.filter(scenario__in=scenarios).values_list("scenario", flat=True))
     return [

@@ -45,7 +45,7 @@ class ScenarioRow:
 
 
 def scenario_rows(project: Project) -> list[ScenarioRow]:
-    """Those with work under way come first, then those with a study."""
+    """Scenarios with work under way come first, then those with a study."""
     tracks = track_progress(
         Track.objects.filter(scenario__project=project).prefetch_related("study__pool").order_by("pk")
     )

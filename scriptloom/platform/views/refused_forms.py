@@ -7,7 +7,7 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 
-# A cookie, not the address or the session: what was typed as a name may be a password.
+# The typed name goes in a cookie: it may be a password in the wrong field, so no log or table may hold it.
 _TYPED_NAME = "typed_name"
 _KEPT_SECONDS = 60
 _LONGEST_NAME = 150

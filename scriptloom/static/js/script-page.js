@@ -42,7 +42,7 @@ async function showNewScript() {
   // The rehearsal's form comes and goes, but keeps what was typed in it.
   const rehearsal = page.getElementById("rehearsal");
   if (rehearsal.children.length !== byId("rehearsal").children.length) byId("rehearsal").replaceWith(rehearsal);
-  // A correction in the making stays as it is: it names steps, which every run has.
+  // A half-filled correction form is kept: it names steps, and those are the same in the new run.
   const fresh = page.getElementById("panel");
   if (request !== latestRequest) showPanel(location.href);
   else if (!panel.querySelector("details[open], input:checked")) panel.replaceChildren(...fresh.childNodes);
@@ -61,7 +61,7 @@ async function poll() {
     if (panel) await showNewScript();
     else location.reload();
   } catch {
-    // The site may be restarting, so the next turn tries again.
+    // The site may be restarting, so the next poll tries again.
     byId("out-of-date").hidden = false;
   } finally {
     pollLater();

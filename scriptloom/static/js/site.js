@@ -1,4 +1,4 @@
-// Small habits that every researcher's page shares. Markup asks for them by data attributes.
+// Behaviour that every researcher's page shares. Markup asks for them by data attributes.
 
 // <button data-key="a">: pressing the key clicks it, unless the person is typing.
 document.addEventListener("keydown", (event) => {

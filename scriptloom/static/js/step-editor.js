@@ -62,7 +62,7 @@
   }
 
   function countPasted(text) {
-    // Moving one's own words about is not pasting.
+    // Text that was cut or copied from this list does not count as pasted.
     if (text !== copiedHere) pasted.value = Number(pasted.value) + text.length;
   }
 

@@ -38,5 +38,5 @@ if (studyForm) {
   estimate();
 }
 
-// A browser cannot point at a bad field inside a closed fold.
+// A browser cannot show its message for an invalid field inside a closed <details>, so open that.
 document.addEventListener("invalid", (event) => event.target.closest("details")?.setAttribute("open", ""), true);
