@@ -23,7 +23,7 @@ from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.tokens import create_token
 from scriptloom.simplification.previews import choose
 from scriptloom.simplification.reviews import accept
-from tests.support import factories, paying
+from tests.support import factories, payments
 from tests.support.collecting import CAR, write_esd
 from tests.support.documents import ADA, FERRY, held, make_document
 from tests.support.runs import key, make_run
@@ -144,11 +144,11 @@ def _alignment(scenario, esds, owner, fake, text):
     study = factories.make_asking_study(scenario, [("a", 2, "b"), ("c", 2, text)])
     study.pool.title = study.pool.instructions = text
     study.pool.save()
-    batch = paying.published(study.pool, fake, title=text, description=text)
-    submission = paying.handed_in(fake, "APAIDWORKER")
-    paying.reconcile(submission)
+    batch = payments.published(study.pool, fake, title=text, description=text)
+    submission = payments.handed_in(fake, "APAIDWORKER")
+    payments.reconcile(submission)
     finish_assignment(submission.assignment, comment=text)
-    bonus = paying.give_bonus(submission)
+    bonus = payments.give_bonus(submission)
     submission.bonuses.update(reason=text)
     working = factories.visit(study.pool, f"{text} id")
     factories.answer_page(working, "2")
