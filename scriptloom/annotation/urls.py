@@ -1,25 +1,8 @@
 from django.urls import include, path
 
-from scriptloom.annotation.views import (
-    align_page,
-    batch_results,
-    checks,
-    collections,
-    flags,
-    study_setup,
-    uploads,
-    workers,
-    write_page,
-)
+from scriptloom.annotation.views import batch_results, checks, study_setup, uploads, workers
 
 app_name = "annotation"
-collection_patterns = [
-    path("new/", collections.new, name="new_collection"),
-    path("<int:collection_id>/", collections.watch, name="collection"),
-    path("<int:collection_id>/steer/", collections.steer, name="steer_collection"),
-    path("<int:collection_id>/terms/", collections.terms, name="collection_terms"),
-    path("<int:collection_id>/targets/<int:target_id>/", collections.target, name="change_target"),
-]
 study_patterns = [
     path("new/", study_setup.new_study, name="new_study"),
     path("<int:study_id>/terms/", study_setup.study_terms, name="study_terms"),
@@ -34,13 +17,8 @@ worker_patterns = [
     path("<int:worker_id>/readmit/", workers.readmit, name="readmit_worker"),
 ]
 urlpatterns = [
-    path("visit/<slug:token>/align/", align_page.align, name="align"),
-    path("visit/<slug:token>/align/previous/", align_page.previous, name="previous_page"),
-    path("visit/<slug:token>/write/", write_page.next_scenario, name="write"),
-    path("visit/<slug:token>/write/<int:writing_id>/", write_page.write, name="writing"),
-    path("projects/<int:project_id>/collections/", include(collection_patterns)),
-    path("projects/<int:project_id>/esds/flagged/", flags.flagged, name="flagged_esds"),
-    path("projects/<int:project_id>/esds/<int:esd_id>/decide/", flags.decide, name="decide_esd"),
+    path("", include("scriptloom.annotation.alignment.urls")),
+    path("", include("scriptloom.annotation.collection.urls")),
     path("projects/<int:project_id>/uploads/", uploads.upload, name="upload"),
     path("projects/<int:project_id>/uploads/mturk/", batch_results.batch_results, name="batch_results"),
     path("projects/<int:project_id>/uploads/<int:upload_id>/", uploads.preview, name="preview"),

@@ -4,14 +4,15 @@ from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from scriptloom.annotation.alignment.kind import ANSWERS_FOR_A_QUESTION
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.collection.collections import COLLECTION, scenarios_named
 from scriptloom.annotation.models import Scenario
-from scriptloom.annotation.rates import ANSWERS_FOR_A_QUESTION, Rate, project_rates
 from scriptloom.coverage.models import Sample
 from scriptloom.coverage.names import name_key
 from scriptloom.coverage.results import Outcome, outcomes_of
 from scriptloom.coverage.verdicts import MISSING
+from scriptloom.crowd.rates import Rate, project_rates
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 

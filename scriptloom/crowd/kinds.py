@@ -18,24 +18,43 @@ class Exercise:
     explanation: str
 
 
-@dataclass(frozen=True, slots=True)
+@dataclass(frozen=True, slots=True, kw_only=True)
 class WorkKind:
-    # Names the page on which the work is done. Its URL takes the assignment's token.
+    """`docs/task-kinds.md` has the checklist for a new one."""
+
+    # Stored in `Pool.kind`, so it never changes once it is released.
+    name: str
+    # What researchers pay for, as in "Spent on ESDs".
+    label: str
+    # What workers call one task.
+    noun: str
+    # Suggested for a paid batch, whose provider shows it to workers.
+    description: str
+    # For pools that have none of their own.
+    instructions: str
+    practice: Sequence[Exercise] = ()
+    # Costs are projected at this pace until people have given enough replies to measure it.
+    assumed_seconds: float
+
+    # The route of the page on which the work is done. It takes the assignment's token.
     page: str
+    # The route of the page on which the last reply can be changed, if there is one.
+    correction_page: str = ""
+
     # A filter for the tasks that this worker may be given.
     open_to: Callable[[Worker], Q]
-    # Whether new tasks are being made right now.
-    preparing: Callable[[Pool], bool]
-    # Names the page on which the last reply can be changed, if there is one.
-    correction_page: str = ""
-    # What workers call one task.
-    noun: str = "task"
-    # For pools that have none of their own.
-    instructions: str = ""
-    practice: Sequence[Exercise] = ()
+    # Whether new tasks are being made right now, so that workers should wait for them.
+    preparing: Callable[[Pool], bool] = lambda pool: False
+    # These withdraw and restore a worker's replies, inside the transaction that excludes or readmits them.
+    on_exclusion: Callable[[Worker], None]
+    on_readmission: Callable[[Worker], None]
 
 
 KINDS: dict[str, WorkKind] = {}
+
+
+def register_kind(kind: WorkKind) -> None:
+    KINDS[kind.name] = kind
 
 
 def instructions_of(pool: Pool) -> str:

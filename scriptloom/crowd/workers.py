@@ -5,18 +5,14 @@ from datetime import timedelta
 
 from django.conf import settings
 from django.db import transaction
-from django.dispatch import Signal
 
+from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.leases import free_leases
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.models.workers import LINK, MAX_ID_LENGTH, SIMULATED
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.platform.rate_limits import count_attempt
-
-# Sent with `worker`, inside the transaction, so that higher apps can withdraw or restore their replies.
-worker_excluded = Signal()
-worker_readmitted = Signal()
 
 
 def hash_id(project: Project, external_id: str) -> str:
@@ -67,7 +63,8 @@ def exclude_worker(worker: Worker, exclusion: Worker.Exclusion) -> None:
     # The update waits for a reply that is being stored, since that locks its worker.
     if Worker.objects.filter(pk=worker.pk, exclusion="").update(exclusion=exclusion):
         worker.exclusion = exclusion
-        worker_excluded.send(Worker, worker=worker)
+        for kind in KINDS.values():
+            kind.on_exclusion(worker)
         free_leases(worker.leases.all())
 
 
@@ -75,4 +72,5 @@ def exclude_worker(worker: Worker, exclusion: Worker.Exclusion) -> None:
 def readmit_worker(worker: Worker) -> None:
     if Worker.objects.filter(pk=worker.pk).exclude(exclusion="").update(exclusion="", trusted=True):
         worker.exclusion, worker.trusted = "", True
-        worker_readmitted.send(Worker, worker=worker)
+        for kind in KINDS.values():
+            kind.on_readmission(worker)

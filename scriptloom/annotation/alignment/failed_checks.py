@@ -51,7 +51,7 @@ def stop_if_inaccurate(worker: Worker, study: Study) -> None:
         exclude_worker(worker, Worker.Exclusion.CHECKS)
 
 
-def set_answers_aside(worker: Worker, **_: object) -> None:
+def set_answers_aside(worker: Worker) -> None:
     """Their questions reopen, and scripts that rested on them are made again."""
     leases = {lease.pk: lease for lease in lock_leases(worker.leases.all())}
     counted = worker.answers.filter(state=Answer.State.COUNTED)
@@ -75,7 +75,7 @@ def set_answers_aside(worker: Worker, **_: object) -> None:
     _recluster(answer for answer in answers if answer.read)
 
 
-def restore_answers(worker: Worker, **_: object) -> None:
+def restore_answers(worker: Worker) -> None:
     """A vote comes back only where its slot is still free; the others are kept as late answers."""
     leases = {lease.pk: lease for lease in lock_leases(worker.leases.all())}
     answers = list(worker.answers.filter(state=Answer.State.SET_ASIDE).select_related("question"))

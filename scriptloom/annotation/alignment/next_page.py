@@ -7,7 +7,8 @@ from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.checks import check_is_due, checks_in_a_visit
 from scriptloom.annotation.alignment.failed_checks import is_in_doubt
-from scriptloom.annotation.alignment.studies import ALIGNMENT, ALIGNMENT_KIND
+from scriptloom.annotation.alignment.kind import ALIGNMENT_KIND
+from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.models import Study, Track
 from scriptloom.crowd.assignments import lock_assignment
 from scriptloom.crowd.leases import (

@@ -4,49 +4,21 @@ from collections.abc import Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
 
-from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.tracks import (
     add_track,
-    has_open_question,
     reset_idle_time,
     start_track,
     stop_tracks,
 )
-from scriptloom.annotation.models import Question, Scenario, Study, Track
-from scriptloom.crowd.kinds import WorkKind
-from scriptloom.crowd.models import Pool, Worker
+from scriptloom.annotation.models import Scenario, Study
+from scriptloom.crowd.models import Pool
 from scriptloom.crowd.pools import create_pool
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
 ALIGNMENT = "alignment"
-
-
-def _not_about_own_esd(worker: Worker) -> Q:
-    own = Q(source_esd__author=worker) | Q(target_esd__author=worker)
-    return Q(~Exists(Question.with_staged.filter(own, task=OuterRef("pk"))))
-
-
-def _is_preparing(pool: Pool) -> bool:
-    if pool.state == Pool.State.CLOSED:
-        return False
-    between_rounds = Q(state__in=[Track.State.WAITING, Track.State.CLUSTERING])
-    about_to_close = Q(~has_open_question(), state=Track.State.ASKING)
-    return Track.objects.filter(between_rounds | about_to_close, study__pool=pool).exists()
-
-
-ALIGNMENT_KIND = WorkKind(
-    page="annotation:align",
-    open_to=_not_about_own_esd,
-    preparing=_is_preparing,
-    correction_page="annotation:previous_page",
-    noun="question",
-    instructions=INSTRUCTIONS,
-    practice=PRACTICE,
-)
 
 
 @transaction.atomic

@@ -4,35 +4,18 @@ from collections.abc import Iterable, Mapping
 from typing import Any
 
 from django.db import transaction
-from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.alignment.tracks import finish_unstarted
-from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.collection.targets import esd_count, live_targets, refit, start_alignment
-from scriptloom.annotation.models import Collection, Esd, Scenario, Target, Track
-from scriptloom.crowd.kinds import WorkKind
-from scriptloom.crowd.models import Pool, Task, Worker
+from scriptloom.annotation.models import Collection, Scenario, Target, Track
+from scriptloom.crowd.models import Pool, Task
 from scriptloom.crowd.pools import create_pool
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
 COLLECTION = "collection"
 DEFAULT_TERMS = {"assignment_size": 3, "lease_seconds": 20 * 60}
-
-
-def _not_yet_written(worker: Worker) -> Q:
-    return Q(~Exists(Esd.objects.filter(author=worker, scenario__targets__task=OuterRef("pk"))))
-
-
-COLLECTION_KIND = WorkKind(
-    page="annotation:write",
-    open_to=_not_yet_written,
-    preparing=lambda pool: False,
-    noun="list",
-    instructions=INSTRUCTIONS,
-    practice=PRACTICE,
-)
 
 
 @transaction.atomic

@@ -81,11 +81,11 @@ def _flag_copy(esd: Esd) -> None:
             return
 
 
-def flag_authors_esds(worker: Worker, **_: object) -> None:
+def flag_authors_esds(worker: Worker) -> None:
     """A worker who answered badly may have written well, so a person decides."""
     for esd in worker.esds.filter(excluded=False):
         add_flag(esd, Flag.Kind.AUTHOR, "Its author was excluded after writing it.")
 
 
-def unflag_authors_esds(worker: Worker, **_: object) -> None:
+def unflag_authors_esds(worker: Worker) -> None:
     Flag.objects.filter(esd__author=worker, esd__excluded=False, kind=Flag.Kind.AUTHOR).delete()

@@ -8,13 +8,15 @@ from collections import Counter, defaultdict
 from collections.abc import Iterable
 from dataclasses import dataclass
 
-from django.db.models import Count
+from django.db.models import Count, F, Sum
 
+from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.collection.collections import COLLECTION
 from scriptloom.annotation.figures.targets import TargetProgress
-from scriptloom.annotation.rates import accounts_of
-from scriptloom.crowd.models import Assignment, Lease, Pool
+from scriptloom.crowd.kinds import KINDS
+from scriptloom.crowd.models import Assignment, Lease, Pool, Task
 from scriptloom.crowd.models.workers import SIMULATED
+from scriptloom.crowd.rates import Account, accounts_of
 from scriptloom.platform.models import Project
 
 
@@ -84,11 +86,30 @@ def costs_by_scenario(project: Project, shares: Iterable[Share]) -> dict[int, Co
         account, given = accounts[pool.pk], sum(share.given for share in sharing)
         for share in sharing:
             part = share.given / given if given else 1 / len(sharing)
-            owed = part * max(account.paid, account.earned)
-            costs[share.scenario_id] += Cost(
-                money=part * account.paid,
-                projected_money=owed + share.to_come * account.money_for_a_reply(pool),
-                seconds=part * account.seconds,
-                projected_seconds=part * account.seconds + share.to_come * account.seconds_for_a_reply(pool),
-            )
+            costs[share.scenario_id] += _cost(pool, account, part, share.to_come)
     return dict(costs)
+
+
+def costs_outside_scenarios(project: Project) -> dict[str, Cost]:
+    """By the label of each other kind of work that the project has. Its unfilled slots are still to come."""
+    pools = list(project.pools.filter(kind__in=KINDS.keys() - {ALIGNMENT, COLLECTION}).order_by("pk"))
+    if not pools:
+        return {}
+    on_offer = Task.objects.filter(pool__in=pools, open=True).exclude(pool__state=Pool.State.CLOSED)
+    unfilled = dict(on_offer.values_list("pool").annotate(unfilled=Sum(F("slots") - F("filled"))))
+    accounts = accounts_of(project)
+    costs: defaultdict[str, Cost] = defaultdict(Cost)
+    for pool in pools:
+        costs[KINDS[pool.kind].label] += _cost(pool, accounts[pool.pk], 1, unfilled.get(pool.pk, 0))
+    return dict(costs)
+
+
+def _cost(pool: Pool, account: Account, part: float, to_come: float) -> Cost:
+    """Of this part of the pool's work so far, and of so many more replies."""
+    owed = part * max(account.paid, account.earned)
+    return Cost(
+        money=part * account.paid,
+        projected_money=owed + to_come * account.money_for_a_reply(pool),
+        seconds=part * account.seconds,
+        projected_seconds=part * account.seconds + to_come * account.seconds_for_a_reply(pool),
+    )

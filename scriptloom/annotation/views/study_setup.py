@@ -5,10 +5,10 @@ from django.db import transaction
 from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
+from scriptloom.annotation.alignment.kind import ANSWERS_FOR_A_QUESTION, SECONDS_FOR_AN_ANSWER
 from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study
 from scriptloom.annotation.collection.targets import start_unless_collecting
 from scriptloom.annotation.models import Study
-from scriptloom.annotation.rates import ANSWERS_FOR_A_QUESTION, SECONDS_FOR_AN_ANSWER
 from scriptloom.annotation.views.study_forms import MethodForm, RulesForm, ScenariosForm
 from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.crowd.models import Pool

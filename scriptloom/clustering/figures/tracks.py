@@ -5,12 +5,12 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, F, Sum
 
+from scriptloom.annotation.alignment.kind import ANSWERS_FOR_A_QUESTION
 from scriptloom.annotation.alignment.questions import SPENDING_STATES
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.figures.costs import Share, replies_by_people
 from scriptloom.annotation.figures.stage import Stage
 from scriptloom.annotation.models import Question, Track
-from scriptloom.annotation.rates import ANSWERS_FOR_A_QUESTION
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import Pool
 from scriptloom.platform.models import Project

@@ -10,7 +10,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.annotation.figures.costs import Cost
+from scriptloom.annotation.figures.costs import Cost, costs_outside_scenarios
 from scriptloom.annotation.models import Answer, Scenario, Study
 from scriptloom.dashboard.overview.concerns import concerns
 from scriptloom.dashboard.overview.scenarios import scenario_rows
@@ -58,6 +58,7 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
         "answer_count": Answer.objects.filter(worker__project=project).count(),
         "esd_cost": sum((row.esd_cost for row in rows), Cost()),
         "alignment_cost": sum((row.alignment_cost for row in rows), Cost()),
+        "other_costs": costs_outside_scenarios(project),
         "study": Study.objects.filter(pool__project=project).order_by("pk").last(),
         "collection": next((row.collecting.target.collection for row in rows if row.collecting), None),
         "awaits_workers": not any(

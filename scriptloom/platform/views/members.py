@@ -1,5 +1,6 @@
 """A project's members and invitations."""
 
+from django.conf import settings
 from django.contrib import messages
 from django.core.exceptions import BadRequest
 from django.http import HttpResponse
@@ -80,5 +81,5 @@ def remove(request: MemberRequest, project: Project, membership_id: int) -> Http
     else:
         messages.success(request, f"{membership.user.username} is no longer a member of “{project.name}”.")
         if membership.user == request.user:
-            return redirect("dashboard:home")
+            return redirect(settings.LOGIN_REDIRECT_URL)
     return redirect("platform:members", project.pk)

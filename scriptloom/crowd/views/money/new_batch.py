@@ -106,7 +106,7 @@ def _suggested_terms(pool: Pool, profile: Profile) -> dict[str, object]:
     hourly = FAIR_PAY * profile.minimum_hourly_pay.get(pool.project.currency, 0)
     return {
         "title": pool.title[:128],
-        "description": "A short research task about everyday activities. It needs no special knowledge.",
+        "description": KINDS[pool.kind].description,
         "minutes": minutes,
         "reward": to_major(math.ceil(hourly * minutes / 60)) if hourly else "",
         "places": max(places_wanted(pool), 1),

@@ -7,19 +7,14 @@ from statistics import fmean
 
 from django.db.models import Count, F, Q, Sum
 
-from scriptloom.annotation.alignment.studies import ALIGNMENT
-from scriptloom.annotation.collection.collections import COLLECTION
+from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment, Batch, LedgerEntry, Pool
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.platform.models import Project
 
-# Assumptions, which stand until a pool has enough replies or visits of its own.
-SECONDS_FOR_AN_ANSWER = 20
-SECONDS_FOR_AN_ESD = 180
+# With fewer, the kind's assumed pace and the pool's full visit stand in for what is measured.
 ENOUGH_REPLIES = 10
 ENOUGH_VISITS = 3
-# Three answers, and about every other question needs a fourth.
-ANSWERS_FOR_A_QUESTION = 3.5
 
 
 @dataclass(frozen=True, slots=True)
@@ -50,7 +45,7 @@ class Account:
     def seconds_for_a_reply(self, pool: Pool) -> float:
         if self.replies >= ENOUGH_REPLIES:
             return self.seconds / self.replies
-        return SECONDS_FOR_AN_ANSWER if pool.kind == ALIGNMENT else SECONDS_FOR_AN_ESD
+        return KINDS[pool.kind].assumed_seconds
 
     def money_for_a_reply(self, pool: Pool) -> float:
         # A visit that runs out of work is paid in full, so its real length counts.
@@ -88,16 +83,18 @@ def accounts_of(project: Project) -> defaultdict[int, Account]:
 
 
 def project_rates(project: Project) -> dict[str, Rate]:
-    """For one ESD and for one answer, by the kind of pool. Each pool weighs as much as it has replies."""
+    """For one reply, by the name of its kind. Each pool weighs as much as it has replies."""
     accounts, pools = accounts_of(project), list(Pool.objects.filter(project=project))
     rates = {}
-    for kind, assumed in ((COLLECTION, SECONDS_FOR_AN_ESD), (ALIGNMENT, SECONDS_FOR_AN_ANSWER)):
-        own = {pool: accounts[pool.pk] for pool in pools if pool.kind == kind}
+    for kind in KINDS.values():
+        own = {pool: accounts[pool.pk] for pool in pools if pool.kind == kind.name}
         replies = sum(account.replies for account in own.values())
         measured = replies >= ENOUGH_REPLIES
-        seconds = sum(account.seconds for account in own.values()) / replies if measured else assumed
+        seconds = (
+            sum(account.seconds for account in own.values()) / replies if measured else kind.assumed_seconds
+        )
         priced = {pool: account for pool, account in own.items() if account.place_cost}
         prices = [account.money_for_a_reply(pool) for pool, account in priced.items()]
         weights = [max(account.replies, 1) for account in priced.values()]
-        rates[kind] = Rate(fmean(prices, weights) if prices else None, seconds, measured)
+        rates[kind.name] = Rate(fmean(prices, weights) if prices else None, seconds, measured)
     return rates

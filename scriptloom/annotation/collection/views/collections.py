@@ -11,8 +11,8 @@ from scriptloom.annotation.collection import collections
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.collection.forms import MOST_ESDS, CollectionForm, TargetForm
 from scriptloom.annotation.collection.targets import with_counts
+from scriptloom.annotation.collection.views.flags import with_flags
 from scriptloom.annotation.models import Collection, Esd, Study, Track
-from scriptloom.annotation.views.flags import with_flags
 from scriptloom.crowd.models import Assignment, Pool
 from scriptloom.crowd.terms import TermsForm, change_terms
 from scriptloom.platform.access import requires

@@ -1,0 +1,45 @@
+"""Alignment as a kind of paid work."""
+
+from django.db.models import Exists, OuterRef, Q
+
+from scriptloom.annotation.alignment.failed_checks import restore_answers, set_answers_aside
+from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
+from scriptloom.annotation.alignment.studies import ALIGNMENT
+from scriptloom.annotation.alignment.tracks import has_open_question
+from scriptloom.annotation.models import Question, Track
+from scriptloom.crowd.kinds import WorkKind
+from scriptloom.crowd.models import Pool, Worker
+
+SECONDS_FOR_AN_ANSWER = 20
+# Three answers, and about every other question needs a fourth.
+ANSWERS_FOR_A_QUESTION = 3.5
+
+
+def _not_about_own_esd(worker: Worker) -> Q:
+    own = Q(source_esd__author=worker) | Q(target_esd__author=worker)
+    return Q(~Exists(Question.with_staged.filter(own, task=OuterRef("pk"))))
+
+
+def _is_preparing(pool: Pool) -> bool:
+    if pool.state == Pool.State.CLOSED:
+        return False
+    between_rounds = Q(state__in=[Track.State.WAITING, Track.State.CLUSTERING])
+    about_to_close = Q(~has_open_question(), state=Track.State.ASKING)
+    return Track.objects.filter(between_rounds | about_to_close, study__pool=pool).exists()
+
+
+ALIGNMENT_KIND = WorkKind(
+    name=ALIGNMENT,
+    label="alignments",
+    noun="question",
+    description="A short research task about everyday activities. It needs no special knowledge.",
+    instructions=INSTRUCTIONS,
+    practice=PRACTICE,
+    assumed_seconds=SECONDS_FOR_AN_ANSWER,
+    page="annotation:align",
+    correction_page="annotation:previous_page",
+    open_to=_not_about_own_esd,
+    preparing=_is_preparing,
+    on_exclusion=set_answers_aside,
+    on_readmission=restore_answers,
+)

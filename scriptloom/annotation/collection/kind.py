@@ -1,0 +1,29 @@
+"""Writing ESDs as a kind of paid work."""
+
+from django.db.models import Exists, OuterRef, Q
+
+from scriptloom.annotation.collection.collections import COLLECTION
+from scriptloom.annotation.collection.flags import flag_authors_esds, unflag_authors_esds
+from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE
+from scriptloom.annotation.models import Esd
+from scriptloom.crowd.kinds import WorkKind
+from scriptloom.crowd.models import Worker
+
+
+def _not_yet_written(worker: Worker) -> Q:
+    return Q(~Exists(Esd.objects.filter(author=worker, scenario__targets__task=OuterRef("pk"))))
+
+
+COLLECTION_KIND = WorkKind(
+    name=COLLECTION,
+    label="ESDs",
+    noun="list",
+    description="A short research task about everyday activities. It needs no special knowledge.",
+    instructions=INSTRUCTIONS,
+    practice=PRACTICE,
+    assumed_seconds=180,
+    page="annotation:write",
+    open_to=_not_yet_written,
+    on_exclusion=flag_authors_esds,
+    on_readmission=unflag_authors_esds,
+)
