@@ -29,13 +29,13 @@ def clustering_jobs(scenario: Scenario) -> QuerySet[Job]:
     return Job.objects.filter(own, project=scenario.project_id)
 
 
-def telling_job(scenario: Scenario) -> Job | None:
+def job_to_show(scenario: Scenario) -> Job | None:
     """The job that is running, or else waiting, or else the last one if it failed."""
     latest = list(clustering_jobs(scenario).order_by("-pk")[:5])
     for state in (Job.State.RUNNING, Job.State.WAITING):
         if job := next((job for job in latest if job.state == state), None):
             return job
-    # A round is stuck until its own job has succeeded, whatever ran since.
+    # A failed round job is shown even if a plain run has succeeded since, because the track still waits.
     last_of_round = next((job for job in latest if job.name == ADVANCE_JOB), None)
     return next((job for job in (*latest[:1], last_of_round) if job and job.state == Job.State.FAILED), None)
 

@@ -33,71 +33,71 @@ Kind = Correction.Kind
 
 def rename_event(scenario: Scenario, author: User, event: StepKey, label: str) -> Correction:
     label = " ".join(label.split())
-    with _editing(scenario, author) as desk:
-        named = desk.event(event)
-        if label == named.label and label in dict(desk.earlier.labels).values():
+    with _editing(scenario, author) as editor:
+        named = editor.event(event)
+        if label == named.label and label in dict(editor.earlier.labels).values():
             raise RefusedError("The event has that name already.")
         if any(
-            other.label == label and other is not named and not other.rare for other in desk.script.events
+            other.label == label and other is not named and not other.rare for other in editor.script.events
         ):
             raise RefusedError(f"Another event is called “{label}”. Merge the two, or choose another name.")
-        edit = engine_edits.rename_event(named, label, earlier=desk.earlier)
+        edit = engine_edits.rename_event(named, label, earlier=editor.earlier)
         change = "Fixed the name" if label == named.label else f"Renamed “{named.label}” to"
-        return desk.store(Kind.RENAME, edit, f"{change} “{label}”")
+        return editor.store(Kind.RENAME, edit, f"{change} “{label}”")
 
 
 def merge_events(scenario: Scenario, author: User, event: StepKey, other: StepKey) -> Correction:
-    with _editing(scenario, author) as desk:
-        first, second = desk.event(event), desk.event(other)
-        edit = engine_edits.merge_events(first, second, earlier=desk.earlier)
-        engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, edit]))
-        return desk.store(Kind.MERGE, edit, f"Merged “{first.label}” and “{second.label}”")
+    with _editing(scenario, author) as editor:
+        first, second = editor.event(event), editor.event(other)
+        edit = engine_edits.merge_events(first, second, earlier=editor.earlier)
+        engine_edits.check_fixed_orders(editor.script, engine_edits.combine([editor.earlier, edit]))
+        return editor.store(Kind.MERGE, edit, f"Merged “{first.label}” and “{second.label}”")
 
 
 def fix_order(scenario: Scenario, author: User, earlier: StepKey, later: StepKey) -> Correction:
-    with _editing(scenario, author) as desk:
-        first, second = desk.event(earlier), desk.event(later)
-        edit = engine_edits.fix_order(first, second, earlier=desk.earlier)
-        engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, edit]))
-        return desk.store(Kind.ORDER, edit, f"Put “{first.label}” before “{second.label}”")
+    with _editing(scenario, author) as editor:
+        first, second = editor.event(earlier), editor.event(later)
+        edit = engine_edits.fix_order(first, second, earlier=editor.earlier)
+        engine_edits.check_fixed_orders(editor.script, engine_edits.combine([editor.earlier, edit]))
+        return editor.store(Kind.ORDER, edit, f"Put “{first.label}” before “{second.label}”")
 
 
 def split_event(scenario: Scenario, author: User, steps: Collection[StepKey]) -> Correction:
-    with _editing(scenario, author) as desk:
-        source = desk.source(steps)
-        edit = engine_edits.split_event(source, steps, earlier=desk.earlier)
-        return desk.store(Kind.SPLIT, edit, f"Split {_quoted(source, steps)} off “{source.label}”")
+    with _editing(scenario, author) as editor:
+        source = editor.source(steps)
+        edit = engine_edits.split_event(source, steps, earlier=editor.earlier)
+        return editor.store(Kind.SPLIT, edit, f"Split {_quoted(source, steps)} off “{source.label}”")
 
 
 def move_steps(scenario: Scenario, author: User, steps: Collection[StepKey], to: StepKey) -> Correction:
-    with _editing(scenario, author) as desk:
-        source, target = desk.source(steps), desk.event(to)
-        edit = engine_edits.move_steps(steps, source=source, target=target, earlier=desk.earlier)
+    with _editing(scenario, author) as editor:
+        source, target = editor.source(steps), editor.event(to)
+        edit = engine_edits.move_steps(steps, source=source, target=target, earlier=editor.earlier)
         if len(steps) == len(source.descriptions):
             # Moving all of an event's steps merges it.
             merge = engine_edits.merge_events(source, target)
-            engine_edits.check_fixed_orders(desk.script, engine_edits.combine([desk.earlier, merge]))
+            engine_edits.check_fixed_orders(editor.script, engine_edits.combine([editor.earlier, merge]))
         summary = f"Moved {_quoted(source, steps)} from “{source.label}” to “{target.label}”"
-        return desk.store(Kind.MOVE, edit, summary)
+        return editor.store(Kind.MOVE, edit, summary)
 
 
 def mark_outside(scenario: Scenario, author: User, steps: Collection[StepKey]) -> Correction:
-    with _editing(scenario, author) as desk:
-        source = desk.source(steps)
-        edit = engine_edits.mark_outside(steps, source=source, earlier=desk.earlier)
-        return desk.store(Kind.OUTSIDE, edit, f"Marked {_quoted(source, steps)} as outside the script")
+    with _editing(scenario, author) as editor:
+        source = editor.source(steps)
+        edit = engine_edits.mark_outside(steps, source=source, earlier=editor.earlier)
+        return editor.store(Kind.OUTSIDE, edit, f"Marked {_quoted(source, steps)} as outside the script")
 
 
 def undo_correction(correction: Correction, member: User) -> bool:
-    """Say whether a run has used it, so that it shows until the reclustering that this requests."""
+    """Return whether a run has used the correction. If so, it shows until the run that this requests."""
     scenario = correction.scenario
-    with _editing(scenario, member) as desk:
+    with _editing(scenario, member) as editor:
         standing = scenario.corrections.filter(pk=correction.pk, undone_at=None)
         if not standing.update(undone_by=member, undone_at=timezone.now()):
             raise RefusedError("That correction has been undone already.")
         # Taking back a move revives the step's earlier one, which a later correction may contradict.
-        rest = current_script.anchored_edits(current_script.standing_corrections(scenario), desk.esds)
-        check_corrections(desk.esds, engine_edits.combine(rest[pk] for pk in rest if pk in desk.edits))
+        rest = current_script.anchored_edits(current_script.standing_corrections(scenario), editor.esds)
+        check_corrections(editor.esds, engine_edits.combine(rest[pk] for pk in rest if pk in editor.edits))
         used = scenario.runs.filter(is_current=True, frozen_at__gte=correction.created_at).exists()
         if used or clustering_jobs(scenario).filter(state=Job.State.RUNNING).exists():
             request_run(scenario)
@@ -105,7 +105,7 @@ def undo_correction(correction: Correction, member: User) -> bool:
 
 
 @dataclass(frozen=True, slots=True)
-class _Desk:
+class _Editor:
     """The script as it is shown, and the corrections so far, under the scenario's lock."""
 
     scenario: Scenario
@@ -147,9 +147,9 @@ class _Desk:
 
 
 @contextmanager
-def _editing(scenario: Scenario, author: User) -> Iterator[_Desk]:
+def _editing(scenario: Scenario, author: User) -> Iterator[_Editor]:
     with transaction.atomic():
-        # Two corrections made at once could each pass the check, and yet contradict.
+        # Without this lock, two corrections made at once could each pass the check and contradict each other.
         Scenario.objects.select_for_update(no_key=True).get(pk=scenario.pk)
         script = current_script.shown_script(scenario)
         if script is None:
@@ -157,7 +157,7 @@ def _editing(scenario: Scenario, author: User) -> Iterator[_Desk]:
         esds = scenario_value(scenario)
         edits = current_script.edits_in_force(current_script.standing_corrections(scenario), esds)
         try:
-            yield _Desk(scenario, author, esds, script, edits)
+            yield _Editor(scenario, author, esds, script, edits)
         except InputError as error:
             raise RefusedError(f"{error.cause[0].upper()}{error.cause[1:]}.") from error
 

@@ -13,7 +13,7 @@ from scriptloom.engine.scripts.corrections.corrected_script import apply_correct
 from scriptloom.engine.scripts.corrections.edits import combine
 from scriptloom.engine.scripts.formats import corrections_from_dict
 
-# Every click on a script's page needs the same corrected script.
+# Cached, since every click on a script's page would otherwise apply all the corrections again.
 _apply_cached = lru_cache(maxsize=16)(apply_corrections)
 
 
@@ -44,7 +44,8 @@ def edits_in_force(rows: Sequence[Correction], esds: values.Scenario) -> dict[in
     edits = anchored_edits(rows, esds)
     if _can_hold(list(edits.values()), esds):
         return edits
-    # A stand-in has brought two corrections into conflict. The older one holds.
+    # A correction that named a step of an excluded ESD now names another step in its place, and conflicts
+    # with a second correction. The older one holds.
     kept: dict[int, values.Corrections] = {}
     for pk, edit in edits.items():
         if _can_hold([*kept.values(), edit], esds):

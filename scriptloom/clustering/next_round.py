@@ -31,7 +31,7 @@ from scriptloom.engine.scripts import values
 # A script is still once this many rounds in a row have each moved less than this share of its steps.
 STILL_ROUNDS = 2
 STILL_SHARE = 0.02
-# Of these, some have been asked already, and gold events rule out others.
+# Far more than are needed: some cases have been asked already, and gold events rule out others.
 CASES_TO_CONSIDER = 1000
 
 
@@ -118,7 +118,7 @@ def _new_checks(track: Track, inputs: Inputs) -> list[Case]:
 
 
 def _spare_questions(track: Track, inputs: Inputs) -> int:
-    """A check is never asked in earnest, so checks take at most half of what a tiny scenario can ask."""
+    """A check's answers make no link, so checks take at most half of a tiny scenario's questions."""
     esds = inputs.scenario.esds
     possible = sum(len(esd.steps) for esd in esds) * (len(esds) - 1)
     return max(possible // 2 - track.scenario.questions.filter(state=Question.State.CHECK).count(), 0)

@@ -30,7 +30,7 @@ REHEARSE_JOB = JobName("clustering.rehearse")
 WORKERS_AT_ONCE = 8
 # Checks are easy: those who err on a quarter of the questions miss a tenth of the checks.
 CHECK_ERRORS_PER_ERROR = 0.4
-# Where every newcomer fails the checks, the refills would never end.
+# Each worker who fails the checks is replaced. Without a limit, a rehearsal in which all fail would not end.
 MOST_WORKERS_PER_SLOT = 2
 
 
@@ -96,7 +96,7 @@ def rehearse(study_id: int, report: Callable[[float, str], None]) -> None:
         elif not visit.room:
             finish_assignment(visit)
 
-    # What is still open is held by a person who may never answer.
+    # Any question that is still open is held by a real person, who may never answer, so the round is closed.
     for track in rounds if pool.state == Pool.State.OPEN else []:
         close_round(track, Track.Closing.RESEARCHER)
     if not rehearsal.study.tracks.exclude(state=Track.State.FINISHED).exists():

@@ -35,7 +35,7 @@ def recluster(scenario: Scenario) -> None:
 
 def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) -> Run:
     """The run, not yet stored. This is the slow part, so it belongs outside any transaction."""
-    # Only the rounds and heavy workers may load the models and scikit-learn.
+    # Imported here, so that web processes and quick workers never load the models and scikit-learn.
     from scriptloom.engine.scripts.induction import induce_script
 
     script = induce_script(

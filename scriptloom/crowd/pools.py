@@ -57,7 +57,7 @@ def why_no_entry(batch: Batch, worker: Worker) -> NoWork | None:
 
 
 def has_run_out(pool: Pool) -> bool:
-    """No task is open and none is being made. The second look catches a round that opens in between."""
+    """No task is open and none is being made. Tasks may open between those queries, hence the third."""
     open_tasks = pool.tasks.filter(open=True)
     return not (open_tasks.exists() or KINDS[pool.kind].preparing(pool) or open_tasks.exists())
 
@@ -73,7 +73,7 @@ def why_no_task(pool: Pool, worker: Worker) -> NoWork | None:
         return None
     if kind.preparing(pool):
         return NoWork.PREPARING
-    # The next round may have opened between those two looks.
+    # New tasks may have opened after the first query, and before `preparing` found that none are being made.
     if offer_for(pool, worker).exists():
         return None
     open_tasks = pool.tasks.filter(open=True)

@@ -60,7 +60,7 @@ def recognise_visitor(project: Project, external_id: str, address: str) -> Worke
 @transaction.atomic
 def exclude_worker(worker: Worker, exclusion: Worker.Exclusion) -> None:
     """Give the worker no more work, and set their replies aside. Their pay is not touched."""
-    # The update waits for a reply that is being stored, since that locks its worker.
+    # Storing a reply locks its worker's row, so this update waits for it, and no reply escapes the exclusion.
     if Worker.objects.filter(pk=worker.pk, exclusion="").update(exclusion=exclusion):
         worker.exclusion = exclusion
         for kind in KINDS.values():

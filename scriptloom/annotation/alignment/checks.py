@@ -16,7 +16,7 @@ from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import NONE
 
 CHECKS_TO_START = 12
-# More are proposed than are wanted, so that one that the researcher refuses has a successor.
+# Spare cases are proposed, so that the study still has enough checks if the researcher refuses some.
 PROPOSED_FOR_ONE_WANTED = 1.5
 
 # A question, and the choice that is expected.
@@ -24,7 +24,7 @@ Case = tuple[values.Question, str]
 
 
 def checks_of(study: Study) -> QuerySet[Question]:
-    """In any state. A check belongs to its scenario, so those of earlier studies are among them."""
+    """The checks of the study's scenarios, in any state, including those that earlier studies made."""
     return Question.objects.filter(scenario__in=study.tracks.values("scenario")).exclude(check_origin="")
 
 
@@ -33,7 +33,7 @@ def proposed_checks(study: Study) -> QuerySet[Question]:
 
 
 def checks_wanted(study: Study) -> int:
-    """Twice what the bar needs, at least: nobody is asked about their own ESD, or twice."""
+    """At least twice `enough_checks`, since no worker gets a check twice, or one about their own ESD."""
     return max(CHECKS_TO_START, 2 * study.enough_checks) if study.check_share else 0
 
 
@@ -51,7 +51,7 @@ def checks_to_propose(track: Track) -> int:
 
 
 def choose_cases(track: Track, cases: Sequence[Case], count: int) -> list[Case]:
-    """The first `count` whose question is free. One that gold events confirm needs no successor."""
+    """The first `count` cases whose question is free. One that gold events confirm needs no spare."""
     gold = gold_events(track.scenario)
     chosen: list[Case] = []
     room = float(count)
@@ -88,7 +88,7 @@ def _gold_verdict(case: Case, gold: Mapping[values.StepKey, str | None]) -> bool
 
 @transaction.atomic
 def discard_proposals(scenario: Scenario) -> None:
-    """Make room for new ones. No worker has seen a case that still waits for a researcher."""
+    """Drop the proposed checks that wait for a researcher. No worker has seen them, so no grade is lost."""
     waiting = scenario.questions.filter(check_origin=Question.CheckOrigin.PROPOSED, answers=None)
     task_ids = list(waiting.values_list("task", flat=True))
     waiting.delete()

@@ -29,7 +29,7 @@ def question_values(scenario: Scenario, questions: QuerySet[Question]) -> list[v
 
 
 def asked_questions(scenario: Scenario) -> list[values.Question]:
-    """With those that an import is storing, which no round can take."""
+    """Including those that an import is still storing, since a round cannot ask them either."""
     stored = Question.with_staged.filter(scenario=scenario)
     return question_values(scenario, stored.exclude(state=Question.State.UNASKED))
 
@@ -74,7 +74,7 @@ def open_questions(track: Track, chosen: Sequence[values.ChosenQuestion]) -> int
         if row.task_id is None:
             row.task = task
         else:
-            # The old task remembers who has already seen the question.
+            # The task is reused because its leases keep a worker from getting the same question twice.
             Task.objects.filter(pk=row.task_id).update(
                 pool=task.pool_id, group=task.group, slots=QUORUM, open=True
             )

@@ -63,7 +63,8 @@ def crowd_figures(answers: QuerySet[Answer]) -> CrowdFigures:
             own = state == counted
             figures.compared += len(labels) - own
             figures.agreed += labels.count(label_of(choice)) - own
-    # Apart, since Django would convert this column in each of the many rows that have no grade.
+    # A query of its own: in the main one Django would convert this column for every row, and few have a
+    # grade.
     for worker, correct in answers.exclude(correct=None).values_list("worker_id", "correct"):
         workers[worker].checks += 1
         workers[worker].right_checks += bool(correct)

@@ -81,7 +81,7 @@ def close_round(track: Track, closing: Track.Closing) -> None:
     as_seen = Track.objects.filter(pk=track.pk, state=Track.State.ASKING, round=track.round)
     if not as_seen.update(state=Track.State.CLUSTERING, closing=closing):
         return
-    # A question that has just reopened under a settled round stays on offer, for the next one.
+    # A settled round had no open question. One that a correction has reopened since stays on offer.
     if closing != Track.Closing.SETTLED:
         close_questions(track.questions.all())
     next_round_needed.send(Track, track=track)

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from scriptloom.annotation.alignment.studies import create_study
 from scriptloom.annotation.alignment.tracks import finish_unstarted
-from scriptloom.annotation.collection.targets import esd_count, live_targets, refit, start_alignment
+from scriptloom.annotation.collection.targets import esd_count, live_targets, start_alignment, update_target
 from scriptloom.annotation.models import Collection, Scenario, Target, Track
 from scriptloom.crowd.models import Pool, Task
 from scriptloom.crowd.pools import create_pool
@@ -69,15 +69,15 @@ def add_target(collection: Collection, scenario: Scenario, wanted: int) -> None:
     if (have := esd_count(scenario)) >= wanted:
         raise RefusedError(f"“{scenario}” has {have} ESDs already. Set a higher target.")
     task = Task.objects.create(pool=collection.pool, slots=0)
-    refit(collection.targets.create(scenario=scenario, task=task, wanted=wanted))
+    update_target(collection.targets.create(scenario=scenario, task=task, wanted=wanted))
 
 
 @transaction.atomic
 def change_target(target: Target, wanted: int) -> None:
     if target.collection.pool.state == Pool.State.CLOSED:
         raise RefusedError("This collection was stopped. Start a new one to get more ESDs.")
-    refit(target, wanted=wanted)
-    # The researcher's own number stands, whatever becomes of earlier exclusions.
+    update_target(target, wanted=wanted)
+    # Restoring an ESD that was excluded earlier must not raise a target that the researcher has set since.
     target.lowered_by.clear()
 
 

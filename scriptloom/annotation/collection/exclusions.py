@@ -8,13 +8,13 @@ from django.db.models import F, Q, QuerySet
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.collection.collections import DEFAULT_TERMS, add_target, create_collection
-from scriptloom.annotation.collection.targets import esd_count, live_targets, refit
+from scriptloom.annotation.collection.targets import esd_count, live_targets, update_target
 from scriptloom.annotation.models import Collection, Esd, Question, Scenario, Target, Track
 from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.models import Pool
 
 REPLACEMENTS = "Replacement ESDs"
-# What a replacement takes over. Not the size of a visit, since there may be only one ESD to write.
+# The terms that a replacement's collection copies. Not the visit's size: there may be one ESD to write.
 _TERMS = ("instructions", "assignment_seconds", "lease_seconds", "assignments_per_worker", "allowed_hashes")
 _LENGTHS = ("fewest_steps", "most_steps")
 
@@ -44,10 +44,10 @@ def exclude_esd(esd: Esd, *, replace: bool = False) -> Collection | None:
         return _collect_replacement(esd) if replace else None
     have = esd_count(esd.scenario)
     if replace:
-        refit(target, wanted=max(target.wanted, have + 1))
+        update_target(target, wanted=max(target.wanted, have + 1))
         return target.collection
     lowers = have < target.wanted
-    refit(target, change=-1 if lowers else 0)
+    update_target(target, change=-1 if lowers else 0)
     if lowers:
         target.lowered_by.add(esd)
     return None
@@ -62,7 +62,7 @@ def restore_esd(esd: Esd) -> None:
         target = _live_target(esd.scenario)
         _rerun(esd.scenario, target)
         if target:
-            refit(target, change=1 if esd.lowered_targets.contains(target) else 0)
+            update_target(target, change=1 if esd.lowered_targets.contains(target) else 0)
         stopped = esd.lowered_targets.exclude(pk__in=live_targets())
         stopped.update(wanted=F("wanted") + 1)
         esd.lowered_targets.clear()

@@ -15,7 +15,7 @@ from scriptloom.platform.models import Project
 
 SCREEN_JOB = JobName("annotation.screen_esds")
 PASTED_SHARE = 0.3
-# 120 words a minute, with no time to think.
+# This pace is 120 words a minute, which leaves a writer no time to think.
 FASTEST_CHARACTERS_A_SECOND = 10
 FEWEST_SECONDS_A_STEP = 2
 
@@ -30,8 +30,8 @@ def add_flag(esd: Esd, kind: Flag.Kind, detail: str, original: Esd | None = None
     Flag.objects.get_or_create(esd=esd, kind=kind, defaults={"detail": detail, "original": original})
 
 
-def flag_manner(esd: Esd, writing: Writing) -> None:
-    """The flags that take no time to find."""
+def add_quick_flags(esd: Esd, writing: Writing) -> None:
+    """Add the flags that need only this ESD and how it was written. `screen_esds` adds the slow ones."""
     for kind, detail in _oddities(esd, writing):
         add_flag(esd, kind, detail)
 
@@ -82,7 +82,7 @@ def _flag_copy(esd: Esd) -> None:
 
 
 def flag_authors_esds(worker: Worker) -> None:
-    """A worker who answered badly may have written well, so a person decides."""
+    """Flag, not exclude, an excluded worker's ESDs: one who answered badly may have written well."""
     for esd in worker.esds.filter(excluded=False):
         add_flag(esd, Flag.Kind.AUTHOR, "Its author was excluded after writing it.")
 

@@ -46,8 +46,8 @@ def fit_slots(target: Target, task: Task) -> None:
 
 
 @transaction.atomic
-def refit(target: Target, *, wanted: int | None = None, change: int = 0) -> None:
-    """After the scenario's ESDs have changed, or to set or move the target."""
+def update_target(target: Target, *, wanted: int | None = None, change: int = 0) -> None:
+    """Set the target to `wanted`, or move it by `change`, and offer a slot for each ESD that is missing."""
     task = Task.objects.select_for_update(no_key=True).get(pk=target.task_id)
     target.refresh_from_db(fields=["wanted"])
     target.wanted = max((target.wanted if wanted is None else wanted) + change, 0)
@@ -60,7 +60,7 @@ def follow_imports() -> None:
     for target in with_counts(live_targets().filter(task__open=True)).select_related("task", "scenario"):
         if target.task.slots - target.task.filled > target.wanted - target.have:  # type: ignore[attr-defined]
             with project_transactions(target.scenario.project_id):
-                refit(target)
+                update_target(target)
 
 
 def start_unless_collecting(study: Study) -> None:

@@ -5,7 +5,7 @@ import unicodedata
 
 from django.db import transaction
 
-from scriptloom.annotation.collection.flags import add_flag, flag_manner, request_screening
+from scriptloom.annotation.collection.flags import add_flag, add_quick_flags, request_screening
 from scriptloom.annotation.collection.targets import fit_slots
 from scriptloom.annotation.models import Collection, Esd, Flag, Scenario, Writing
 from scriptloom.crowd.assignments import count_replies, lock_assignment
@@ -83,7 +83,7 @@ def submit_draft(assignment: Assignment, writing: Writing) -> None:
     writing.save(update_fields=["esd", "draft"])
     count_replies(assignment, 1)
     fit_slots(target, lease.task)
-    flag_manner(esd, writing)
+    add_quick_flags(esd, writing)
     if worker.excluded:
         add_flag(esd, Flag.Kind.AUTHOR, "Its author was excluded before sending it.")
     elif not used:

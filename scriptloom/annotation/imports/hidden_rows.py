@@ -24,7 +24,7 @@ Row = TypeVar("Row", bound=models.Model)
 ROWS_PER_STEP = 400
 GOLD_ORIGIN = "Uploaded"
 
-# SQLite's waiting writers poll for the lock, so they get it only if we leave it free for a while.
+# The pause between two steps. SQLite's waiting writers poll for the lock, and would never find it free.
 _PAUSE_SECONDS = 0.03
 
 
@@ -147,7 +147,8 @@ class Staging:
         for question in Question.objects.filter(task__in=tasks):
             task = tasks[question.task_id or 0]
             settle(question, task, may_ask=task.open)
-        # The others may be thousands, so they take one update for each outcome.
+        # Questions without a task may number thousands, so they get one update for each outcome, not one
+        # each.
         others = Question.objects.filter(pk__in=self._touched, task=None)
         choices: dict[int, list[str]] = {pk: [] for pk in others.values_list("pk", flat=True)}
         counted = Answer.objects.filter(question__in=others, state=Answer.State.COUNTED)
@@ -191,7 +192,7 @@ def sweep(job: Job, *, whole_project: bool) -> None:
     for model in (Answer, Question, Esd, Scenario):
         _delete(job, model.with_staged.filter(staged_by__in=owners))
     if whole_project:
-        # Workers cannot be staged. One who came from a file and has nothing is a leftover.
+        # Workers' rows are not hidden during an import, so a failed one leaves workers with no answer or ESD.
         idle = job.project.workers.filter(provider=IMPORTED, exclusion="", assignments=None, esds=None)
         _delete(job, idle.filter(answers=None))
 

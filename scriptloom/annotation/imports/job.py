@@ -35,7 +35,8 @@ def import_uploads(job: Job) -> None:
                 _import(job, upload)
                 break
             except Exception as error:
-                # A collection may have made one of our scenarios first. The next plan will find it there.
+                # A collection may have made a scenario of the same name meanwhile. The next try imports into
+                # it.
                 if not (isinstance(error, IntegrityError) and tries_left):
                     sweep(job, whole_project=True)
                     raise

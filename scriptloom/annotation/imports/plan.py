@@ -130,7 +130,8 @@ class _Planner:
                 self.plan.known["answers"] += 1
             elif asked_here.get(question) == Question.State.CHECK:
                 for_checks += 1
-            # A worker of this site may yet be given the question, and their own answer must find room.
+            # A worker of this site may still be given the question here. An imported answer in their name
+            # would then block theirs, since a worker has one answer to a question.
             elif lease or (question in asked_here and self.plan.workers[worker].provider != IMPORTED):
                 given_here += 1
             elif pk:

@@ -57,9 +57,9 @@ def restore(request: MemberRequest, scenario: Scenario, number: int) -> HttpResp
 
 def _plots(runs: Sequence[Run]) -> dict[str, str]:
     after_rounds = [run for run in runs if run.after_round and run.moved_share is not None]
-    # Rounds count on through a second study.
+    # Numbered here, since a second study of the scenario starts its own round numbers at 1 again.
     moved = [(number, run.moved_share or 0) for number, run in enumerate(after_rounds, start=1)]
-    # Of the runs with the same questions, the last stands for all.
+    # Runs with the same number of questions would share an x value, so only the last is plotted.
     scores = {run.question_count: run.b_cubed for run in runs if run.b_cubed is not None}
     return {
         "change_plot": line_plot(

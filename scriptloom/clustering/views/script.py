@@ -11,7 +11,7 @@ from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Answer, Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use
-from scriptloom.clustering.activity import round_progress, telling_job
+from scriptloom.clustering.activity import job_to_show, round_progress
 from scriptloom.clustering.adjudication import waiting_for_verdict
 from scriptloom.clustering.current_script import corrected_script, current_run
 from scriptloom.clustering.job_requests import request_run
@@ -56,7 +56,7 @@ def status(request: MemberRequest, scenario: Scenario) -> HttpResponse:
 @scenario_view
 @require_POST
 def recluster(request: MemberRequest, scenario: Scenario) -> HttpResponse:
-    job = telling_job(scenario)
+    job = job_to_show(scenario)
     if job and job.state == Job.State.FAILED:
         retry(job)
     elif esds_in_use(scenario).exists():
@@ -69,7 +69,7 @@ def recluster(request: MemberRequest, scenario: Scenario) -> HttpResponse:
 def _drawing(scenario: Scenario, run: Run, linked: LinkedScript) -> dict[str, Any]:
     main = linked.events(rare=False)
     standing = scenario.corrections.filter(undone_at=None)
-    # The run has met these, and they show until another is made.
+    # Corrections that were undone after the run had used them. They show until the next run.
     lingering = scenario.corrections.filter(created_at__lte=run.frozen_at, undone_at__gt=run.frozen_at)
     return {
         "script": linked.script,
@@ -82,7 +82,7 @@ def _drawing(scenario: Scenario, run: Run, linked: LinkedScript) -> dict[str, An
 
 
 def _status(scenario: Scenario, run: Run | None) -> dict[str, Any]:
-    job, progress = telling_job(scenario), round_progress(scenario)
+    job, progress = job_to_show(scenario), round_progress(scenario)
     studying = progress is not None and progress.track.state != Track.State.FINISHED
     simulated = Answer.objects.filter(question__scenario=scenario, worker__provider=SIMULATED, read=True)
     return {

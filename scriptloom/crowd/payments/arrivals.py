@@ -17,7 +17,7 @@ from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.rate_limits import count_attempt
 
 DECIDED_OR_CLAIMED = (*CLAIMED, Status.REJECTED)
-# Each costs a call to the provider, whose rate limit our payments need too.
+# Each lookup of an id calls the provider, and must not use up the rate limit that payments need.
 LOOKUPS_PER_HOUR = 20
 
 
@@ -36,7 +36,7 @@ def find_entry(part: Part, worker_id: str, address: str) -> Entry:
 
 def admit(part: Part, entry: Entry) -> Assignment:
     """The visit of this attempt, new or resumed. Raises `EntryRefused` or `NoWorkError`."""
-    # A HIT is live before its id reaches us, and its workers must not pay for that.
+    # Workers can arrive before the provider's reply has given us the part's id, so an empty id admits them.
     if part.external_id not in ("", entry.part):
         raise EntryRefused("This address belongs to another task.")
     worker = recognise_worker(part.batch.pool.project, part.batch.provider, entry.worker)

@@ -111,7 +111,7 @@ def add_places(batch: Batch, count: int, note: str, *, member: User | None = Non
     Part.objects.bulk_create(
         Part(batch=batch, places=min(size, count - done)) for done in range(0, count, size)
     )
-    wake(batch)
+    reconcile_soon(batch)
 
 
 @transaction.atomic
@@ -126,15 +126,15 @@ def set_batch_state(batch: Batch, state: Batch.State) -> None:
     if not changed and state != Batch.State.CLOSED:
         raise RefusedError("This batch was stopped for good. Publish a new one.")
     batch.state = state
-    wake(batch)
+    reconcile_soon(batch)
 
 
 def set_automation(batch: Batch, *, extends_itself: bool, approves_itself: bool) -> None:
     Batch.objects.filter(pk=batch.pk).update(extends_itself=extends_itself, approves_itself=approves_itself)
-    wake(batch)
+    reconcile_soon(batch)
 
 
-def wake(batch: Batch) -> None:
+def reconcile_soon(batch: Batch) -> None:
     """Have the batch reconciled within seconds."""
     now = timezone.now()
     Batch.objects.filter(pk=batch.pk).exclude(due_at__lt=now).update(due_at=now)

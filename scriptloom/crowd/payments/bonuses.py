@@ -10,7 +10,7 @@ from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
 from scriptloom.crowd.models.submissions import LAPSED
-from scriptloom.crowd.payments.batches import wake
+from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.payments.ledger import Kind, enter_bonus, lock_money, require_room
 from scriptloom.crowd.providers.values import Status
@@ -29,7 +29,7 @@ def can_have_bonus(submission: Submission) -> bool:
     return approved and bool(submission.worker.external_id)
 
 
-def carrier(submission: Submission) -> Submission | None:
+def submission_for_bonus(submission: Submission) -> Submission | None:
     """A submission on which this worker can be sent money. The provider must have named them for it."""
     if not submission.worker.external_id:
         return None
@@ -107,7 +107,7 @@ def grant_bonuses(
             token=f"{token}-{submission.pk}",
         )
         enter_bonus(bonus, Kind.COMMITTED, member=member)
-    wake(batch)
+    reconcile_soon(batch)
 
 
 @transaction.atomic
@@ -132,7 +132,7 @@ def compensate(
     require_owed(submission)
     if earlier:
         raise SupersededError("The payment that you confirmed on this form was cancelled. This is a new one.")
-    paid_on = None if outside else carrier(submission)
+    paid_on = None if outside else submission_for_bonus(submission)
     if not outside and not paid_on:
         raise RefusedError("The provider cannot send this. Settle it another way and record that here.")
     require_room(project, amount + fee)
@@ -149,7 +149,7 @@ def compensate(
     if amount:
         for kind in (Kind.COMMITTED, Kind.PAID) if outside else (Kind.COMMITTED,):
             enter_bonus(bonus, kind, member=member)
-    wake(submission.part.batch)
+    reconcile_soon(submission.part.batch)
 
 
 def move_bonus(bonus: Bonus, state: Bonus.State, *, member: User | None = None, **fields: object) -> bool:
@@ -180,4 +180,4 @@ def settle_bonus(bonus: Bonus, state: Bonus.State, *, member: User) -> None:
     if not (allowed and move_bonus(bonus, state, member=member, problem="")):
         bonus.refresh_from_db(fields=["state"])
         raise RefusedError(f"Nothing was changed: by now this payment is “{bonus.get_state_display()}”.")
-    wake(bonus.submission.part.batch)
+    reconcile_soon(bonus.submission.part.batch)

@@ -6,7 +6,7 @@ from django.db.models import QuerySet
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
 from scriptloom.crowd.models.submissions import VERIFIED
-from scriptloom.crowd.payments.batches import wake
+from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.providers.values import Status
 from scriptloom.platform.errors import RefusedError
 
@@ -35,7 +35,7 @@ def approve_many(batch: Batch, submissions: QuerySet[Submission], *, member: Use
     count = _record(
         approvable(submissions.filter(part__batch=batch)), Submission.Decision.APPROVE, "", member
     )
-    wake(batch)
+    reconcile_soon(batch)
     return count
 
 
@@ -69,12 +69,12 @@ def _decide(submission: Submission, decision: Submission.Decision, reason: str, 
     if not current.decidable:
         raise RefusedError("This submission is not waiting for a decision.")
     _record(row, decision, reason, member)
-    wake(submission.part.batch)
+    reconcile_soon(submission.part.batch)
 
 
 def _record(
     submissions: QuerySet[Submission], decision: Submission.Decision, reason: str, member: User
 ) -> int:
-    # The condition stands on the updated row itself, so that the first of two decisions holds.
+    # The UPDATE itself checks that the row is undecided, so of two decisions made at once the first holds.
     undecided = Submission.objects.filter(pk__in=submissions.values("pk"), decision="")
     return undecided.update(decision=decision, reason=reason, decided_by=member, attempts=0, problem="")

@@ -38,7 +38,7 @@ def why_id_is_needed(worker: Worker) -> str:
     """What the worker may still be owed, in words that fit into a sentence; empty if there is nothing."""
     submissions, link_visits = worker.submissions.all(), worker.assignments.filter(batch__provider=LINK)
     bonuses = Bonus.objects.filter(submission__worker=worker)
-    # In the order in which one turns into the next, so that a change between two looks is still seen.
+    # Each debt can turn into a later one while these queries run. In this order, such a debt is still seen.
     debts = {
         "a visit is under way": worker.assignments.filter(state=Assignment.State.WORKING),
         "an open-link visit is not marked as paid": link_visits.filter(EARNED, paid_at=None),

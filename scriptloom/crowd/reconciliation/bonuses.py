@@ -8,7 +8,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
-from scriptloom.crowd.payments.batches import wake
+from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.bonuses import SHOWS_WITHIN, move_bonus
 from scriptloom.crowd.providers.base import Provider, ProviderError
 from scriptloom.crowd.providers.values import BonusOrder, Status
@@ -30,7 +30,7 @@ def send_bonuses(batch: Batch, provider: Provider) -> None:
         if bonus.state != State.WAITING:
             _follow_up(bonus, bonus.paid_on, provider)
         elif sent >= MOST_PAYMENTS:
-            wake(batch)
+            reconcile_soon(batch)
         elif _is_earned(bonus) and _claim(bonus, bonus.paid_on, provider):
             sent += 1
             _send(bonus, bonus.paid_on, provider)
@@ -70,7 +70,7 @@ def _send(bonus: Bonus, on: Submission, provider: Provider) -> None:
     try:
         provider.send_bonus(order)
     except ProviderError as error:
-        # The refusal of a repeat says nothing about the first call.
+        # If an earlier call's outcome is unknown, it may have paid, even though this repeat was refused.
         if error.outcome_unknown or bonus.state == State.UNKNOWN:
             move_bonus(bonus, State.UNKNOWN, problem=str(error))
         elif error.retryable:

@@ -1,4 +1,4 @@
-"""Keeping excluded workers from being offered the project's work. Our own door turns them away regardless."""
+"""Having providers hide the project's work from excluded workers, whom this site refuses in any case."""
 
 from scriptloom.crowd.models import Batch, ListedWorker, Worker
 from scriptloom.crowd.providers.base import Provider

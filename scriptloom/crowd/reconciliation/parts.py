@@ -53,7 +53,8 @@ def halt_parts(batch: Batch, provider: Provider) -> None:
             _update(part, stopped=True, opened=False)
         elif part.external_id:
             was_opened = part.opened
-            # Cleared first: if the reply is lost, the pause must not pass for the provider's own doing.
+            # Cleared before the call. Otherwise, if its reply were lost, the next turn would find an opened
+            # part paused, and report that the provider had paused it.
             _update(part, opened=False)
             if was_opened or provider.state(part.external_id).recruiting == Recruiting.OPEN:
                 provider.pause(part.external_id)
@@ -104,7 +105,7 @@ def _note_state(batch: Batch, part: Part, state: PartState) -> None:
     taking = [*CLAIMED, Status.WORKING] + ([] if batch.profile.refills_rejected else [Status.REJECTED])
     free = state.places - state.unlisted - part.submissions.filter(status__in=taking).count()
     if free > 0 or state.recruiting == Recruiting.PAUSED:
-        # Someone may have meant it, so only a person reopens it.
+        # A researcher may have paused it on the provider's own site, so it is never reopened automatically.
         notice = (
             f"{batch.profile.label} has stopped offering this batch's free places, so it is paused here too. "
             "Resume it, and add a place if that alone does not reopen it."

@@ -7,12 +7,12 @@ from scriptloom.crowd.providers.base import ProviderError
 
 Row = TypeVar("Row")
 
-# Payments of one kind in one turn, so that a turn ends well before it lapses.
+# The most payments of one kind in one turn, so that it ends well before another process may take over.
 MOST_PAYMENTS = 50
 
 
 def for_each(rows: Iterable[Row], action: Callable[[Row], None]) -> None:
-    """A refusal concerns one row, so it is raised at the end. Trouble that may pass concerns them all."""
+    """Go on after a refusal, and raise it at the end. Raise a retryable error at once: all would meet it."""
     refusal = None
     for row in rows:
         try:

@@ -10,7 +10,7 @@ from scriptloom.crowd.assignments import expire_assignment
 from scriptloom.crowd.models import Batch, Part, Submission
 from scriptloom.crowd.models.submissions import LAPSED
 from scriptloom.crowd.payments.arrivals import give_up
-from scriptloom.crowd.payments.batches import wake
+from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.decisions import routine
 from scriptloom.crowd.payments.ledger import enter_reward
 from scriptloom.crowd.providers.base import Provider, ProviderError
@@ -70,7 +70,7 @@ def send_decisions(batch: Batch, provider: Provider) -> None:
     for submission in queue[:MOST_PAYMENTS]:
         _send(submission, provider)
     if len(queue) > MOST_PAYMENTS:
-        wake(batch)
+        reconcile_soon(batch)
 
 
 def _send(submission: Submission, provider: Provider) -> None:

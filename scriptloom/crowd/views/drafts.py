@@ -8,7 +8,7 @@ from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import work_page
 from scriptloom.platform.errors import RefusedError
 
-# JavaScript counts exactly up to here.
+# The page counts revisions in a JavaScript number, which is exact up to this many digits.
 _MAX_REVISION_DIGITS = 15
 
 

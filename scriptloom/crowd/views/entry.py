@@ -24,7 +24,7 @@ def enter(request: HttpRequest, token: str) -> HttpResponse:
         return render(request, "work/invalid_link.html", status=404)
     join_project(request, batch.pool.project_id, as_worker=True)
     context: dict[str, object] = {"pool": batch.pool, "batch": batch}
-    # What a person has typed into the form says nothing about the link.
+    # A placeholder that a person typed into the form is no sign that the researcher's link is wrong.
     if "typed" not in request.GET and report_placeholder(batch, request.GET.dict()):
         return render(request, "work/enter.html", context | {"unfilled": True})
     if not (worker_id := request.GET.get("worker")):

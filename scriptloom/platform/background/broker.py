@@ -26,13 +26,13 @@ app.conf.update(
     worker_prefetch_multiplier=1,
     worker_hijack_root_logger=False,
     worker_enable_remote_control=False,
-    # The schedule holds nothing worth a file.
+    # Keep the schedule in memory. Celery's default writes a file, only to remember when each task last ran.
     beat_scheduler="celery.beat:Scheduler",
 )
 
 
 def reset_file_broker() -> None:
-    """Start the SQLite broker afresh: jobs live in the database, so old messages are only ballast."""
+    """Empty the SQLite broker. Nothing is lost: waiting jobs are in the database, and are sent again."""
     if not settings.BROKER_URL.startswith("sqla+"):
         return
     for path in settings.BROKER_FILE.parent.glob(f"{settings.BROKER_FILE.name}*"):

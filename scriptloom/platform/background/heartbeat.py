@@ -15,7 +15,7 @@ def record_heartbeat(queue: Queue) -> None:
 
 
 def is_served(queue: Queue) -> bool:
-    """A worker that is busy with one long job takes no call, but that job's heartbeat speaks for it."""
+    """Whether a worker reads the queue. One that is busy sends no heartbeat, so its job's counts instead."""
     lately = timezone.now() - timedelta(seconds=3 * HEARTBEAT_SECONDS)
     heartbeats = Heartbeat.objects.filter(queue=queue.value)
     # Where no rounds worker has ever been seen, a running round is the heavy worker's.

@@ -33,6 +33,6 @@ def _send_all() -> None:
                 job_id, queue = _messages.popleft()
                 app.send_task(RUN_JOB, args=[job_id], queue=queue.value, connection=connection)
     except Exception as error:  # Each transport has errors of its own.
-        # Each message would wait out its own timeout. Jobs that stay waiting are sent again anyway.
+        # Dropped, or each would wait for its own timeout. `recover_lost_jobs` sends waiting jobs again.
         _messages.clear()
         logger.warning("Jobs stay waiting: the broker is unreachable (%s).", type(error).__name__)

@@ -104,5 +104,6 @@ def _requeue(job: Job, *, attempts: int, crashes: int, error: str) -> None:
     except IntegrityError:
         note = "Taken over by a later job."
         if job.as_loaded().update(state=Job.State.DONE, note=note, error="", finished_at=now):
-            # The duplicate does the same work, so it must not start the count afresh.
+            # The duplicate inherits the count of crashes, or work that always crashes would be retried for
+            # ever.
             Job.objects.filter(key=job.key, state=Job.State.WAITING).update(crashes=crashes, error=error)

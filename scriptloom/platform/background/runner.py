@@ -39,7 +39,7 @@ def run_job(job_id: int) -> None:
         _end(job, state=Job.State.FAILED, error=_explain(job, error))
     else:
         _end(job, state=Job.State.DONE, progress=1, note=job.note, error="")
-    # A duplicate whose message came while this one ran was turned away.
+    # A duplicate cannot be claimed while this job runs, so a message for it that came meanwhile was dropped.
     for duplicate in Job.objects.filter(key=job.key, state=Job.State.WAITING).exclude(pk=job.pk):
         send(duplicate)
 
@@ -57,7 +57,7 @@ def _lacked_memory(error: BaseException | None) -> bool:
     if error is None:
         return False
     refused = isinstance(error, OSError) and error.errno == errno.ENOMEM
-    # onnxruntime has no class for it.
+    # onnxruntime has no exception class for lack of memory, so only its message tells.
     native = not isinstance(error, ScriptloomError) and any(words in str(error) for words in _NO_MEMORY)
     return isinstance(error, MemoryError) or refused or native or _lacked_memory(error.__cause__)
 

@@ -15,9 +15,9 @@ from scriptloom.crowd.payments.batches import (
     count_places,
     extend_batch,
     extended_before,
+    reconcile_soon,
     set_automation,
     set_batch_state,
-    wake,
 )
 from scriptloom.crowd.payments.decisions import approvable
 from scriptloom.crowd.payments.errors import SupersededError
@@ -88,7 +88,7 @@ def change(request: MemberRequest, project: Project, batch_id: int) -> HttpRespo
             set_automation(batch, extends_itself=extends, approves_itself=approves)
             messages.success(request, "Saved.")
         else:
-            wake(batch)
+            reconcile_soon(batch)
     return redirect(batch)
 
 

@@ -11,13 +11,13 @@ from scriptloom.crowd.models import Bonus
 from scriptloom.crowd.payments.batch_counts import with_bonus_totals
 from scriptloom.crowd.payments.bonuses import (
     can_have_bonus,
-    carrier,
     compensate,
     fair_compensation,
     grant_bonuses,
     granted_before,
     require_owed,
     settle_bonus,
+    submission_for_bonus,
 )
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.providers.amounts import to_major
@@ -52,7 +52,7 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
     if not chosen:
         messages.error(request, "Tick some approved submissions first. Only approved work can have a bonus.")
         return redirect(batch)
-    # The batch's table posts here with its ticks alone.
+    # The batch's table posts only the ticked submissions, before any amount has been entered.
     form = BonusForm(request.POST if "token" in request.POST else None, project.currency)
     context: dict[str, Any] = {
         "batch": batch,
@@ -82,7 +82,7 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
 
 
 @requires(Role.OWNER)
-def make_up(request: MemberRequest, project: Project, submission_id: int) -> HttpResponse:
+def compensation(request: MemberRequest, project: Project, submission_id: int) -> HttpResponse:
     submission = get_submission(project, submission_id)
     own_page = redirect("crowd:submission", project.pk, submission.pk)
     try:
@@ -90,7 +90,7 @@ def make_up(request: MemberRequest, project: Project, submission_id: int) -> Htt
     except RefusedError as error:
         messages.warning(request, str(error))
         return own_page
-    batch, reachable = submission.part.batch, carrier(submission) is not None
+    batch, reachable = submission.part.batch, submission_for_bonus(submission) is not None
     initial = {
         "amount": to_major(fair_compensation(submission)),
         "reason": f"For your work on “{batch.title}”, which could not be paid in the usual way.",

@@ -28,7 +28,7 @@ _money = [
     path("batches/<int:batch_id>/bonus/", bonuses.grant, name="grant_bonuses"),
     path("submissions/<int:submission_id>/", submissions.show, name="submission"),
     path("submissions/<int:submission_id>/decide/", submissions.decide, name="decide_submission"),
-    path("submissions/<int:submission_id>/compensate/", bonuses.make_up, name="compensate"),
+    path("submissions/<int:submission_id>/compensate/", bonuses.compensation, name="compensate"),
     path("bonuses/<int:bonus_id>/settle/", bonuses.settle, name="settle_bonus"),
     path("workers/<int:worker_id>/erase/", submissions.erase, name="erase_worker"),
 ]
