@@ -56,3 +56,10 @@ def _refuse(request: HttpRequest, status: int, cause: str) -> HttpResponse:
     if request.path.startswith("/api/"):
         return JsonResponse({"detail": cause}, status=status)
     return HttpResponse(render_to_string("400.html", {"cause": cause}), status=status)
+
+
+def posted_number(request: HttpRequest, name: str) -> int:
+    """The id or offset that a hidden field or a button sent. Anything else is a 404."""
+    if (number := read_id(request.POST.get(name))) is None:
+        raise Http404
+    return number

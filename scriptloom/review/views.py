@@ -14,4 +14,4 @@ def waiting(request: MemberRequest, project: Project) -> HttpResponse:
         "waiting": [each for each in work if each.to_review or each.to_adjudicate],
         "finished": [each for each in work if each.done and not (each.to_review or each.to_adjudicate)],
     }
-    return render(request, "review/waiting.html", context)
+    return render(request, "review/waiting_work.html", context)

@@ -25,16 +25,16 @@ class Tally:
 
     proposed: int
     accepted: int
-    mended: int
+    corrected: int
     refused: int
 
     @property
     def settled(self) -> int:
-        return self.accepted + self.mended + self.refused
+        return self.accepted + self.corrected + self.refused
 
     @property
     def shares(self) -> dict[str, float | None]:
-        counts = {ACCEPTED: self.accepted, CORRECTED: self.mended, REFUSED: self.refused}
+        counts = {ACCEPTED: self.accepted, CORRECTED: self.corrected, REFUSED: self.refused}
         return {word: count / self.settled if self.settled else None for word, count in counts.items()}
 
 
@@ -102,7 +102,7 @@ def figures_of(document: Document) -> Figures:
         accuracy=estimate_accuracy(*(tallies[route] for route in PROPOSED)),
         passed=splits.filter(route=Route.PASSED, case=None).count(),
         held_back=tallies[Route.HELD_BACK].proposed,
-        missed=tallies[Route.MISSED].accepted + tallies[Route.MISSED].mended,
+        missed=tallies[Route.MISSED].accepted + tallies[Route.MISSED].corrected,
         sentences_after=sentences_after,
         length_before=document.word_count / document.sentence_count if document.sentence_count else None,
         length_after=(document.word_count + added["words"]) / sentences_after if sentences_after else None,

@@ -132,7 +132,7 @@ class Split(models.Model):
 
     @property
     def status(self) -> str:
-        """accepted, mended, refused, waiting, disputed, passed or held back."""
+        """accepted, mended (corrected), refused, waiting, disputed, passed or held back."""
         if self.settled_verdict:
             return str(self.settled_verdict["verdict"])
         if self.case:

@@ -13,6 +13,7 @@ from scriptloom.engine.clauses.values import Clause, Decision
 from scriptloom.review.kinds import Verdict
 
 CLAUSES = "clauses"
+# The database, files and API replies have said "mended" since 0.1.0. Pages say "corrected".
 ACCEPTED, CORRECTED, REFUSED = "accepted", "mended", "refused"
 
 

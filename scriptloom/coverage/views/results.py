@@ -51,7 +51,7 @@ def sample(request: MemberRequest, project: Project, sample_id: int) -> HttpResp
         return HttpResponseClientRefresh()
     if found.state == Sample.State.MATCHING:
         context = {"section": "coverage", "sample": found, "failed": failed}
-        return render(request, "coverage/matching.html", context)
+        return render(request, "coverage/suggestion_progress.html", context)
     return render(request, "coverage/results.html", _frame(request, found) | _results(request, found))
 
 

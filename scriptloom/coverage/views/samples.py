@@ -34,7 +34,7 @@ def add(request: MemberRequest, project: Project) -> HttpResponse:
     if form.is_valid():
         return redirect("coverage:scenarios", project.pk, create_sample(project, **form.arguments()).pk)
     context = {"section": "coverage", "form": form, "members": project.memberships.count()}
-    return render(request, "coverage/add.html", context)
+    return render(request, "coverage/new_sample.html", context)
 
 
 @requires(Role.RESEARCHER)

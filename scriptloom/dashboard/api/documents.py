@@ -29,7 +29,7 @@ class DocumentOut(Schema):
 
 
 class DocumentWithTextOut(DocumentOut):
-    simplified: str | None = Field(description="With its accepted, mended and passed splits, once ready.")
+    simplified: str | None = Field(description="With its accepted, corrected and passed splits, once ready.")
 
     @staticmethod
     def resolve_simplified(document: Document) -> str | None:
@@ -47,7 +47,9 @@ class SplitOut(Schema):
     restrictive: bool
     confidence: float
     route: str
-    status: str = Field(description="accepted, mended, refused, waiting, disputed, passed or held back")
+    status: str = Field(
+        description="accepted, mended (corrected), refused, waiting, disputed, passed or held back"
+    )
     verdict: str | None
     reason: str | None
     wording: str | None

@@ -52,7 +52,7 @@ def add(request: MemberRequest, project: Project) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             return redirect(added[0]) if len(added) == 1 else redirect("simplification:documents", project.pk)
-    return render(request, "simplification/add.html", {"section": "documents", "form": form})
+    return render(request, "simplification/new_document.html", {"section": "documents", "form": form})
 
 
 @requires(Role.RESEARCHER)
@@ -64,7 +64,7 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
             return render(request, "simplification/job.html", context)
         return HttpResponseClientRefresh()
     if not found.is_ready:
-        return render(request, "simplification/analysing.html", context)
+        return render(request, "simplification/analysis_progress.html", context)
     paragraphs = found.paragraphs.order_by("number")
     if only_clauses := request.GET.get("show") == "clauses":
         paragraphs = paragraphs.filter(pk__in=found.splits.values("sentence__paragraph"))

@@ -4,11 +4,12 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.urls import reverse
 
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.bad_input import posted_number
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.simplification.highlights import pieces
 from scriptloom.simplification.missed_clauses import mark_missed, markable_words
-from scriptloom.simplification.views.lookups import posted_number, ready_document
+from scriptloom.simplification.views.lookups import ready_document
 
 
 @requires(Role.REVIEWER)
@@ -37,4 +38,4 @@ def mark(request: MemberRequest, project: Project, panel_id: int, number: int) -
         "pieces": pieces(paragraph.text.rstrip(), [(span, span) for span in words]),
         "back": back.get(request.GET.get("from", ""), review_url),
     }
-    return render(request, "simplification/missed.html", context)
+    return render(request, "simplification/missed_clauses.html", context)

@@ -4,6 +4,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 
 from scriptloom.engine.clauses.refit import FEWEST_SENTENCES
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.bad_input import posted_number
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.simplification.refits import (
     REFIT,
@@ -12,7 +13,6 @@ from scriptloom.simplification.refits import (
     use_refit,
     use_shipped_weights,
 )
-from scriptloom.simplification.views.lookups import posted_number
 
 
 @requires(Role.RESEARCHER)
@@ -31,7 +31,7 @@ def model(request: MemberRequest, project: Project) -> HttpResponse:
         "is_busy": job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING),
         "fewest": FEWEST_SENTENCES,
     }
-    return render(request, "simplification/model.html", context)
+    return render(request, "simplification/refits.html", context)
 
 
 def _act(request: MemberRequest, project: Project) -> None:

@@ -2,41 +2,37 @@
 
 from typing import Any
 
-from django.contrib import messages
 from django.http import HttpResponse, HttpResponseBadRequest
-from django.shortcuts import get_object_or_404, redirect, render
+from django.shortcuts import get_object_or_404, render
 from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.bad_input import posted_number
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.review.kinds import Verdict
-from scriptloom.review.verdicts import last_review, verdicts_on
-from scriptloom.review.waiting_work import work_for
+from scriptloom.review.models import Case, Review
+from scriptloom.review.screens import CaseScreen
 from scriptloom.simplification.forms import ChoiceForm, VerdictForm
 from scriptloom.simplification.highlights import choices, pieces, surroundings
 from scriptloom.simplification.models import Document, Split
 from scriptloom.simplification.previews import choose, preview
 from scriptloom.simplification.reviews import accept, next_split, refuse, undo
 from scriptloom.simplification.verdicts import CORRECTED, REFUSED, Reason, decision_in, faults, make_verdict
-from scriptloom.simplification.views.lookups import posted_number, ready_document
-
-# In the session: a verdict that was undone or refused, to show again so that no typing is lost.
-_DRAFT = "clause_draft"
-_ADOPTING_KEYS = "xyz"
+from scriptloom.simplification.views.lookups import ready_document
 
 
 @requires(Role.REVIEWER)
 @never_cache
 def review(request: MemberRequest, project: Project, panel_id: int) -> HttpResponse:
-    return _screen(request, ready_document(project, panel=panel_id), ruling=False)
+    return SplitScreen(request, ready_document(project, panel=panel_id)).respond()
 
 
 @requires(Role.RESEARCHER)
 @never_cache
 def adjudicate(request: MemberRequest, project: Project, panel_id: int) -> HttpResponse:
-    return _screen(request, ready_document(project, panel=panel_id), ruling=True)
+    return SplitScreen(request, ready_document(project, panel=panel_id), ruling=True).respond()
 
 
 @requires(Role.REVIEWER)
@@ -57,85 +53,63 @@ def rewrite(request: MemberRequest, project: Project, panel_id: int, split_id: i
 @requires(Role.REVIEWER)
 @require_POST
 def undo_last(request: MemberRequest, project: Project, panel_id: int) -> HttpResponse:
-    document = ready_document(project, panel=panel_id)
-    route = "simplification:review"
-    try:
-        undone = undo(document, request.user, posted_number(request, "review"))
-    except RefusedError as error:
-        messages.error(request, str(error))
-    else:
-        request.session[_DRAFT] = [undone.case_id, undone.verdict]
-        route = "simplification:adjudicate" if undone.is_ruling else route
-    return redirect(route, project.pk, panel_id)
+    return SplitScreen(request, ready_document(project, panel=panel_id)).undo()
 
 
-def _screen(request: MemberRequest, document: Document, *, ruling: bool) -> HttpResponse:
-    if request.method == "POST":
-        try:
-            _judge(request, document, ruling)
-        except RefusedError as error:
-            messages.error(request, str(error))
-        return redirect(request.path)
-    split = next_split(document, request.user, ruling=ruling)
-    work = work_for(request.membership, panel=document.panel)[0]
-    context = {
-        "section": "review",
-        "document": document,
-        "ruling": ruling,
-        "work": work,
-        "left": work.to_adjudicate if ruling else work.to_review,
-        "last": last_review(document.panel, request.user, ruling=ruling),
-    }
-    if split is None:
-        return render(request, "simplification/finished.html", context)
-    case_id, draft = request.session.pop(_DRAFT, (None, None))
-    context |= _about(split, draft if case_id == split.case_id else None)
-    if ruling and split.case:
-        context["opinions"] = [
-            _opinion(split, verdict, key)
-            for verdict, key in zip(verdicts_on(split.case), _ADOPTING_KEYS, strict=False)
-        ]
-    return render(request, "simplification/review.html", context)
+class SplitScreen(CaseScreen[Split]):
+    template = "simplification/split_screen.html"
+    undo_route = "simplification:undo"
 
+    def __init__(self, request: MemberRequest, document: Document, *, ruling: bool = False) -> None:
+        super().__init__(request, document.panel, document.get_absolute_url(), ruling=ruling)
+        self.document = document
 
-def _judge(request: MemberRequest, document: Document, ruling: bool) -> None:
-    split, form = (
-        get_object_or_404(document.splits, pk=posted_number(request, "split")),
-        VerdictForm(request.POST),
-    )
-    if not form.is_valid():
-        raise RefusedError("That verdict could not be read. Please give it again.")
-    given = form.cleaned_data
-    if given["reason"]:
-        stored = refuse(split, request.user, given["reason"], ruling=ruling)
-    else:
+    def next_item(self) -> Split | None:
+        return next_split(self.document, self.request.user, ruling=self.ruling)
+
+    def case_of(self, split: Split) -> Case:
+        assert split.case, "next_split finds a split by its case"
+        return split.case
+
+    def item_context(
+        self, split: Split, draft: Verdict | None, opinions: dict[str, Verdict]
+    ) -> dict[str, Any]:
+        sentence = split.sentence
+        decision = decision_in(draft, split.clause) if draft else split.clause.decision
+        before, after = surroundings(sentence.paragraph, (sentence.start, sentence.end))
+        return {
+            "split": split,
+            "before": before,
+            "after": after,
+            "pieces": pieces(sentence.analysis.text, [(word.span, word) for word in sentence.analysis.words]),
+            "choices": choices(split, decision),
+            "decision": decision,
+            "preview": preview(split, decision),
+            "wording": draft["text"] if draft else None,
+            "reasons": Reason.choices,
+            "opinions": [_opinion(split, verdict, key) for key, verdict in opinions.items()],
+        }
+
+    def record_posted_verdict(self) -> Review:
+        split = get_object_or_404(self.document.splits, pk=posted_number(self.request, "split"))
+        form = VerdictForm(self.request.POST)
+        if not form.is_valid():
+            raise RefusedError("That verdict could not be read. Please give it again.")
+        given = form.cleaned_data
+        if given["reason"]:
+            return refuse(split, self.request.user, given["reason"], ruling=self.ruling)
         decision = choose(split, given["antecedent"], given["end"])
         try:
-            stored = accept(split, request.user, decision, text=given["text"], ruling=ruling)
+            return accept(split, self.request.user, decision, text=given["text"], ruling=self.ruling)
         except RefusedError:
-            request.session[_DRAFT] = [split.case_id, make_verdict(CORRECTED, decision, text=given["text"])]
+            self.keep_draft(split.case_id, make_verdict(CORRECTED, decision, text=given["text"]))
             raise
-    if not stored.counts:
-        messages.warning(
-            request, "While you were away, that clause went to someone else. Their verdict counts."
-        )
 
+    def delete_review(self, review_id: int) -> Review:
+        return undo(self.document, self.request.user, review_id)
 
-def _about(split: Split, draft: Verdict | None) -> dict[str, Any]:
-    sentence = split.sentence
-    decision = decision_in(draft, split.clause) if draft else split.clause.decision
-    before, after = surroundings(sentence.paragraph, (sentence.start, sentence.end))
-    return {
-        "split": split,
-        "before": before,
-        "after": after,
-        "pieces": pieces(sentence.analysis.text, [(word.span, word) for word in sentence.analysis.words]),
-        "choices": choices(split, decision),
-        "decision": decision,
-        "preview": preview(split, decision),
-        "wording": draft["text"] if draft else None,
-        "reasons": Reason.choices,
-    }
+    def verdict_label(self, verdict: Verdict) -> str:
+        return "corrected" if verdict["verdict"] == CORRECTED else str(verdict["verdict"])
 
 
 def _opinion(split: Split, verdict: Verdict, key: str) -> dict[str, Any]:

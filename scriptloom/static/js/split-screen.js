@@ -34,7 +34,7 @@ function draw() {
   byId("about").textContent = head === null ? "all that comes before it" : phrase;
   byId("ending").textContent = words[last].textContent;
   const isCorrected = isEditing() || head !== choices.proposed.head || last !== choices.proposed.last;
-  byId("mended").hidden = byId("reset").hidden = !isCorrected;
+  byId("corrected").hidden = byId("reset").hidden = !isCorrected;
   byId("editor").hidden = !isEditing();
   byId("rewrite").hidden = byId("edit").hidden = isEditing();
   byId("accept").firstElementChild.textContent = isEditing() ? "Save" : "Accept";
