@@ -64,10 +64,14 @@ def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:
     from scriptloom.engine.files.archives import is_archive
     from scriptloom.engine.files.text import find_encoding
 
-    marks = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)
     if is_archive(source):
         return b"", "utf-8"
-    return next(filter(source.content.startswith, marks), b""), find_encoding(source.content)
+    # Python's utf-16 and utf-8-sig would write a mark before every piece.
+    marks = {codecs.BOM_UTF8: "utf-8", codecs.BOM_UTF16_LE: "utf-16-le", codecs.BOM_UTF16_BE: "utf-16-be"}
+    for mark, encoding in marks.items():
+        if source.content.startswith(mark):
+            return mark, encoding
+    return b"", find_encoding(source.content)
 
 
 def _as_line(result: Simplification) -> str:

@@ -3,10 +3,17 @@
 import codecs
 import re
 
+import chardet
+
 from scriptloom.engine.files.limits import MAX_ROWS
 from scriptloom.engine.files.source import SourceFile
 
-_MARKS = {codecs.BOM_UTF8: "UTF-8", codecs.BOM_UTF16_LE: "UTF-16LE", codecs.BOM_UTF16_BE: "UTF-16BE"}
+# Given every encoding that it knows to choose from, chardet takes short Western text for something rarer.
+_ENCODINGS = ("utf-8", "utf-8-sig", "utf-16", "utf-16-le", "utf-16-be", "cp1252")
+# By the names that a `UnicodeDecodeError` has for them.
+_NAMES = {"utf-8": "UTF-8", "utf-16-le": "UTF-16LE", "utf-16-be": "UTF-16BE", "charmap": "Windows-1252"}
+# chardet does not look for UTF-16 in fewer bytes.
+_SHORTEST_SAMPLE = 10
 _OTHER_FORMATS = {
     b"%PDF-": "a PDF file",
     b"{\\rtf": "an RTF file",
@@ -23,11 +30,13 @@ def decode(file: SourceFile) -> str:
             raise file.error(f"this is {kind}, which cannot be read here; save it as CSV or plain text")
     encoding = find_encoding(file.content)
     try:
+        if encoding == "cp1252":
+            _refuse_damaged_utf8(file.content)
         text = file.content.decode(encoding).removeprefix("\ufeff")
     except UnicodeDecodeError as error:
-        before = file.content[: error.start].decode(encoding)
-        cause = f"byte 0x{file.content[error.start]:02X} is not {encoding} text; save the file as UTF-8"
-        raise file.error(cause, _last_line(before)) from None
+        before = error.object[: error.start].decode(encoding, "replace")
+        cause = f"byte 0x{error.object[error.start]:02X} is not {_NAMES[error.encoding]} text"
+        raise file.error(f"{cause}; save the file as UTF-8", _last_line(before)) from None
     if found := _NOT_TEXT.search(text):
         cause = "the file holds binary data, not text; save it as UTF-8 text"
         raise file.error(cause, _last_line(text[: found.start()]))
@@ -51,19 +60,24 @@ def unify_line_ends(text: str) -> str:
 
 
 def find_encoding(content: bytes) -> str:
-    for mark, encoding in _MARKS.items():
-        if content.startswith(mark):
-            return encoding
-    # In UTF-16 every space, comma and line end has a zero byte, always on the same side.
-    sample = content[:4096]
-    even, odd = sample[0::2].count(0), sample[1::2].count(0)
-    if max(even, odd) > len(sample) / 50 and (even + odd > 1 or len(sample) == 2):
-        return "UTF-16LE" if odd > even else "UTF-16BE"
-    # UTF-8 with a few bad bytes is damaged. Reading it as Windows-1252 would garble it silently.
+    """A codec's name. Binary data is called UTF-8, so that `decode` fails on it and names the line."""
+    # chardet would take a short file for binary data because of a closing Ctrl-Z.
+    sample = content[:-1] + b"\n" if content.endswith(b"\x1a") else content
+    if len(content) < _SHORTEST_SAMPLE:
+        sample *= _SHORTEST_SAMPLE
+    found = chardet.detect(
+        sample, include_encodings=_ENCODINGS, max_bytes=len(sample) + 1, compat_names=False
+    )
+    return found["encoding"] or "utf-8"
+
+
+def _refuse_damaged_utf8(content: bytes) -> None:
+    """Raise at the first bad byte of what is mostly UTF-8. As Windows-1252, each "é" would become "Ã©"."""
     readable = content.decode("utf-8", "ignore")
     bad_bytes = len(content) - len(readable.encode())
     good_characters = len(readable) - len(readable.encode("ascii", "ignore"))
-    return "UTF-8" if good_characters >= bad_bytes else "Windows-1252"
+    if good_characters >= bad_bytes or content.startswith(codecs.BOM_UTF8):
+        content.decode("utf-8")
 
 
 def _last_line(text: str) -> int:

@@ -17,8 +17,15 @@ def test_unicode_loads_with_or_without_a_mark(text, encoding, mark):
     assert decode(SourceFile("a.txt", (mark + text).encode(encoding))) == text
 
 
-def test_windows_1252_loads():
-    assert decode(SourceFile("a.txt", TEXT.encode("cp1252"))) == TEXT
+@pytest.mark.parametrize("text", [TEXT, "é", "café", "£5", "“CAFÉ” à la crème", "Straße\r\n\x1a"])
+def test_windows_1252_loads(text):
+    assert decode(SourceFile("a.txt", text.encode("cp1252"))) == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "cp1252"])
+def test_an_accent_far_into_a_file_decides_its_encoding(encoding):
+    text = "boil water\n" * 30_000 + "café\n"
+    assert decode(SourceFile("a.txt", text.encode(encoding))) == text
 
 
 @pytest.mark.parametrize(
@@ -28,6 +35,8 @@ def test_windows_1252_loads():
         ("café crème\n".encode() + b"th\xe9", "a.txt, line 2: byte 0xE9 is not UTF-8 text"),
         (b"\xef\xbb\xbfone\rth\xe9", "a.txt, line 2: byte 0xE9 is not UTF-8 text"),
         ("one\ntwo".encode("utf-16")[:-1], "a.txt, line 2: byte 0x6F is not UTF-16LE text"),
+        ("café crème\n".encode() + b"th\xe9 vert", "a.txt, line 2: byte 0xE9 is not UTF-8 text"),
+        (b"\xef\xbb\xbfone\n\xe9t\xe9 chaud", "a.txt, line 2: byte 0xE9 is not UTF-8 text"),
         (b"one\nt\x00o", "a.txt, line 2: the file holds binary data"),
         (b"%PDF-1.7 ...", "a.txt: this is a PDF file"),
     ],
