@@ -1,6 +1,5 @@
-"""Progress bars on standard error. Where that is no terminal, only a download leaves a line."""
+"""Progress bars on standard error. Where that is no terminal, nothing is shown."""
 
-import sys
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from functools import cache
@@ -9,7 +8,6 @@ from typing import TypeVar
 from rich.console import Console
 from rich.progress import (
     BarColumn,
-    DownloadColumn,
     MofNCompleteColumn,
     Progress,
     ProgressColumn,
@@ -20,14 +18,19 @@ from rich.progress import (
 
 Item = TypeVar("Item")
 
+_open_bars: list[Progress] = []
+
 
 @contextmanager
-def download_progress(title: str, size: int | None) -> Iterator[Callable[[int], None]]:
-    """Give a function to call with the number of bytes that have just arrived."""
-    if not _console().is_terminal:
-        print(title, file=sys.stderr, flush=True)
-    with _bar(title, size, DownloadColumn()) as advance:
-        yield advance
+def bars_hidden() -> Iterator[None]:
+    """Leave the terminal to a library that draws a bar of its own."""
+    for bar in reversed(_open_bars):
+        bar.stop()
+    try:
+        yield
+    finally:
+        for bar in _open_bars:
+            bar.start()
 
 
 @contextmanager
@@ -60,7 +63,7 @@ def share_progress(title: str) -> Iterator[Callable[[int, int], None]]:
 
 @cache
 def _console() -> Console:
-    # One console lets a download's bar show beneath the bar of the work that needs it.
+    # Bars that are open at once must share a console, or they draw over each other.
     return Console(stderr=True)
 
 
@@ -72,4 +75,8 @@ def _bar(title: str, total: int | None, count: ProgressColumn) -> Iterator[Calla
     columns = TextColumn("{task.description}", markup=False), BarColumn(), count, TimeRemainingColumn()
     with Progress(*columns, console=_console(), transient=True, redirect_stdout=False) as progress:
         task = progress.add_task(title, total=total)
-        yield lambda amount: progress.advance(task, amount)
+        _open_bars.append(progress)
+        try:
+            yield lambda amount: progress.advance(task, amount)
+        finally:
+            _open_bars.remove(progress)

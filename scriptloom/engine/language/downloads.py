@@ -1,13 +1,15 @@
-"""Fetching a model into the cache. Its folder appears by one rename, once every checksum has matched."""
+"""Downloading a model into the cache. pooch fetches its files and checks their checksums."""
 
 import asyncio
-import fcntl
-import hashlib
 import shutil
+import sys
 from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
 from pathlib import Path
+from urllib.parse import urlsplit
+
+from filelock import FileLock
 
 from scriptloom.engine.errors import ModelMissingError
 from scriptloom.engine.language.models import (
@@ -19,7 +21,7 @@ from scriptloom.engine.language.models import (
     cached_folder,
     find_model,
 )
-from scriptloom.engine.progress import download_progress
+from scriptloom.engine.progress import bars_hidden
 
 CHANNEL = "conda-forge"
 CONNECT_SECONDS = 8
@@ -36,10 +38,11 @@ def fetch_model(model: Model) -> Path:
     if folder := find_model(model):
         return folder
     try:
-        with _fetching_alone(model) as workspace:
+        cache_folder().mkdir(parents=True, exist_ok=True)
+        with FileLock(cache_folder() / f".{model.name}.lock"):
             # Another process may have fetched it while this one waited for the lock.
             if find_model(model) is None:
-                _install(model, workspace)
+                _install(model)
     except (_DownloadError, OSError) as error:
         raise ModelMissingError(_explain(model, error)) from error
     return cached_folder(model)
@@ -58,45 +61,35 @@ def loading(model: Model) -> Iterator[Path]:
         ) from error
 
 
-@contextmanager
-def _fetching_alone(model: Model) -> Iterator[Path]:
-    """Hold the model's lock, and give an empty folder beside its final place."""
-    cache = cache_folder()
-    cache.mkdir(parents=True, exist_ok=True)
-    workspace = cache / f".{model.name}.partial"
-    with (cache / f".{model.name}.lock").open("w") as lock:
-        fcntl.flock(lock, fcntl.LOCK_EX)
-        shutil.rmtree(workspace, ignore_errors=True)  # A killed process leaves one behind.
-        workspace.mkdir()
-        try:
-            yield workspace
-        finally:
-            shutil.rmtree(workspace, ignore_errors=True)
-
-
-def _install(model: Model, workspace: Path) -> None:
-    if isinstance(model.source, HubFiles):
-        ready = _fetch_from_hub(model.name, model.source, workspace)
-    else:
-        ready = _fetch_from_channel(model.source, workspace)
-    shutil.rmtree(cached_folder(model), ignore_errors=True)  # It lacks files, or we would not be here.
-    ready.rename(cached_folder(model))
+def _install(model: Model) -> None:
+    # Unpacking is not atomic, so the files gather here and reach the model's folder by one rename.
+    workspace = cache_folder() / f".{model.name}.partial"
+    try:
+        if isinstance(model.source, HubFiles):
+            ready = _fetch_from_hub(model.name, model.source, workspace)
+        else:
+            ready = _fetch_from_channel(model.source, workspace)
+        shutil.rmtree(cached_folder(model), ignore_errors=True)  # An incomplete folder may be in the way.
+        ready.rename(cached_folder(model))
+    finally:
+        shutil.rmtree(workspace, ignore_errors=True)
 
 
 def _fetch_from_hub(name: str, source: HubFiles, workspace: Path) -> Path:
     from huggingface_hub import hf_hub_url
 
+    # hf_hub_download checks no checksum of ours, and lays the files out differently from a model's folder.
     for file, sha256 in source.files:
-        target = workspace / Path(file).name
+        target = workspace / "files" / Path(file).name
         url = hf_hub_url(source.repository, file, revision=source.revision)
         _download(url, target, sha256, title=f"{name} ({target.name})")
-    return workspace
+    return workspace / "files"
 
 
 def _fetch_from_channel(source: SpacyPackage, workspace: Path) -> Path:
     from rattler.package_streaming import extract
 
-    # A notebook already runs an event loop in its own thread.
+    # asyncio.run fails in a thread that already runs an event loop, as a notebook's does.
     with ThreadPoolExecutor(1) as thread:
         url = thread.submit(lambda: asyncio.run(_look_up(source, workspace / "index"))).result()
     archive = workspace / "package.conda"
@@ -121,25 +114,24 @@ async def _look_up(source: SpacyPackage, index: Path) -> str:
 
 
 def _download(url: str, target: Path, sha256: str, *, title: str) -> None:
-    import httpx
+    import pooch
+    import requests
 
-    digest = hashlib.sha256()
-    timeout = httpx.Timeout(SILENCE_SECONDS, connect=CONNECT_SECONDS)
-    host = httpx.URL(url).host
+    host = urlsplit(url).hostname
+    pooch.get_logger().setLevel("WARNING")
+    downloader = pooch.HTTPDownloader(
+        progressbar=sys.stderr.isatty(), chunk_size=65_536, timeout=(CONNECT_SECONDS, SILENCE_SECONDS)
+    )
     try:
-        with httpx.stream("GET", url, follow_redirects=True, timeout=timeout) as response:
-            if not response.is_success:
-                raise _DownloadError(f"{host} answered with status {response.status_code}")
-            size = int(response.headers.get("Content-Length", 0)) or None
-            with target.open("wb") as file, download_progress(f"Downloading {title}", size) as advance:
-                for chunk in response.iter_bytes():
-                    file.write(chunk)
-                    digest.update(chunk)
-                    advance(len(chunk))
-    except httpx.HTTPError as error:
-        raise _DownloadError(f"the connection to {host} failed: {error}") from error
-    if digest.hexdigest() != sha256:
-        raise _DownloadError(f"the file from {host} has the wrong checksum")
+        with bars_hidden():
+            print(f"Downloading {title}", file=sys.stderr, flush=True)
+            pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent, downloader=downloader)
+    except requests.HTTPError as error:
+        raise _DownloadError(f"{host} answered with status {error.response.status_code}") from error
+    except requests.RequestException as error:
+        raise _DownloadError(f"the connection to {host} failed ({type(error).__name__})") from error
+    except ValueError as error:
+        raise _DownloadError(f"the file from {host} has the wrong checksum") from error
 
 
 def _explain(model: Model, error: Exception) -> str:
