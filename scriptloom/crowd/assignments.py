@@ -3,18 +3,28 @@
 from datetime import timedelta
 
 from django.db import connection, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.crowd.leases import free_leases
-from scriptloom.crowd.models import Assignment, Batch, Worker
+from scriptloom.crowd.models import Assignment, Batch, Pool, Worker
 from scriptloom.crowd.pools import NoWork, why_no_entry
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.prepared import Prepared, save_fields
+from scriptloom.platform.models import Project
+from scriptloom.platform.plain_sql import columns, execute, fetch_models
 from scriptloom.platform.project_lock import project_transactions
 
 # After its deadline a token still shows the completion code, for this long.
 TOKEN_GRACE = timedelta(days=14)
+
+_WITH_TOKEN = f"""
+    SELECT {columns(assignment=Assignment, pool=Pool, project=Project, batch=Batch, worker=Worker)}
+    FROM crowd_assignment assignment
+    JOIN crowd_pool pool ON pool.id = assignment.pool_id
+    JOIN platform_project project ON project.id = pool.project_id
+    JOIN crowd_batch batch ON batch.id = assignment.batch_id
+    JOIN crowd_worker worker ON worker.id = assignment.worker_id
+    WHERE assignment.token = %s
+"""
 
 
 class NoWorkError(RefusedError):
@@ -44,34 +54,27 @@ def start_assignment(batch: Batch, worker: Worker) -> Assignment:
     )
 
 
-@Prepared
-def _with_token(token: str) -> QuerySet[Assignment]:
-    return Assignment.objects.select_related("pool__project", "batch", "worker").filter(token=token)
-
-
 def find_assignment(token: str) -> Assignment | None:
-    valid = (found for found in _with_token(token) if found.deadline + TOKEN_GRACE > timezone.now())
-    return next(valid, None)
+    rows = fetch_models(_WITH_TOKEN, [token], Assignment, Pool, Project, Batch, Worker)
+    if not rows:
+        return None
+    assignment: Assignment
+    [(assignment, pool, project, batch, worker)] = rows
+    assignment.pool, assignment.batch, assignment.worker, pool.project = pool, batch, worker, project
+    return assignment if assignment.deadline + TOKEN_GRACE > timezone.now() else None
 
 
-@Prepared
-def _lock_worker(worker_id: int) -> QuerySet[Worker, tuple[int]]:
-    return Worker.objects.filter(pk=worker_id).select_for_update(no_key=True).values_list("pk")
-
-
-@Prepared
-def _progress(assignment_id: int) -> QuerySet[Assignment, tuple[str, int, int, str]]:
-    row = Assignment.objects.filter(pk=assignment_id)
-    return row.values_list("state", "done", "checks", "worker__exclusion")
+def lock_worker(worker_id: int) -> None:
+    """The worker's row is the lock for all their visits, and for their exclusion."""
+    if connection.features.has_select_for_update:
+        execute("SELECT id FROM crowd_worker WHERE id = %s FOR NO KEY UPDATE", [worker_id])
 
 
 def lock_assignment(assignment: Assignment) -> None:
     """Keep the worker's other requests out until this transaction ends, and see what they have changed."""
-    if connection.features.has_select_for_update:
-        # The worker's row is the lock for all their visits, and for their exclusion.
-        _lock_worker(assignment.worker_id)
-    [progress] = _progress(assignment.pk)
-    assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = progress
+    lock_worker(assignment.worker_id)
+    row = Assignment.objects.values_list("state", "done", "checks", "worker__exclusion").get(pk=assignment.pk)
+    assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = row
 
 
 def count_replies(assignment: Assignment, replies: int, *, checks: int = 0) -> None:
@@ -79,7 +82,11 @@ def count_replies(assignment: Assignment, replies: int, *, checks: int = 0) -> N
     assignment.done += replies
     assignment.checks += checks
     assignment.active_at = timezone.now()
-    save_fields(assignment, "done", "checks", "active_at")
+    active_at = connection.ops.adapt_datetimefield_value(assignment.active_at)
+    execute(
+        "UPDATE crowd_assignment SET done = %s, checks = %s, active_at = %s WHERE id = %s",
+        [assignment.done, assignment.checks, active_at, assignment.pk],
+    )
 
 
 @transaction.atomic

@@ -16,7 +16,7 @@ from django.utils import timezone
 
 from scriptloom.crowd.models import Assignment, Lease, Pool, Task, Worker
 from scriptloom.crowd.models.tasks import HAS_FREE_SLOT
-from scriptloom.platform.prepared import save_fields
+from scriptloom.platform.plain_sql import execute
 from scriptloom.platform.project_lock import project_transactions
 
 MOST_ON_A_PAGE = 6
@@ -39,24 +39,19 @@ def tasks_on_offer(pool: Pool, person: Worker | User) -> QuerySet[Task]:
 
 def lease_page(offer: QuerySet[Task], pool: Pool, holder: Assignment | User, *, most: int = 1) -> list[Lease]:
     """Lease the first task on offer, and others of its group."""
-    tasks = list(unlocked(offer)[:1])
+    tasks = list(_unlocked(offer)[:1])
     if tasks and tasks[0].group and most > 1:
-        others = unlocked(offer).filter(group=tasks[0].group).exclude(pk=tasks[0].pk).order_by()
+        others = _unlocked(offer).filter(group=tasks[0].group).exclude(pk=tasks[0].pk).order_by()
         tasks += others[: min(most, MOST_ON_A_PAGE) - 1]
-    return lease_tasks(tasks, pool, holder)
-
-
-def unlocked(offer: QuerySet[Task]) -> QuerySet[Task]:
-    """Lock the tasks as they are read, and pass over those that another transaction has locked."""
-    return offer.select_for_update(of=["self"], no_key=True, skip_locked=True)
-
-
-def lease_tasks(tasks: Sequence[Task], pool: Pool, holder: Assignment | User) -> list[Lease]:
-    """Take a slot of each of these tasks, which were read from `unlocked`."""
     for task in tasks:
         task.taken += 1
-        save_fields(task, "taken")
-    return _hold(tasks, pool, holder, is_check=False)
+        task.save(update_fields=["taken"])
+    return hold(tasks, pool, holder)
+
+
+def _unlocked(offer: QuerySet[Task]) -> QuerySet[Task]:
+    """Lock the tasks as they are read, and pass over those that another transaction has locked."""
+    return offer.select_for_update(of=["self"], no_key=True, skip_locked=True)
 
 
 def lease_page_patiently(
@@ -74,11 +69,10 @@ def lease_page_patiently(
     return []
 
 
-def lease_check(task: Task, assignment: Assignment) -> list[Lease]:
-    return _hold([task], assignment.pool, assignment, is_check=True)
-
-
-def _hold(tasks: Sequence[Task], pool: Pool, holder: Assignment | User, *, is_check: bool) -> list[Lease]:
+def hold(
+    tasks: Sequence[Task], pool: Pool, holder: Assignment | User, *, is_check: bool = False
+) -> list[Lease]:
+    """Store a lease on each task. The caller has counted its slot as taken, unless it is a check."""
     now = timezone.now()
     expires_at = now + timedelta(seconds=pool.lease_seconds)
     if isinstance(holder, Assignment):
@@ -128,12 +122,15 @@ def void(lease: Lease) -> None:
 
 
 def save_slots(task: Task) -> None:
-    save_fields(task, "slots", "taken", "filled", "open")
+    execute(
+        "UPDATE crowd_task SET slots = %s, taken = %s, filled = %s, open = %s WHERE id = %s",
+        [task.slots, task.taken, task.filled, task.open, task.pk],
+    )
 
 
 def _set_state(lease: Lease, state: Lease.State) -> None:
     lease.state = state
-    save_fields(lease, "state")
+    execute("UPDATE crowd_lease SET state = %s WHERE id = %s", [state.value, lease.pk])
 
 
 def free_leases(leases: QuerySet[Lease]) -> None:

@@ -16,6 +16,7 @@ from urllib.parse import unquote_to_bytes
 from scriptloom.engine.files.limits import MEGABYTE
 from scriptloom.platform import wsgi
 from scriptloom.platform.bad_input import MAX_REQUEST_BYTES
+from scriptloom.platform.response_delay import DELAY_KEY
 
 # The threads that run Django. Each holds one database connection.
 THREADS = 2
@@ -44,6 +45,8 @@ async def application(scope: Message, receive: Receive, send: Send) -> None:
             length, more = max(length, body.tell()), message.get("more_body", False)
         environ["CONTENT_LENGTH"] = str(length)
         messages = await asyncio.get_running_loop().run_in_executor(_threads, _respond, environ, body)
+    if DELAY_KEY in environ:
+        await asyncio.sleep(environ[DELAY_KEY])
     for message in messages:
         await send(message)
     if more:
@@ -84,7 +87,8 @@ def _respond(environ: dict[str, Any], body: IO[bytes]) -> list[Message]:
         start["headers"] = [(name.encode(), value.strip().encode("latin-1")) for name, value in headers]
 
     body.seek(0)
-    with closing(wsgi.application(environ | {"wsgi.input": body}, start_response)) as response:
+    environ["wsgi.input"] = body
+    with closing(wsgi.application(environ, start_response)) as response:
         content = b"" if environ["REQUEST_METHOD"] == "HEAD" else b"".join(response)
     return [start, {"type": "http.response.body", "body": content}]
 

@@ -74,7 +74,7 @@ def test_a_study_is_stopped_while_a_worker_is_excluded(project):
     stop = owner_posts(project, "clustering:steer_study", study.pk, action="stop")
     exclude = owner_posts(project, "annotation:exclude_worker", assignment.worker_id)
 
-    responses = interleave(stop, exclude, after='UPDATE "crowd_task"')
+    responses = interleave(stop, exclude, after="UPDATE crowd_task")
 
     assert statuses(responses) == [302, 302]
     assert list(Answer.objects.values_list("state", flat=True)) == [Answer.State.SET_ASIDE] * 2

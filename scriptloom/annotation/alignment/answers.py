@@ -1,29 +1,43 @@
 """Storing a page of answers."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from contextlib import suppress
 from dataclasses import dataclass
 
 from django.db import OperationalError, transaction
-from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.checks import grade
 from scriptloom.annotation.alignment.failed_checks import is_inaccurate, request_stop
-from scriptloom.annotation.alignment.next_page import lease_next_page, study_of
+from scriptloom.annotation.alignment.next_page import lease_next_page
 from scriptloom.annotation.alignment.rounds import close_if_settled
 from scriptloom.annotation.alignment.tracks import may_reopen, resume_track
 from scriptloom.annotation.alignment.votes import is_worth_asking, settle
-from scriptloom.annotation.models import Answer
-from scriptloom.crowd.assignments import count_replies, lock_assignment
-from scriptloom.crowd.leases import fill, lock_leases, save_slots, void
-from scriptloom.crowd.models import Assignment, Lease, Worker
+from scriptloom.annotation.models import Answer, Esd, Question, Study
+from scriptloom.crowd.assignments import count_replies, lock_worker
+from scriptloom.crowd.leases import fill, save_slots, void
+from scriptloom.crowd.models import Assignment, Lease, Task, Worker
 from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.answers.agreement import QUORUM
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
-from scriptloom.platform.prepared import Prepared
+from scriptloom.platform.plain_sql import columns, fetch_models, row_lock
 from scriptloom.platform.project_lock import project_transactions
+
+# The leases that are answered or held, in the order in which `crowd.leases.lock_leases` locks them.
+_PAGE = f"""
+    SELECT {columns(lease=Lease, task=Task, question=Question, target=Esd, study=Study)},
+        assignment.state, assignment.done, assignment.checks, worker.exclusion
+    FROM crowd_lease lease
+    JOIN crowd_task task ON task.id = lease.task_id
+    JOIN annotation_question question ON question.task_id = task.id
+    JOIN annotation_esd target ON target.id = question.target_esd_id
+    JOIN crowd_assignment assignment ON assignment.id = lease.assignment_id
+    JOIN crowd_worker worker ON worker.id = assignment.worker_id
+    JOIN annotation_study study ON study.pool_id = assignment.pool_id
+    WHERE lease.assignment_id = %s AND (lease.state = 'held' OR lease.id IN ({{ids}}))
+    ORDER BY lease.task_id {{lock}}
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,8 +52,8 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
     Sending the same choices again changes nothing; sending others corrects the answers.
     """
     with transaction.atomic():
-        lock_assignment(assignment)
-        leases = _locked(assignment.pk, *choices) if choices else []
+        locked = _lock_page(assignment, choices) if choices else []
+        leases = [lease for lease in locked if lease.pk in choices]
         _check_choices(leases, choices)
         too_late = sum(
             not _correct(assignment, lease, choices[lease.pk]) for lease in leases if lease.has_reply
@@ -49,11 +63,12 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
             _store(assignment, lease, choices[lease.pk], sharing_time=len(new))
         if new:
             count_replies(assignment, len(new), checks=sum(lease.is_check for lease in new))
+        study = assignment.pool.study
         graded = any(lease.is_check for lease in leases)
-        if failed := graded and is_inaccurate(assignment.worker, study_of(assignment.pool)):
-            request_stop(assignment.worker, study_of(assignment.pool))
-        elif new:
-            lease_next_page(assignment)
+        if failed := graded and is_inaccurate(assignment.worker, study):
+            request_stop(assignment.worker, study)
+        elif new and not any(lease.state == Lease.State.HELD for lease in locked):
+            lease_next_page(assignment, study)
     if failed:
         # A transaction of its own, as it needs the project's lock alone. If this fails, the job does it.
         with suppress(OperationalError), project_transactions(assignment.pool.project_id):
@@ -64,10 +79,17 @@ def record_answers(assignment: Assignment, choices: Mapping[int, str]) -> Receip
     return Receipt(too_late)
 
 
-@Prepared
-def _locked(assignment_id: int, *lease_ids: int) -> QuerySet[Lease]:
-    theirs = Lease.objects.filter(assignment=assignment_id, pk__in=lease_ids)
-    return lock_leases(theirs.select_related("task__question__target_esd"))
+def _lock_page(assignment: Assignment, lease_ids: Collection[int]) -> list[Lease]:
+    """Lock these leases and any that are held, and bring the assignment and its study up to date."""
+    lock_worker(assignment.worker_id)
+    sql = _PAGE.format(
+        ids=", ".join(["%s"] * len(lease_ids)), lock=row_lock("FOR NO KEY UPDATE OF lease, task")
+    )
+    rows = fetch_models(sql, [assignment.pk, *lease_ids], Lease, Task, Question, Esd, Study)
+    for lease, task, question, target, study, *progress in rows:
+        lease.task, task.question, question.target_esd, assignment.pool.study = task, question, target, study
+        assignment.state, assignment.done, assignment.checks, assignment.worker.exclusion = progress
+    return [lease for lease, *_ in rows]
 
 
 def _check_choices(leases: list[Lease], choices: Mapping[int, str]) -> None:

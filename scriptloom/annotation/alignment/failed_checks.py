@@ -2,8 +2,6 @@
 
 from collections.abc import Iterable
 
-from django.db.models import QuerySet
-
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.tracks import may_reopen, resume_track
 from scriptloom.annotation.alignment.votes import counted_choices, is_worth_asking, settle
@@ -15,14 +13,13 @@ from scriptloom.crowd.workers import exclude_worker
 from scriptloom.engine.scripts.answers.agreement import answers_needed
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
-from scriptloom.platform.prepared import Prepared
 
 STOP_JOB = JobName("annotation.stop_worker")
 
 
-@Prepared
-def _grades(worker_id: int) -> QuerySet[Answer, bool | None]:
-    return Answer.objects.filter(worker=worker_id, correct__isnull=False).values_list("correct", flat=True)
+def _grades(worker_id: int) -> list[bool | None]:
+    graded = Answer.objects.filter(worker=worker_id, correct__isnull=False)
+    return list(graded.values_list("correct", flat=True))
 
 
 def is_inaccurate(worker: Worker, study: Study) -> bool:

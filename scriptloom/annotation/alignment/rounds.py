@@ -3,7 +3,7 @@
 from datetime import timedelta
 
 from django.db import transaction
-from django.db.models import Max, QuerySet
+from django.db.models import Max
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.tracks import close_round, has_open_question, may_reopen, resume_track
@@ -11,7 +11,6 @@ from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.models import Answer, Question, Track
 from scriptloom.crowd.models import Lease, Pool
 from scriptloom.engine.scripts.answers.agreement import QUORUM
-from scriptloom.platform.prepared import Prepared
 from scriptloom.platform.project_lock import project_transactions
 
 # So few of a round's questions are not worth holding up the next round for.
@@ -20,17 +19,16 @@ STRAGGLER_SHARE = 0.1
 
 def close_if_settled(track_id: int) -> None:
     """Call this after the answers have committed, so that of two last answers one sees both."""
-    if not _an_open_question(track_id):
+    if not _has_open_question(track_id):
         track = Track.objects.select_related("scenario").get(pk=track_id)
         # The next round may have opened in between.
-        if not _an_open_question(track_id):
+        if not _has_open_question(track_id):
             with project_transactions(track.scenario.project_id):
                 close_round(track, Track.Closing.SETTLED)
 
 
-@Prepared
-def _an_open_question(track_id: int) -> QuerySet[Question, tuple[int]]:
-    return Question.objects.filter(track=track_id, state=Question.State.OPEN).values_list("pk")[:1]
+def _has_open_question(track_id: int) -> bool:
+    return Question.objects.filter(track=track_id, state=Question.State.OPEN).exists()
 
 
 def close_due_rounds() -> None:

@@ -8,13 +8,15 @@ from scriptloom.annotation.models import Answer, Question
 from scriptloom.crowd.leases import save_slots
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts.answers.agreement import accepted_choice, answers_needed
-from scriptloom.platform.prepared import Prepared, save_fields
+from scriptloom.platform.plain_sql import fetch
 
 
-@Prepared
-def counted_choices(question_id: int) -> QuerySet[Answer, str]:
-    answers = Answer.objects.filter(question=question_id, state=Answer.State.COUNTED)
-    return answers.order_by("pk").values_list("choice", flat=True)
+def counted_choices(question_id: int) -> list[str]:
+    sql = """
+        SELECT choice FROM annotation_answer
+        WHERE question_id = %s AND state = 'counted' AND staged_by_id IS NULL ORDER BY id
+    """
+    return [choice for (choice,) in fetch(sql, [question_id])]
 
 
 def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
@@ -32,7 +34,7 @@ def settle(question: Question, task: Task | None, *, may_ask: bool) -> None:
     if not (wanted and was_open):
         question.state = Question.State.OPEN if wanted else _closed_state(question, choices)
         question.accepted = accepted_choice(choices) or ""
-        save_fields(question, "state", "accepted")
+        question.save(update_fields=["state", "accepted"])
 
 
 def is_worth_asking(question: Question) -> bool:

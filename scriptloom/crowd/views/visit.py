@@ -1,7 +1,5 @@
 """Finding a worker's place in their visit, waiting for tasks, and the end."""
 
-import time
-
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
 from django.urls import reverse
@@ -12,6 +10,7 @@ from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import worker_page
 from scriptloom.crowd.views.page_context import render_visit
 from scriptloom.crowd.visits import LONGEST_WAIT, Stage, stage_of
+from scriptloom.platform.response_delay import delay_response
 
 MAX_COMMENT_LENGTH = 5_000
 _REFRESH_SECONDS = 2
@@ -34,7 +33,7 @@ def wait(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         return _go_to(stage, assignment)
     if request.method == "POST":
         # Without a pause, a client that keeps pressing the button would slow the work that it waits for.
-        time.sleep(0.5)
+        delay_response(request, 0.5)
         return redirect("crowd:wait", assignment.token)
     response = render_visit(request, assignment, "work/wait.html", seconds=LONGEST_WAIT.seconds)
     response["Refresh"] = str(_REFRESH_SECONDS)

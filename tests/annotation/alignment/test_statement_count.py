@@ -1,3 +1,5 @@
+from statistics import mode
+
 from django.db import connection
 
 from scriptloom.annotation.alignment.checks import confirm_check, propose_checks, proposed_checks
@@ -6,10 +8,12 @@ from scriptloom.annotation.models import Answer, Question
 from scriptloom.engine.scripts import values
 from tests.support.factories import make_asking_study, make_project, make_scenario, visit
 
-MOST_STATEMENTS = 20
+USUAL_STATEMENTS = 11
+# An answer that settles its question also stores that, and looks whether the round is over.
+MOST_STATEMENTS = 13
 
 
-def test_an_answer_and_its_next_page_take_at_most_twenty_statements_and_the_lock(transactional_db, client):
+def test_an_answer_and_its_next_page_take_about_a_dozen_statements(transactional_db, client):
     """For every kind of answer: a first one, one that settles its question, and one to a check."""
     places = [(source, step, target) for source in "cd" for step in (1, 3, 4) for target in "ab"]
     study = make_asking_study(make_scenario(make_project()), places, terms={"assignment_size": 40})
@@ -38,6 +42,7 @@ def test_an_answer_and_its_next_page_take_at_most_twenty_statements_and_the_lock
 
     assert Answer.objects.filter(state="check").exists()
     assert Question.objects.filter(state="accepted").exists()
-    # The count misses the COMMIT.
-    project_lock = 1 if connection.vendor == "postgresql" else 0
-    assert max(counts) + 1 <= MOST_STATEMENTS + project_lock
+    # Besides those, SQLite is sent a BEGIN, and PostgreSQL the locks on the project and on the worker.
+    besides = 2 if connection.vendor == "postgresql" else 1
+    assert mode(counts) <= USUAL_STATEMENTS + besides
+    assert max(counts) <= MOST_STATEMENTS + besides
