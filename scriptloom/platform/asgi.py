@@ -1,7 +1,9 @@
 """The application that gunicorn serves: an event loop does the waiting, and Django sees only whole requests.
 
-A stalled connection therefore holds a socket and no thread. Django's own ASGI handler would start a thread
-and a database connection for each request, and asgiref's adapter runs one request at a time.
+A stalled connection therefore holds a socket and no thread. No library's adapter does this job. Django's own
+starts a thread and a database connection for each request, and asgiref's runs one request at a time. a2wsgi
+reads and writes from Django's thread, so it would need most of this file in front of it, and it takes four
+times the processor time. Waitress is one process, and refuses a body that is too long with a page of its own.
 """
 
 import asyncio

@@ -1,4 +1,4 @@
-from statistics import mode
+from statistics import mean
 
 from django.db import connection
 
@@ -8,9 +8,9 @@ from scriptloom.annotation.models import Answer, Question
 from scriptloom.engine.scripts import values
 from tests.support.factories import make_asking_study, make_project, make_scenario, visit
 
-USUAL_STATEMENTS = 11
-# An answer that settles its question also stores that, and looks whether the round is over.
-MOST_STATEMENTS = 13
+# An answer takes 11, and one to a check 10. Settling a question adds two, and a vain search for a check one.
+MEAN_STATEMENTS = 12
+MOST_STATEMENTS = 14
 
 
 def test_an_answer_and_its_next_page_take_about_a_dozen_statements(transactional_db, client):
@@ -44,5 +44,5 @@ def test_an_answer_and_its_next_page_take_about_a_dozen_statements(transactional
     assert Question.objects.filter(state="accepted").exists()
     # Besides those, SQLite is sent a BEGIN, and PostgreSQL the locks on the project and on the worker.
     besides = 2 if connection.vendor == "postgresql" else 1
-    assert mode(counts) <= USUAL_STATEMENTS + besides
+    assert mean(counts) <= MEAN_STATEMENTS + besides
     assert max(counts) <= MOST_STATEMENTS + besides

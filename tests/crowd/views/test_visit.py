@@ -16,6 +16,7 @@ from scriptloom.crowd.pools import link_batch
 from scriptloom.crowd.visits import LONGEST_WAIT
 from scriptloom.crowd.workers import exclude_worker, hash_id, recognise_worker
 from scriptloom.engine.scripts import values
+from scriptloom.platform.response_delay import DELAY_KEY
 from tests.support.bot import Bot
 from tests.support.factories import make_asking_study, visit, vote
 
@@ -221,6 +222,7 @@ def test_a_worker_waits_for_a_reclustering_and_goes_on(study, bot):
 
     waiting = bot.submit(page)
     assert (waiting.heading, waiting.response["Refresh"]) == ("One moment", "2")
+    assert bot.client.post(waiting.url).wsgi_request.META[DELAY_KEY] == 0.5
     add_question(study, "b", 4, "c")
     assert "<mark>add milk</mark>" in bot.get(waiting.url)
 
