@@ -2,19 +2,20 @@
 
 Run: python benchmarks/site/load.py [--workers 20] [--seconds 20]. With DATABASE_URL and REDIS_URL it uses
 those servers, which must be throw-away ones. Exits 1 if a target is missed.
+With --beside CHECKOUT it compares this checkout's web server with another's instead, on SQLite.
 """
 
 import argparse
 import random
-import signal
 import statistics
-import subprocess
 import sys
 import time
 from collections import Counter
+from pathlib import Path
 
 from bots import crowd
-from stage import new_project, new_site, wait_for
+from side_by_side import compare
+from stage import new_project, served_site, wait_for
 from stalls import STALLED, stalled_connections
 
 LEAST_RATE = 90
@@ -91,27 +92,26 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--workers", type=int, default=20)
     parser.add_argument("--seconds", type=float, default=20)
+    parser.add_argument("--beside", type=Path, metavar="CHECKOUT")
     options = parser.parse_args()
-    with new_site() as port:
+    if options.beside:
+        if not (options.beside / "benchmarks" / "site" / "load.py").is_file():
+            parser.error(f"{options.beside} is not a checkout of Scriptloom")
+        sys.exit(not compare(options.beside.resolve(), options.workers, options.seconds))
+    with served_site():
         from django.db import connection
 
         from scriptloom.platform.background.heartbeat import is_served
         from scriptloom.platform.background.registry import Queue
 
-        command = [sys.executable, "-m", "scriptloom", "serve", "--port", str(port)]
-        site = subprocess.Popen(command, stdout=subprocess.DEVNULL)
-        try:
-            wait_for(lambda: all(map(is_served, Queue)), "the site")
-            print(f"{options.workers} workers at once on {connection.display_name}")
-            few, sound = measure(f"{FEW:,} open tasks", open_study(FEW), options)
-            study = open_study(FEW)
-            with stalled_connections(study.worker_link):
-                stalled, sound_stalled = measure(f"With {STALLED} stalled connections", study, options)
-            many, sound_many = measure(f"{MANY:,} open tasks", open_study(MANY), options)
-            _, sound_busy = measure("While reclustering", open_study(FEW), options, reclustering=True)
-        finally:
-            site.send_signal(signal.SIGINT)
-            site.wait()
+        wait_for(lambda: all(map(is_served, Queue)), "the Celery workers")
+        print(f"{options.workers} workers at once on {connection.display_name}")
+        few, sound = measure(f"{FEW:,} open tasks", open_study(FEW), options)
+        study = open_study(FEW)
+        with stalled_connections(study.worker_link):
+            stalled, sound_stalled = measure(f"With {STALLED} stalled connections", study, options)
+        many, sound_many = measure(f"{MANY:,} open tasks", open_study(MANY), options)
+        _, sound_busy = measure("While reclustering", open_study(FEW), options, reclustering=True)
         print(f"With many tasks the rate is {many / few:.0%} of that with few.")
         print(f"With stalled connections it is {stalled / few:.0%} of that with none.")
         undelayed = stalled >= LEAST_SHARE_WITH_STALLS * few

@@ -5,6 +5,7 @@ import os
 import signal
 import socket
 import subprocess
+import sys
 import tempfile
 import time
 from collections import defaultdict
@@ -14,7 +15,8 @@ from pathlib import Path
 
 from scriptloom.platform.startup import start_django
 
-DEMO_ESDS = Path(__file__).resolve().parents[2] / "scriptloom" / "dashboard" / "demo" / "esds.csv"
+ROOT = Path(__file__).resolve().parents[2]
+DEMO_ESDS = ROOT / "scriptloom" / "dashboard" / "demo" / "esds.csv"
 
 
 class Process:
@@ -51,6 +53,20 @@ def new_site(*, migrated: bool = True) -> Iterator[int]:
         if migrated:
             migrate(lambda _: None)
         yield port
+
+
+@contextmanager
+def served_site() -> Iterator[str]:
+    """Run `scriptloom serve` on a new site, and give its address once it is ready."""
+    with new_site() as port:
+        command = [sys.executable, "-m", "scriptloom", "serve", "--port", str(port)]
+        with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as site:
+            try:
+                if not any(line.startswith("Sign in:") for line in site.stdout):
+                    raise SystemExit("The site did not start.")
+                yield f"http://127.0.0.1:{port}"
+            finally:
+                site.send_signal(signal.SIGINT)
 
 
 def demo_esds() -> dict[tuple[str, str], list[list]]:

@@ -1,31 +1,22 @@
 """How long all of DeScript takes to import into a running site, and what answering workers notice.
 
-Run: python benchmarks/importing.py [--shared FOLDER]. Exits 1 if a target is missed.
+Run: python benchmarks/site/importing.py [--shared FOLDER]. Exits 1 if a target is missed.
 It starts `scriptloom serve` on a new SQLite database, or on DATABASE_URL, and uses it over HTTP.
 """
 
 import argparse
-import os
 import re
-import signal
-import socket
-import subprocess
 import sys
-import tempfile
 import threading
 import time
-from collections.abc import Iterator
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
 from itertools import permutations
 from pathlib import Path
 from statistics import median
 
 import httpx
+from stage import ROOT, served_site
 
-from scriptloom.platform.startup import start_django
-
-ROOT = Path(__file__).resolve().parent.parent
 MOST_SECONDS = 60
 WORKERS = 10
 THINKING_SECONDS = 0.5
@@ -34,21 +25,6 @@ JOINS = {"fyling in an airplane": "flying in an airplane", "washing ones hair": 
 
 # When an answer was sent, and the seconds until its next page had arrived.
 Timing = tuple[float, float]
-
-
-@contextmanager
-def serving() -> Iterator[str]:
-    """The site's address, once it answers."""
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        port = listener.getsockname()[1]
-    command = [sys.executable, "-m", "scriptloom", "serve", "--port", str(port)]
-    with subprocess.Popen(command, cwd=ROOT, stdout=subprocess.PIPE, text=True) as site:
-        try:
-            if not any(line.startswith("Sign in:") for line in site.stdout or ()):
-                sys.exit("The site did not start.")
-            yield f"http://127.0.0.1:{port}"
-        finally:
-            site.send_signal(signal.SIGINT)
 
 
 def open_study() -> tuple[int, str, list[str]]:
@@ -164,11 +140,8 @@ def main() -> None:
     paths = sorted([*corpus.rglob("*.xml"), *corpus.rglob("*.csv")])
     if not paths:
         parser.error(f"{corpus} is missing; name the corpora's folder with --shared")
-    with tempfile.TemporaryDirectory() as home:
-        os.environ["SCRIPTLOOM_HOME"] = home
-        with serving() as address:
-            start_django()
-            passed = measure(address, paths)
+    with served_site() as address:
+        passed = measure(address, paths)
     sys.exit(not passed)
 
 
