@@ -7,7 +7,7 @@ from django.views.decorators.http import require_POST
 
 from scriptloom.annotation.alignment import studies as services
 from scriptloom.annotation.alignment.statistics import crowd_figures
-from scriptloom.annotation.alignment.tracks import close_round
+from scriptloom.annotation.alignment.tracks import add_budget, close_round, start_track
 from scriptloom.annotation.figures.checks import check_status
 from scriptloom.annotation.figures.costs import Cost, costs_by_scenario
 from scriptloom.annotation.figures.targets import by_collection, esd_counts, target_progress
@@ -107,7 +107,7 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
     try:
         match request.POST.get("action"):
             case "start":
-                services.start_track(track)
+                start_track(track)
             case "close":
                 if request.POST.get("round") != str(track.round):
                     raise RefusedError("That round had closed already, so the next one was left open.")
@@ -116,7 +116,7 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
                 form = BudgetForm(request.POST)
                 if not form.is_valid():
                     raise RefusedError(f"Add a whole number of questions, from 1 to {MOST_QUESTIONS:,}.")
-                services.add_budget(track, form.cleaned_data["questions"])
+                add_budget(track, form.cleaned_data["questions"])
                 messages.success(request, f"The budget of “{track.scenario}” is raised.")
     except RefusedError as error:
         messages.error(request, str(error))
