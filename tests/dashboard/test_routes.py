@@ -23,7 +23,7 @@ ACCESS = {
     },
     "token": {
         "platform": "join",
-        "crowd": "enter arrive visit consent decline instructions practice wait finish",
+        "crowd": "enter arrive visit consent decline instructions practice autosave wait finish",
         "annotation": "align previous_page write writing",
     },
     "user": {
