@@ -3,6 +3,7 @@
 Each has its own SQLite database, which its own checkout's code sets up. No round closes, so no job runs.
 """
 
+import json
 import os
 import statistics
 import subprocess
@@ -17,19 +18,21 @@ import httpx
 from bots import crowd
 from stage import ROOT, free_port, wait_for
 
-from scriptloom.cli.site.processes import default_web_processes, site_commands
-
 LEAST_SHARE = 0.9
 TURNS = 5
 # Enough for 500 answers a second over the default time.
 TASKS = 5_000
+# Run with the checkout's own code. It prints the study's link, and the command of the web server.
 _SET_UP = f"""
+import json, sys
+from scriptloom.cli.site.processes import default_web_processes, site_commands
 from scriptloom.platform.startup import start_django
 start_django()
 from scriptloom.platform.database import migrate
 migrate(lambda _: None)
 from load import open_study
-print(open_study({TASKS}).worker_link)
+commands = site_commands(sys.argv[1], web_processes=default_web_processes())
+print(json.dumps([open_study({TASKS}).worker_link, commands["web server"]]))
 """
 
 
@@ -53,11 +56,12 @@ def web_server(checkout: Path, settings: str = "scriptloom.platform.settings") -
             "PYTHONPATH": os.pathsep.join([str(checkout), str(checkout / "benchmarks" / "site")]),
         }
         place = {"cwd": checkout, "env": environment}
-        link = subprocess.check_output([sys.executable, "-c", _SET_UP], text=True, **place).strip()
-        command = site_commands(address, web_processes=default_web_processes())["web server"]
+        link, command = json.loads(subprocess.check_output([sys.executable, "-c", _SET_UP, address], **place))
         with subprocess.Popen(command, **place) as server:
             try:
-                wait_for(answers, "the web server")
+                wait_for(lambda: server.poll() is not None or answers(), "the web server")
+                if server.poll() is not None:
+                    raise SystemExit(f"The web server of {checkout} did not start.")
                 yield link
             finally:
                 server.terminate()
