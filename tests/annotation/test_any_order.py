@@ -148,6 +148,8 @@ def quick_engine(monkeypatch):
 
     monkeypatch.setattr(induction, "induce_script", induce_once)
     monkeypatch.setattr(induction, "choose_questions", choose)
+    # The invariants tell a check by its step, so the rounds must add none to `CHECKS`.
+    monkeypatch.setattr(induction, "stable_cases", lambda *_, **__: [])
 
 
 def live_through(world):
