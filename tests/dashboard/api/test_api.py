@@ -36,7 +36,9 @@ def sent(files=FILES):
 
 
 def test_token_from_the_account_page_works_until_it_is_revoked(owner_client, project):
-    token = re.search('id="secret">(.*?)<', owner_client.post("/account/tokens/", {"name": "R"}).text)[1]
+    token = re.search(
+        'id="secret">(.*?)<', owner_client.post("/account/tokens/", {"name": "R"}, follow=True).text
+    )[1]
 
     [item] = bearer(token).get("/api/projects").json()["items"]
 
