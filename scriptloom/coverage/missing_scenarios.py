@@ -16,7 +16,7 @@ from scriptloom.crowd.rates import Rate, project_rates
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
-# The usual size of a scenario.
+# How many ESDs a scenario usually has.
 ESDS = 25
 QUESTIONS = 160
 

@@ -45,7 +45,7 @@ class Sample(models.Model):
 class Story(models.Model):
     sample = models.ForeignKey(Sample, models.CASCADE, related_name="stories", db_index=False)
     case = models.OneToOneField(Case, models.CASCADE, related_name="story")
-    # Its place among all that were uploaded, from 1.
+    # The story's position among all that were uploaded, counted from 1.
     number = models.PositiveIntegerField()
     text = models.TextField()
     # Scenarios' ids, the closest first.

@@ -57,7 +57,7 @@ class Results:
     covered: Share
     by_majority: Share
     by_adjudication: Share
-    # Coverage if no disputed story turns out covered, and if all do.
+    # Bounds on coverage: if no disputed story turns out to be covered, and if all of them do.
     after_disputes: tuple[Share, Share]
     # Of the decisions' central scenarios, those that were not suggested.
     outside: Share

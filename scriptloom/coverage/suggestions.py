@@ -11,13 +11,13 @@ from scriptloom.engine.scripts import values
 from scriptloom.review.models import Panel
 
 SUGGESTIONS = 10
-# Rows written in one transaction, which on SQLite holds up every other writer.
+# Rows per transaction. It is kept small because on SQLite a transaction blocks every other writer.
 _STEP = 200
 
 
 def suggest_scenarios(sample: Sample, report: Callable[[float, str], None]) -> None:
     """Then the sample is open to annotators. Safe to run again after a break."""
-    # Only the heavy worker should pay for loading gensim.
+    # Imported here so that web processes, which import this module too, do not load gensim.
     from scriptloom.engine.scripts.stories.match import match_stories
 
     report(0.1, "Reading the ESDs")

@@ -36,7 +36,7 @@ class Case(models.Model):
     task = models.OneToOneField(Task, models.CASCADE, related_name="case")
     # The adjudicator's task, from the moment that the case is disputed.
     dispute = models.OneToOneField(Task, models.SET_NULL, null=True, blank=True, related_name="disputed_case")
-    # The lowest is handed out first.
+    # Cases with a lower rank are handed out first.
     rank = models.FloatField(default=0)
     state = models.CharField(max_length=12, choices=State, default=State.WAITING)
     decision = models.JSONField(null=True, blank=True)
@@ -58,7 +58,8 @@ class Review(models.Model):
     member = models.ForeignKey(User, models.PROTECT, related_name="reviews")
     lease = models.OneToOneField(Lease, models.CASCADE, related_name="review")
     is_ruling = models.BooleanField(default=False)
-    # False for one that came after its slot had gone to someone else.
+    # False for a review that arrived after its lease had expired and its slot had gone to someone else, and
+    # for a ruling that was reopened.
     counts = models.BooleanField(default=True)
     verdict = models.JSONField()
     seconds = models.FloatField()

@@ -24,7 +24,7 @@ DELETE = JobName("simplification.delete")
 MOST_CHARACTERS = 10_000_000
 MOST_PARAGRAPHS = 100_000
 LONGEST_TITLE = 200
-# Rows written in one transaction, which on SQLite holds up every other writer.
+# Rows per transaction. It is kept small because on SQLite a transaction blocks every other writer.
 STEP = 100
 
 BLANK_LINE = re.compile(r"(?>\r\n|\r|\n)[ \t]*+[\r\n]\s*+")

@@ -69,7 +69,7 @@ def every_review(document: Document) -> Iterator[Record]:
 
 
 def json_lines(records: Iterable[Record]) -> str:
-    # ASCII, so that no reader takes a separator within a text for the end of a line.
+    # Non-ASCII characters are escaped, since some readers take U+2028 within a text for a line end.
     return "".join(json.dumps(record) + "\n" for record in records)
 
 

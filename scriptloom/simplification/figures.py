@@ -52,7 +52,8 @@ class Accuracy:
     share: float
     low: float
     high: float
-    # How many splits stand in for how many others. With no others the share is exact.
+    # The reviewed random sample, and the unreviewed splits that are estimated from it. If `unseen` is 0, the
+    # share is exact.
     sampled: int
     unseen: int
     expected_faults: float
@@ -73,7 +74,8 @@ class Figures:
     length_after: float | None
     # Of the clauses with several reviews, the share on which all had the same effect.
     unanimous: float | None
-    # Over the three verdicts. Antecedents and ends differ from clause to clause, so they are no categories.
+    # Krippendorff's alpha over accepted, corrected and refused. Antecedents and ends are left out: they
+    # differ from clause to clause, so they cannot serve as categories.
     alpha: float | None
 
 

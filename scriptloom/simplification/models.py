@@ -28,7 +28,7 @@ class Document(models.Model):
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     method = models.CharField(max_length=10, blank=True)
     refitted = models.BooleanField(default=False)
-    # Splits at least this confident need no review, but for a random share. Null has them all reviewed.
+    # Splits at least this confident skip review, except for a random sample. If null, all are reviewed.
     pass_above = models.FloatField(null=True, blank=True)
     sample_share = models.FloatField()
     sentence_count = models.PositiveIntegerField(default=0)
@@ -82,7 +82,7 @@ class Sentence(models.Model):
     paragraph = models.ForeignKey(Paragraph, models.CASCADE, related_name="sentences", db_index=False)
     start = models.PositiveIntegerField()
     end = models.PositiveIntegerField()
-    # What takes its place as things stand, or nothing if it stays.
+    # The text that replaces the sentence under the verdicts so far. Empty if it is unchanged.
     simplified = models.TextField(blank=True)
     added_sentences = models.IntegerField(default=0)
     added_words = models.IntegerField(default=0)
@@ -114,7 +114,7 @@ class Split(models.Model):
     pronoun_start = models.PositiveIntegerField()
     confidence = models.FloatField()
     route = models.CharField(max_length=10, choices=Route)
-    # A random number from 0 to 1. The lowest make up the random share.
+    # A random number from 0 to 1. The splits with the lowest are sampled for review.
     draw = models.FloatField(default=0)
     case = models.OneToOneField(Case, models.SET_NULL, null=True, blank=True, related_name="split")
     stored_clause = models.JSONField()

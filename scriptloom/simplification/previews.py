@@ -19,7 +19,7 @@ class Preview:
     sentences: tuple[str, ...]
     failure: str | None
     warning: str | None
-    # Where a wording by hand starts from. It replaces the whole sentence, so it has the other splits too.
+    # The editor's starting text. An edit replaces the whole sentence, so this includes its other splits.
     editable: str
     is_reworded: bool
 
@@ -44,7 +44,7 @@ def preview(split: Split, decision: Decision) -> Preview:
     others = list(split.sentence.splits.exclude(pk=split.pk).select_related("case"))
     rewritten = rewrite(analysis, [decision])
     if rewritten.failures and others:
-        # The halves of "who …, and who …" can only leave together.
+        # The two clauses of "who …, and who …" can only be split off together, so try them together.
         partners = [standing_decision(other) or other.clause.decision for other in others if _is_live(other)]
         together = rewrite(analysis, [decision, *partners])
         if decision.pronoun not in together.failures:

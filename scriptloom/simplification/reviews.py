@@ -101,14 +101,14 @@ def _acceptance(split: Split, decision: Decision, text: str) -> Verdict:
     if text.split() == original.split():
         raise RefusedError("That is the sentence as it was. To leave it alone, choose a reason.")
     if text and text.split() not in (shown.text.split(), shown.editable.split()):
-        # A browser sends its own line ends, and the document keeps its own.
+        # Browsers send CRLF. Convert it to the line end that the document uses.
         line_end = re.search(r"\r\n|\r|\n", split.sentence.paragraph.text)
         return make_verdict(
             CORRECTED, decision, text=re.sub(r"\r\n|\r|\n", line_end[0] if line_end else "\n", text)
         )
     if shown.failure:
         raise RefusedError(f"That cannot be split: {shown.failure}.")
-    # Another word of the same name gives the same rewrite, and corrects nothing.
+    # Choosing "Ada" in place of "Byrne" in "Ada Byrne" gives the same rewrite, so it is no correction.
     proposed = split.clause.decision
     if decision == proposed or shown.text == preview(split, proposed).text:
         return make_verdict(ACCEPTED, proposed)

@@ -142,7 +142,7 @@ def _results(request: MemberRequest, sample: Sample) -> dict[str, Any]:
 
 def _story_row(story: Story, names: dict[int, str]) -> dict[str, Any]:
     case, reviews = story.case, story.case.reviews.all()
-    # A researcher may be one of the annotators, so verdicts show only when all are in.
+    # A researcher may also annotate, and must judge alone. So verdicts show only once all are in.
     shown = [] if case.state == Case.State.WAITING else reviews
     return {
         "story": story,

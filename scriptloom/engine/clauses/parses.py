@@ -30,7 +30,7 @@ BATCH = 32
 RIVALS = 16
 TEMPERATURE = 2.0
 _STRAIGHT = str.maketrans("“”„‘’", '"""\'\'')
-# The parsers never met citations, Markdown, HTML or emoji, and go astray around them.
+# The parsers were not trained on citations, Markdown, HTML or emoji, and misparse the words around them.
 _NOISE = re.compile(
     rf"{CITATION}|\[(?=[^\[\]]{{1,200}}\]\()|{LINK_TARGET}|[*`]|(?<!\w)_+|_+(?!\w)|(?<=[\r\n])[> ]*>"
     rf"|{OPENING_TAG}|{CLOSING_TAG}|{SIGNS}|{EMOJI}|[\x00-\x08\u200b-\u200f\u2060\ufeff\ud800-\udfff]"
@@ -64,7 +64,8 @@ def parse_with_each(sentences: Sequence[str], sizes: Sequence[Size]) -> list[dic
 
 def _parse(sentences: Sequence[str], size: Size) -> list[Parse]:
     pipeline = load_pipeline(size)
-    # Without the zone spaCy keeps every new word that it meets. Two threads cannot share one.
+    # Outside a memory zone, spaCy keeps every new word for good. The lock is there because two threads cannot
+    # use one zone.
     with _lock, pipeline.memory_zone():
         tokenized = [_tokenize(pipeline, sentence) for sentence in sentences]
         docs = pipeline.pipe((doc for doc, _ in tokenized), batch_size=BATCH)

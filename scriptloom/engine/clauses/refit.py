@@ -16,7 +16,7 @@ from scriptloom.engine.errors import InputError
 FEWEST_SENTENCES = 10
 VERDICTS = ("accepted", "mended", "refused")
 # Reasons for a refusal that blame the proposal itself, not its wording or the sentence.
-BLAMING_REASONS = ("meaning", "no clause")
+NEGATIVE_REASONS = ("meaning", "no clause")
 # The shipped confidence rests on some 900 clauses, which a few reviews must not outweigh.
 CONFIDENCE_STIFFNESS = 60.0
 
@@ -35,13 +35,13 @@ class Review:
     reworded: bool = False
 
     @property
-    def vouches(self) -> bool:
-        """For its antecedent and end. Who retypes a sentence need not have put the marks right."""
+    def is_positive(self) -> bool:
+        """Whether its antecedent and end are confirmed. A reviewer who retyped may have left them wrong."""
         return self.verdict != "refused" and not self.reworded
 
     @property
-    def blames(self) -> bool:
-        return self.verdict == "refused" and self.reason in BLAMING_REASONS
+    def is_negative(self) -> bool:
+        return self.verdict == "refused" and self.reason in NEGATIVE_REASONS
 
     @classmethod
     def from_json(cls, value: Any, *, file: str | None = None, line: int | None = None) -> Self:
@@ -106,11 +106,11 @@ def refit(
 
     Refusals lower the confidence: wrong splits are often refused, not corrected, and it must see them fail.
     """
-    usable = [review for review in reviews if review.vouches or review.blames]
+    usable = [review for review in reviews if review.is_positive or review.is_negative]
     examples: list[Example] = []
     mistakes: list[Example] = []
     for done, review in enumerate(usable, start=1):
-        (examples if review.vouches else mistakes).extend(_examples(review, method))
+        (examples if review.is_positive else mistakes).extend(_examples(review, method))
         if progress:
             progress(done, len(usable))
     sentences = len({example.group for example in examples})

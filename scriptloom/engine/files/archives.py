@@ -40,7 +40,8 @@ def open_archive(file: SourceFile, kind: str, max_tags: int) -> Iterator[io.Byte
 
 
 def _check(file: SourceFile, max_tags: int) -> None:
-    # Each part has a header that starts like this. Counting them spares us listing a million parts.
+    # Each part has a header that starts with these bytes. Counting them refuses an archive of a million parts
+    # before zipfile builds a list of them.
     if file.content.count(b"PK\x01\x02") > MAX_ARCHIVE_PARTS:
         raise file.error(f"the file has more than the limit of {MAX_ARCHIVE_PARTS:,} parts")
     with zipfile.ZipFile(io.BytesIO(file.content)) as archive:
@@ -60,7 +61,7 @@ def _check(file: SourceFile, max_tags: int) -> None:
             for piece in _pieces(archive, part):
                 if b"<!ENTITY" in piece or b"<!ATTLIST" in piece:
                     raise file.error("the file declares XML entities, which are not allowed")
-                # openpyxl builds a whole row before we see it.
+                # openpyxl builds a whole row in memory before we see it, so a row's size is checked here.
                 if sum(map(piece.count, (b"<c ", b"<c>", b"<c/"))) > MAX_COLUMNS * (piece.count(b"<row") + 1):
                     raise file.error(f"a row has more than the limit of {MAX_COLUMNS:,} columns")
                 tags[is_text] += piece.count(b"<") - piece.count(b"</")

@@ -5,7 +5,8 @@ import io
 import re
 from collections.abc import Iterable, Sequence
 
-# Text that already has apostrophes before the sign gets one more, so that removing one is always right.
+# Spreadsheets run a cell that starts with one of these signs, so it gets a leading apostrophe. So does text
+# that already has apostrophes before the sign: a reader can then always remove exactly one.
 _FORMULA = re.compile(r"['\s]*[=+\-@]")
 
 

@@ -47,7 +47,8 @@ def read_xml(file: SourceFile) -> Element:
         raise file.error(f"the file has more than the limit of {MAX_ROWS:,} XML elements; split it")
     if _LONG_TAG.search(body):
         raise file.error(f"an XML element is longer than the limit of {MAX_ROW_LENGTH:,} characters")
-    # A declaration of attributes gives each element defaults, and so multiplies as entities do.
+    # Declared attribute defaults are copied to every element, so like entities they can make a small file
+    # fill the memory.
     if "<!ATTLIST" in body:
         raise file.error("the file declares XML attributes; remove its DOCTYPE", skipped + 1)
     parser = DefusedExpatParser()

@@ -40,7 +40,8 @@ def _compute(texts: Sequence[str]) -> Iterator[tuple[str, NDArray[np.float32]]]:
     if not texts:
         return
     tokenizer, session = _load()
-    # Texts of one length share a batch: padding would cost time and let neighbours change the last digits.
+    # Only texts of one length share a batch. Padding costs time, and would make a vector's last digits depend
+    # on the other texts in its batch.
     by_length: dict[int, list[tuple[str, list[int]]]] = defaultdict(list)
     for text in texts:
         tokens = tokenizer.encode(text, padding=None, truncation=Truncation(MAX_TOKENS)).ids
@@ -70,7 +71,7 @@ def _load() -> tuple[CompiledTokenizer, Any]:
     import onnxruntime
 
     options = onnxruntime.SessionOptions()
-    # Spinning threads would take the cores from the clustering that follows.
+    # By default onnxruntime's idle threads busy-wait, which takes cores from the clustering that follows.
     options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     with loading(MINILM) as folder:
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()

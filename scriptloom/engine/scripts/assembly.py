@@ -16,7 +16,7 @@ OrderHint = tuple[StepKey, StepKey, float]
 
 NO_CORRECTIONS = Corrections()
 RARE_BELOW_SHARE = 0.2
-# Among fewer ESDs, a step that one person wrote is no more stray than any other.
+# With fewer ESDs than this, no event counts as rare: even a usual step may have only one mention.
 ESDS_TO_JUDGE_RARITY = 4
 # Where people agree on little, this many of the most mentioned events still make a picture.
 FEWEST_MAIN_EVENTS = 5

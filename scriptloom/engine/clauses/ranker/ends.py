@@ -104,7 +104,7 @@ def _inside(words: Words, opening: Opening, last: int) -> Iterator[str]:
         if word.text in (";", ":", ".") or (word.text in DASHES and word.tag != "HYPH"):
             passed.add(f"passes {_mark(word.text)} after {opening.mark}")
         elif word.text == "," and (verb or 0) < index:
-            passed.add(f"passes comma and {_sequel(words, index + 1)}")
+            passed.add(f"passes comma and {_continuation(words, index + 1)}")
             passed.update(f"passes {role}" for role in _comma_roles(words, opening, index))
         elif joins_another(words, index):
             passed.add("passes another clause")
@@ -116,12 +116,12 @@ def _outside(words: Words, opening: Opening, last: int, following: int | None, n
         yield from ("end of sentence", f"end of sentence, needs {need}")
         return
     mark = _mark("".join(word.text for word in words[last + 1 : following]))
-    word, sequel = words[following], _sequel(words, following)
+    word, continuation = words[following], _continuation(words, following)
     yield f"mark {mark}"
     yield f"mark {mark} after {opening.mark}"
     yield f"mark {mark}, needs {need}"
-    yield f"{mark} then {sequel}"
-    yield f"{mark} then {sequel}, needs {need}"
+    yield f"{mark} then {continuation}"
+    yield f"{mark} then {continuation}, needs {need}"
     yield f"{mark} then {word.lower if word.tag in _CLOSED_CLASSES else word.tag}"
     if words[following - 1].text == ",":
         yield f"paper says {judge_comma(words, opening, following - 1)}"
@@ -141,10 +141,14 @@ def _comma_roles(words: Words, opening: Opening, comma: int) -> Iterator[str]:
         yield "comma in a date"
     if before.is_name and after.entity == "GPE":
         yield "comma in an address"
-    sequel = _sequel(words, comma + 1)
+    continuation = _continuation(words, comma + 1)
     ahead = list(takewhile(lambda word: word.text not in (";", ".", ":"), words[comma + 1 : comma + 30]))
     conjunction = next((index for index, word in enumerate(ahead) if word.lower in ("and", "or")), None)
-    if conjunction and sequel.startswith("noun") and not any(word.is_finite for word in ahead[:conjunction]):
+    if (
+        conjunction
+        and continuation.startswith("noun")
+        and not any(word.is_finite for word in ahead[:conjunction])
+    ):
         yield "comma in a list of nouns"
     if conjunction and after.is_verb and word_at(words, comma + conjunction + 2).tag == after.tag:
         yield "comma in a list of verbs"
@@ -153,11 +157,11 @@ def _comma_roles(words: Words, opening: Opening, comma: int) -> Iterator[str]:
     ):
         yield "comma before a time"
     verb = word_at(words, chunk_at(words, opening.before).start - 1)
-    if verb.is_verb and sequel in ("noun", "noun or verb", "preposition", "subordinate clause"):
+    if verb.is_verb and continuation in ("noun", "noun or verb", "preposition", "subordinate clause"):
         yield f"object, then {after.lower if after.tag in ('IN', 'TO') else 'noun'}"
         if verb.lemma in _TAKES_MORE:
             yield "the main verb wants more"
-    if sequel.startswith("noun") and not (before.is_noun or before.tag == "CD"):
+    if continuation.startswith("noun") and not (before.is_noun or before.tag == "CD"):
         yield "noun with nothing to describe"
 
 
@@ -174,7 +178,7 @@ def _conjunction(words: Words, opening: Opening, last: int, index: int, mark: st
         yield f"{mark} and conjunction, in a list"
 
 
-def _sequel(words: Words, index: int) -> str:
+def _continuation(words: Words, index: int) -> str:
     """The kind of stretch that starts here and runs to the next comma."""
     if joins_another(words, index):
         return "another clause"

@@ -11,11 +11,12 @@ from scriptloom.engine.scripts.values import Esd, Question, Scenario, StepKey
 # All measured on the answers of DeScript's workers that its gold events can judge.
 FIND_RATE = 0.75
 FALSE_RATE = 0.25
-# Between two workers' mistakes on one question: a hard question fools several of them.
+# The correlation between two workers' mistakes on one question: a hard question fools several of them.
 CORRELATION = 0.4
 # Of the workers who miss a match, this share name another step. The rest see no match.
 WRONG_STEP_SHARE = 0.15
-# A wrong step is the one most like the source this often, else the next one this often, and so on.
+# The chance that a wrong answer names the step most like the source. If it does not, the next most similar
+# step has the same chance, and so on.
 LIKELIEST_SHARE = 0.93
 # Of the workers who see no match, this share name a gap. The rest answer "none".
 GAP_SHARE = 0.78

@@ -10,9 +10,10 @@ from scriptloom.engine.scripts.values import Corrections, Scenario, StepKey
 
 MAX_LABEL_LENGTH = 200
 
-# An event in the making: each of its steps, with the chance that it belongs there.
+# The steps of a future event, each with the probability that it belongs there.
 Group = Mapping[StepKey, float]
-# A step that a correction names, or the index of a group, which stands for the steps that none names.
+# Either a step that some correction names, or a group's index, which stands for all of that group's steps
+# that no correction names.
 Node = StepKey | int
 
 

@@ -37,13 +37,13 @@ def compare_scripts(before: Script, after: Script) -> Comparison:
     old_ids, new_ids = event_ids(before), event_ids(after)
     shared = sorted(old_ids.keys() & new_ids.keys())
     overlaps = Counter((old_ids[key], new_ids[key]) for key in shared)
-    heirs = _heirs(overlaps)
-    moved = tuple(key for key in shared if heirs.get(old_ids[key]) != new_ids[key])
+    successors = _successors(overlaps)
+    moved = tuple(key for key in shared if successors.get(old_ids[key]) != new_ids[key])
 
     old, new = _main_events(before), _main_events(after)
     merges = _gathered(overlaps, old, new)
     splits = _gathered(Counter({(b, a): size for (a, b), size in overlaps.items()}), new, old)
-    lasting = {earlier: later for earlier, later in heirs.items() if earlier in old and later in new}
+    lasting = {earlier: later for earlier, later in successors.items() if earlier in old and later in new}
     old_explained = {*lasting, *splits, *(event.id for parts in merges.values() for event in parts)}
     new_explained = {*lasting.values(), *merges, *(event.id for parts in splits.values() for event in parts)}
     old_order = {(lasting[a], lasting[b]) for a, b in before.precedes if a in lasting and b in lasting}
@@ -64,15 +64,15 @@ def _main_events(script: Script) -> dict[int, Event]:
     return {event.id: event for event in script.events if not event.rare}
 
 
-def _heirs(overlaps: Counter[tuple[int, int]]) -> dict[int, int]:
+def _successors(overlaps: Counter[tuple[int, int]]) -> dict[int, int]:
     """Pair earlier events with later ones, one to one, the largest overlaps first."""
-    heirs: dict[int, int] = {}
+    successors: dict[int, int] = {}
     taken = set()
     for (earlier, later), _ in overlaps.most_common():
-        if earlier not in heirs and later not in taken:
-            heirs[earlier] = later
+        if earlier not in successors and later not in taken:
+            successors[earlier] = later
             taken.add(later)
-    return heirs
+    return successors
 
 
 def _gathered(

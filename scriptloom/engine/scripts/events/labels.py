@@ -35,24 +35,24 @@ ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|e|s)$")
 def choose_labels(events: Sequence[Sequence[Description]], given: dict[int, str]) -> list[str]:
     """A label for each event. Those in `given`, by index, keep theirs; then larger events choose first."""
     labels = dict(given)
-    taken = {_gist(label) for label in given.values()}
+    taken = {_content_stems(label) for label in given.values()}
     repeats: Counter[str] = Counter()
     for index in sorted(range(len(events)), key=lambda index: -len(events[index])):
         if index not in labels:
             labels[index] = _first_free(_ranked_wordings(events[index]), taken, repeats)
-            taken.add(_gist(labels[index]))
+            taken.add(_content_stems(labels[index]))
     return [labels[index] for index in range(len(events))]
 
 
 def _first_free(wordings: list[str], taken: set[frozenset[str]], repeats: Counter[str]) -> str:
     for wording in wordings:
-        if _gist(wording) not in taken:
+        if _content_stems(wording) not in taken:
             return wording
     best = wordings[0]
     while True:
         repeats[best] += 1
         numbered = f"{best} ({repeats[best] + 1})"
-        if _gist(numbered) not in taken:
+        if _content_stems(numbered) not in taken:
             return numbered
 
 
@@ -60,19 +60,19 @@ def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
     """The event's wordings that could stand for it, best first: typical of the rest, and short."""
     counts = Counter(_tidy(description.text) for description in descriptions)
     total = counts.total()
-    gists = {wording: _gist(wording) for wording in counts}
+    stems_by_wording = {wording: _content_stems(wording) for wording in counts}
     word_shares: dict[str, float] = defaultdict(float)
     for wording, count in sorted(counts.items()):
-        for word in gists[wording]:
+        for word in stems_by_wording[wording]:
             word_shares[word] += count / total
     openings = Counter(_first_stem(wording) for wording in counts.elements())
-    usual_size = sum(len(gists[wording]) * count for wording, count in counts.items()) / total
+    usual_size = sum(len(stems_by_wording[wording]) * count for wording, count in counts.items()) / total
 
     def score(wording: str) -> float:
-        gist = gists[wording]
-        overlap = 2 * sum(word_shares[word] for word in sorted(gist)) / (len(gist) + usual_size)
+        stems = stems_by_wording[wording]
+        overlap = 2 * sum(word_shares[word] for word in sorted(stems)) / (len(stems) + usual_size)
         extra_words = max(0, len(wording.split()) - COMFORTABLE_WORDS)
-        bare = len(gist) == 1 and counts[wording] < total / 3
+        bare = len(stems) == 1 and counts[wording] < total / 3
         repeated = 1 - 1 / counts[wording]
         merit = overlap + REPEAT_BONUS * repeated + OPENING_BONUS * openings[_first_stem(wording)] / total
         flaws = COST_PER_EXTRA_WORD * extra_words + BARE_WORD_COST * bare + CUT_COST * wording.endswith("…")
@@ -99,7 +99,7 @@ def _first_stem(wording: str) -> str:
     return ENDING.sub("", wording.split()[0])
 
 
-def _gist(wording: str) -> frozenset[str]:
+def _content_stems(wording: str) -> frozenset[str]:
     """Crude stems of the words that matter, so that "get the pans" and "get a pan" count as one label."""
     words = (word for word in WORD.findall(wording.lower()) if word not in FILLERS)
     return frozenset(ENDING.sub("", word) for word in words) or frozenset({wording.lower()})

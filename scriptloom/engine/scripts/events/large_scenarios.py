@@ -12,13 +12,15 @@ from scriptloom.engine.scripts.events.method import Grouping
 from scriptloom.engine.scripts.steps.table import Floats, Ints, StepTable, renumber
 from scriptloom.engine.scripts.steps.vectors import sentence_vectors, surroundings, unit, wording
 
-# Time grows with the cube of this. The paper gained under a point from 25 to 100 ESDs.
+# The core's size. Clustering time grows with its cube, and the paper gained under a point from 25 to 100
+# ESDs.
 CORE_STEPS = 1400
 CONTEXT_WEIGHT = 0.4
 POSITION_KNOTS = 6
 # A step with no cosine this high to any step of the core is stray.
 STRAY_BELOW = 0.5
-# The order of events takes a matrix over all of them, so the less odd strays join an event after all.
+# Each stray step is an event of its own, and ordering needs a matrix over all events. So beyond this many,
+# the least unusual strays join their nearest event.
 MOST_STRAYS = 300
 BLOCK = 2000
 
@@ -53,7 +55,7 @@ def extend_grouping(
         scores[second, events[first]] += weight
     events[rest] = scores[rest].argmax(axis=1)
 
-    # An event is no surer of a newcomer than of the members that it was learnt from.
+    # An added step's confidence is scaled by the mean confidence of its event's core steps.
     purity = np.bincount(grouping.events, grouping.confidences) / np.bincount(grouping.events)
     confidences = softmax(scores, axis=1)[np.arange(len(table)), events] * purity[events]
     confidences[core_rows] = grouping.confidences

@@ -14,7 +14,7 @@ from scriptloom.engine.scripts.steps.table import Bools, Floats, Ints, StepTable
 from scriptloom.engine.scripts.values import GoldStep, Scenario, StepKey
 
 OUTSIDE, UNJUDGED = -1, -2
-# Pairs taken from one table. Paraphrases are rare, so they get a larger share than they have.
+# How many pairs are sampled from one table. Paraphrases are rare, so they are oversampled.
 PARAPHRASES, OTHER_PAIRS = 800, 2400
 PENALTY = 3e-5
 

@@ -60,7 +60,8 @@ def _text_of(scenario: Scenario) -> str:
 
 
 def _rarity(scenarios_with_word: int, scenario_count: int) -> float:
-    # Without the 1, a project with one scenario would match nothing.
+    # Without the + 1, every word of a project with one scenario would weigh log(1) = 0, and nothing would
+    # match.
     return math.log((scenario_count + 1) / scenarios_with_word)
 
 

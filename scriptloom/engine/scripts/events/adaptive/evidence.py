@@ -16,7 +16,7 @@ from scriptloom.engine.scripts.steps.table import Floats, StepTable
 NAMED = 4.0
 PASSED_OVER = -1.0
 NOTHING_MATCHES = -1.6
-# The passes were fitted on evidence up to this size.
+# Evidence is capped here, since the weights were not fitted on anything stronger.
 STRONGEST = 2 * NAMED
 # A unanimous gap, beside an ESD that mentions both events.
 GAP_WEIGHT = 0.5
@@ -67,7 +67,7 @@ def _counted_votes(
         yield tally.accepted, None, STRONGEST / NAMED
         return
     # A dissenter weakens the others' votes only as far as they are trusted themselves.
-    voices = max(QUORUM, sum(trust[vote.worker] for vote in tally.votes))
+    total_trust = max(QUORUM, sum(trust[vote.worker] for vote in tally.votes))
     for vote in tally.votes:
         if votes == "all" or vote.match == tally.accepted:
-            yield vote.match, vote.gap, trust[vote.worker] / voices
+            yield vote.match, vote.gap, trust[vote.worker] / total_trust

@@ -24,11 +24,12 @@ PAIR_FEATURES = (
     *("same_esd", "few_esds"),
 )
 NEIGHBOUR_WEIGHT = 1.5
-# The mean of a few steps is mostly themselves, so it is shrunk as if this many more were zero.
+# Subtracting the mean of only a few steps would erase most of each. So the mean is shrunk, as if there were
+# this many more vectors of zero.
 MEAN_SHRINKAGE = 5
 DIRECTIONS = 128
 STEM_LETTERS = 5
-# A step is strange as far as its highest cosine to a step of another ESD falls short of this.
+# A step's strangeness is how far its highest cosine to any step of another ESD falls below this.
 FAMILIAR = 0.6
 
 

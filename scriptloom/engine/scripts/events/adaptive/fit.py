@@ -33,13 +33,14 @@ from scriptloom.engine.scripts.events.weights import Weights, predict
 from scriptloom.engine.scripts.steps.table import Bools, Floats, Ints, StepTable
 from scriptloom.engine.scripts.values import Answer, Esd, Scenario, Step
 
-# How many ESDs a lesson keeps (`None` for all), and its numbers of questions for each step.
-LESSONS = ((None, (0, 0.2, 0.45, 0.8)), (8, (0.3,)), (3, (0,)))
+# The training variants of each scenario: how many ESDs to keep (`None` for all), and the numbers of simulated
+# questions per step.
+VARIANTS = ((None, (0, 0.2, 0.45, 0.8)), (8, (0.3,)), (3, (0,)))
 ESDS_PER_STRAY = 3
 
 
 @dataclass(frozen=True, slots=True)
-class Lesson:
+class Variant:
     comparison: Comparison
     events: Ints
     evidence: Floats
@@ -50,36 +51,36 @@ def fit_adaptive(examples: Sequence[Example]) -> Weights:
     views = []
     with tracking(examples, "Comparing steps") as tracked:
         for example in tracked:
-            for size, budgets in LESSONS:
+            for size, budgets in VARIANTS:
                 esds = np.random.default_rng(size or 0).permutation(len(example.table.esds))[:size]
                 part = _with_strays(example.select(esds.tolist()), examples)
                 views.append((compare_steps(part.table), part.events, budgets))
     first = fit_regression([sample_pairs(events, comparison.features) for comparison, events, _ in views])
 
-    lessons, histories = [], []
+    variants, histories = [], []
     for comparison, events, budgets in views:
         chances = predict(first, comparison.features)
         for budget in budgets:
             evidence = _simulate_evidence(comparison, events, chances, budget)
-            lessons.append(Lesson(comparison, events, evidence))
+            variants.append(Variant(comparison, events, evidence))
             histories.append([chances])
 
     regressions = {FIRST_PASS: first}
     with tracking(LATER_PASSES, "Fitting passes") as names:
         for name in names:
-            # Features are computed twice, since keeping those of every lesson would take gigabytes.
+            # Features are computed twice, since keeping those of every variant would take gigabytes.
             samples = [
-                sample_pairs(lesson.events, pass_features(lesson.comparison, history[-1], lesson.evidence))
-                for lesson, history in zip(lessons, histories, strict=True)
+                sample_pairs(variant.events, pass_features(variant.comparison, history[-1], variant.evidence))
+                for variant, history in zip(variants, histories, strict=True)
             ]
             regressions[name] = fit_regression(samples)
-            for lesson, history in zip(lessons, histories, strict=True):
-                features = pass_features(lesson.comparison, history[-1], lesson.evidence)
+            for variant, history in zip(variants, histories, strict=True):
+                features = pass_features(variant.comparison, history[-1], variant.evidence)
                 history.append(predict(regressions[name], features))
     regressions[CONFIDENCE] = fit_regression(
         [
-            _sample_memberships(lesson, final_chances(lesson.comparison, history[1:], lesson.evidence))
-            for lesson, history in zip(lessons, histories, strict=True)
+            _sample_memberships(variant, final_chances(variant.comparison, history[1:], variant.evidence))
+            for variant, history in zip(variants, histories, strict=True)
         ]
     )
     return Weights("adaptive", regressions, [example.table.name for example in examples])
@@ -94,7 +95,8 @@ def rightly_placed(found: Ints, gold: Ints) -> Bools:
     np.add.at(overlap, (found, gold), 1)
     overlap[:, UNJUDGED] = 0
     alone = np.bincount(found)[found] == 1
-    # Of two steps that disagree, neither is among its like.
+    # A step is right if its gold event is the commonest in its cluster and has two steps or more there. So in
+    # a cluster of two steps from different gold events, both are wrong.
     among_its_like = (overlap[found, gold] == overlap.max(axis=1)[found]) & (overlap[found, gold] > 1)
     rightly_alone: Bools = (gold == OUTSIDE) | (overlap.sum(axis=0)[gold] == 1)
     return np.where(alone, rightly_alone, among_its_like)
@@ -117,11 +119,11 @@ def _with_strays(example: Example, examples: Sequence[Example]) -> Example:
     return Example(StepTable(table.name, tuple(esds)), np.array(events))
 
 
-def _sample_memberships(lesson: Lesson, chances: Floats) -> Sample:
-    gold, found = lesson.events, link_events(chances, len(lesson.comparison.table.esds))
+def _sample_memberships(variant: Variant, chances: Floats) -> Sample:
+    gold, found = variant.events, link_events(chances, len(variant.comparison.table.esds))
     judged = gold != UNJUDGED
     features = {name: values[judged] for name, values in membership_features(chances, found).items()}
-    # Each step also counts a little for the opposite, so that there is a fit even if none is misplaced.
+    # Label smoothing: the regression needs both classes, even if no step is misplaced.
     features = {name: np.concatenate([values, values]) for name, values in features.items()}
     right = rightly_placed(found, gold)[judged]
     return Sample(features, np.concatenate([right, ~right]), np.repeat([0.995, 0.005], len(right)))

@@ -72,7 +72,8 @@ class Adaptive:
     def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
         odds = evidence.matrix(len(self.table))
         chances = pair_chances(self.comparison, self.weights, odds)
-        # Near copies of one ESD are unlike anything in the fit. A link leaves its steps to the passes.
+        # The weights were not fitted on near copies of one ESD, so steps that are listed apart are kept apart
+        # by rule. Steps that workers have linked keep the model's probabilities.
         unlinked = odds.max(axis=1) <= 0
         chances[listed_apart(self.table) & unlinked[:, None] & unlinked] = 0
         for pairs, chance in ((knowledge.apart, 0), (knowledge.together, 1)):

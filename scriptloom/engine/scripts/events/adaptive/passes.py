@@ -20,7 +20,7 @@ COMPANY_FEATURES = (
     *("ordered", "mentioned_together", "commonness", "stray"),
     *("linked", "denied", "near_link", "near_denial", "surprise_to_company", "surprise_between_companies"),
 )
-# Keeps a step with no likely match in its own company.
+# A step's weight in its own company, so that the company of a step with no likely match is not empty.
 OWN_WEIGHT = 0.05
 # Over this range of strangeness an unlinked step's chances fade out, however well its place fits an event.
 FADING = (0.2, 0.35)
@@ -110,10 +110,11 @@ def _answer_features(previous: Floats, chances: Floats, evidence: Floats) -> Fea
         result[rows] = values @ alike
         return result
 
-    # A surprise counts for less among many answers that were just as open and brought none.
+    # Surprise is how far answers moved the probabilities. It is discounted by openness, the variance of the
+    # pairs that were asked about: one upset among many uncertain answers means little.
     surprise = spread((said != 0) * (after - before))
     openness = spread((said != 0) * (before * (1 - before) + after * (1 - after)))
-    # Both level off at an accepted answer, the strongest evidence that fitting often sees.
+    # Both features are capped at about one accepted answer, since stronger evidence is rare in training.
     linked, denied = np.clip(evidence / 3, 0, 1), np.clip(-evidence / 2, 0, 1)
     return {
         "linked": linked,

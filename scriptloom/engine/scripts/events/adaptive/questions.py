@@ -20,12 +20,12 @@ from scriptloom.engine.scripts.steps.table import Bools, Floats, Ints, StepTable
 PREFERENCES = (-2, -4, -6, -9, -13, -18)
 # Only the steps that keep moving matter here, so a run need not converge.
 ITERATIONS = 30
-# An iteration takes time with the square of the steps, so past this many there are fewer.
+# An iteration's time grows with the square of the steps, so larger scenarios get fewer iterations.
 STEPS_FOR_ALL_ITERATIONS = 800
 # The share of the steps that count as outliers.
 OUTLIERS = 1 / 3
 TARGETS_PER_STEP = 12
-# What is left of a question's worth after one about the same step, or about steps just like its own.
+# Factors on a question's worth once the round has one about the same step, or about very similar steps.
 SAME_STEP_AGAIN = 0.7
 SAME_DOUBT_AGAIN = 0.3
 # A worker reads each pair of ESDs only once, so a pair that the round already uses is this much better.
