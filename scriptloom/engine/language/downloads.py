@@ -119,12 +119,11 @@ def _download(url: str, target: Path, sha256: str, *, title: str) -> None:
 
     host = urlsplit(url).hostname
     pooch.get_logger().setLevel("WARNING")
-    downloader = pooch.HTTPDownloader(
-        progressbar=sys.stderr.isatty(), chunk_size=65_536, timeout=(CONNECT_SECONDS, SILENCE_SECONDS)
-    )
+    timeout = (CONNECT_SECONDS, SILENCE_SECONDS)
     try:
         with bars_hidden():
             print(f"Downloading {title}", file=sys.stderr, flush=True)
+            downloader = pooch.HTTPDownloader(sys.stderr.isatty(), chunk_size=65_536, timeout=timeout)
             pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent, downloader=downloader)
     except requests.HTTPError as error:
         raise _DownloadError(f"{host} answered with status {error.response.status_code}") from error
@@ -132,6 +131,8 @@ def _download(url: str, target: Path, sha256: str, *, title: str) -> None:
         raise _DownloadError(f"the connection to {host} failed ({type(error).__name__})") from error
     except ValueError as error:
         raise _DownloadError(f"the file from {host} has the wrong checksum") from error
+    # pooch leaves the file readable by its owner alone, but the site may run as another user.
+    target.chmod(target.parent.stat().st_mode & 0o666)
 
 
 def _explain(model: Model, error: Exception) -> str:

@@ -58,6 +58,11 @@ def test_a_model_is_downloaded_once_however_many_ask(hub):
     assert hub.requests == ["/one.bin", "/deep/two.bin"]
 
 
+def test_a_downloaded_file_has_the_permissions_of_any_new_file(hub, tmp_path):
+    (tmp_path / "new").touch()
+    assert (fetch_model(TINY) / "one.bin").stat().st_mode == (tmp_path / "new").stat().st_mode
+
+
 def test_a_cached_model_needs_no_network(hub):
     folder = fetch_model(TINY)
     unplug(hub)
