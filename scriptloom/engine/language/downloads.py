@@ -126,8 +126,8 @@ def _download(url: str, target: Path, sha256: str, *, title: str) -> None:
             downloader = pooch.HTTPDownloader(sys.stderr.isatty(), chunk_size=65_536, timeout=timeout)
             pooch.retrieve(url, f"sha256:{sha256}", target.name, target.parent, downloader=downloader)
     except requests.HTTPError as error:
-        assert error.response is not None
-        raise _DownloadError(f"{host} answered with status {error.response.status_code}") from error
+        status = getattr(error.response, "status_code", None)
+        raise _DownloadError(f"{host} answered with status {status}") from error
     except requests.RequestException as error:
         raise _DownloadError(f"the connection to {host} failed ({type(error).__name__})") from error
     except ValueError as error:
