@@ -72,7 +72,7 @@ def _store(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     membership = getattr(request, "membership", None)
     page = ResultPage.objects.create(
         key=secrets.token_urlsafe(12),
-        session_id=request.session.session_key,
+        session_id=str(request.session.session_key),
         project_id=membership.project_id if membership else None,
         role=membership.role if membership else "",
         status=response.status_code,

@@ -14,5 +14,8 @@ def study_or_404(project: Project, study_id: int) -> Study:
 
 
 def job_trouble(project: Project) -> bool:
-    """Whether clustering may never finish, because jobs are stalled or one of its own has failed."""
-    return is_stalled(project) or failed_jobs(project).filter(name__startswith="clustering.").exists()
+    """Whether a study may be stuck, because jobs are stalled or one about a study or scenario has failed."""
+    about_a_study = failed_jobs(project).filter(
+        arguments__has_any_keys=["study_id", "track_id", "scenario_id"]
+    )
+    return is_stalled(project) or about_a_study.exists()

@@ -83,7 +83,7 @@ def test_the_first_of_two_decisions_holds(project, paid_pool, fake):
     submission = handed_in(fake, "AWORKER1")
     reconcile()
     reject(submission, REASON, member=owner_of(project))
-    with pytest.raises(RefusedError, match="not waiting"):
+    with pytest.raises(RefusedError, match="was rejected already, and that stands"):
         approve(submission, member=owner_of(project))
     reconcile(submission)
     assert (submission.status, fake.ledger) == ("rejected", [])

@@ -3,6 +3,7 @@
 from typing import Any
 
 from django.contrib import messages
+from django.db.models import Q
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_POST
@@ -71,7 +72,7 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
         with refusals_shown(request, form):
             bill = Bill("Bonus", len(chosen), amount, get_provider(batch.provider).fee(amount))
             if not is_confirmed(form, bill):
-                with_bonuses = with_bonus_totals(ticked).filter(extra__gt=0)
+                with_bonuses = with_bonus_totals(ticked).filter(Q(extra__gt=0))
                 context["earlier"] = list(filter(can_have_bonus, with_bonuses))
                 return ask_to_confirm(request, project, form, bill, action="Pay", **context)
             grant_bonuses(batch, chosen, fee=bill.fee, member=request.user, **form.cleaned_data)
