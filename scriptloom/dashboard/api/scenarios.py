@@ -53,7 +53,9 @@ class ScriptOut(Schema):
     scenario: str
     events: list[dict[str, Any]]
     precedes: list[tuple[int, int]]
-    any_order: list[tuple[int, int]]
+    any_order: list[list[int]]
+    flexible: list[tuple[int, int]] = Field(description="Pairs of events that people do in either order.")
+    order_counts: list[tuple[int, int, int]] = Field(description="[a, b, n]: n ESDs have a before b.")
 
 
 @router.get("/projects/{project_id}/scenarios", response=list[ScenarioOut])

@@ -8,6 +8,7 @@ from statistics import fmean
 
 from scriptloom.engine.scripts.corrections.constraints import Group, check_corrections, regroup
 from scriptloom.engine.scripts.events.labels import choose_labels
+from scriptloom.engine.scripts.order.flexibility import count_orders, flexible_pairs
 from scriptloom.engine.scripts.order.precedence import Order, derive_order
 from scriptloom.engine.scripts.values import Corrections, Description, Event, Scenario, Script, StepKey
 
@@ -51,7 +52,7 @@ def assemble_script(
 
     members = _describe(scenario, [groups[index] for index in ranking])
     labels = choose_labels(members, {ids[index] - 1: name for index, name in names.items()})
-    events = (
+    events = tuple(
         Event(
             id=ids[index],
             label=label,
@@ -63,12 +64,15 @@ def assemble_script(
         )
         for index, label, descriptions in zip(ranking, labels, members, strict=True)
     )
+    fixed = [(ids[home[earlier]], ids[home[later]]) for earlier, later in corrections.precedes]
     return Script(
         scenario=scenario.name,
-        events=tuple(events),
+        events=events,
         precedes=tuple(sorted((ids[earlier], ids[later]) for earlier, later in order.precedes)),
         any_order=tuple(sorted(tuple(sorted(ids[index] for index in group)) for group in order.any_order)),
         warnings=tuple(warnings),
+        flexible=flexible_pairs(events, fixed=fixed),
+        order_counts=count_orders(events),
     )
 
 

@@ -138,10 +138,18 @@ class Event:
 
 @dataclass(frozen=True, slots=True)
 class Script:
-    """The events of a scenario and their order. `precedes` is transitive and has no cycle."""
+    """The events of a scenario and their order.
+
+    precedes: the usual order, by majority. It is transitive and has no cycle.
+    any_order: groups of events on whose order the ESDs are tied.
+    flexible: pairs that people do either way round. Such a pair may have a usual order too.
+    order_counts: `(a, b, n)`, where n ESDs have `a` before `b`, going by the first mention of each.
+    """
 
     scenario: str
     events: tuple[Event, ...]
     precedes: tuple[tuple[int, int], ...]
     any_order: tuple[tuple[int, ...], ...]
     warnings: tuple[str, ...] = ()
+    flexible: tuple[tuple[int, int], ...] = ()
+    order_counts: tuple[tuple[int, int, int], ...] = ()

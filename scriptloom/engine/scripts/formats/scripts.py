@@ -11,6 +11,7 @@ from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.json_shapes import checked, field, items, share
 from scriptloom.engine.scripts.formats.read_result import counted
+from scriptloom.engine.scripts.order.flexibility import count_orders, flexible_pairs
 from scriptloom.engine.scripts.values import Description, Event, Script
 
 COLUMNS = ("scenario", "event", "label", "esd", "step", "text", "confidence", "rare")
@@ -24,18 +25,28 @@ def script_to_dict(script: Script) -> dict[str, Any]:
         "events": [_event_to_dict(event) for event in script.events],
         "precedes": [list(pair) for pair in script.precedes],
         "any_order": [list(group) for group in script.any_order],
+        "flexible": [list(pair) for pair in script.flexible],
+        "order_counts": [list(count) for count in script.order_counts],
         "warnings": list(script.warnings),
     }
 
 
 def script_from_dict(data: object) -> Script:
-    """The inverse of `script_to_dict`. Another program's script may lack labels, shares and confidences."""
+    """The inverse of `script_to_dict`. Another program's script may lack labels, shares and confidences.
+
+    Where `flexible` or `order_counts` is missing, as in scripts of release 0.1.0, it comes from the events.
+    """
+    scenario = field(data, "scenario", str)
+    events = tuple(map(_event_from_dict, field(data, "events", list)))
+    given = checked(data, dict, "a script")
     return Script(
-        scenario=field(data, "scenario", str),
-        events=tuple(map(_event_from_dict, field(data, "events", list))),
-        precedes=tuple(map(_ordered_pair, field(data, "precedes", list, []))),
+        scenario=scenario,
+        events=events,
+        precedes=_pairs(data, "precedes"),
         any_order=tuple(map(_event_ids, field(data, "any_order", list, []))),
         warnings=tuple(checked(text, str, "a warning") for text in field(data, "warnings", list, [])),
+        flexible=_pairs(data, "flexible") if "flexible" in given else flexible_pairs(events),
+        order_counts=_order_counts(data) if "order_counts" in given else count_orders(events),
     )
 
 
@@ -136,9 +147,15 @@ def _event_ids(value: object) -> tuple[int, ...]:
     return tuple(checked(item, int, "an event's id") for item in checked(value, list, "a group of events"))
 
 
-def _ordered_pair(value: object) -> tuple[int, int]:
-    earlier, later = _event_ids(items(value, 2, "each pair of 'precedes'"))
-    return earlier, later
+def _pairs(data: object, name: str) -> tuple[tuple[int, int], ...]:
+    pairs = (_event_ids(items(pair, 2, f"each pair of '{name}'")) for pair in field(data, name, list, []))
+    return tuple((first, second) for first, second in pairs)
+
+
+def _order_counts(data: object) -> tuple[tuple[int, int, int], ...]:
+    rows = (items(row, 3, "each entry of 'order_counts'") for row in field(data, "order_counts", list, []))
+    numbers = ([checked(item, int, "a number in 'order_counts'") for item in row] for row in rows)
+    return tuple((earlier, later, count) for earlier, later, count in numbers)
 
 
 def _check_references(script: Script) -> None:
@@ -146,7 +163,13 @@ def _check_references(script: Script) -> None:
     ids = {event.id for event in script.events}
     if len(ids) < len(script.events):
         raise InputError(f"two events of {name} have the same id")
-    if unknown := {event for group in (*script.precedes, *script.any_order) for event in group} - ids:
+    groups = (
+        *script.precedes,
+        *script.any_order,
+        *script.flexible,
+        *(row[:2] for row in script.order_counts),
+    )
+    if unknown := {event for group in groups for event in group} - ids:
         raise InputError(f"the order of {name} names event {min(unknown)}, which does not exist")
     seen = set()
     for step in (step for event in script.events for step in event.descriptions):

@@ -31,12 +31,28 @@ SCRIPT = Script(
     precedes=((1, 3),),
     any_order=((1, 2),),
     warnings=("Few ESDs.",),
+    flexible=((1, 2),),
+    order_counts=((2, 1, 1),),
 )
 STEP = {"esd": "a", "step": 1}
 
 
 def test_json_comes_back_unchanged():
     assert read_scripts(SourceFile("s.json", scripts_to_json([SCRIPT]).encode())) == [SCRIPT]
+
+
+def test_a_script_without_flexible_pairs_and_counts_gets_them_from_its_events():
+    events = [
+        {
+            "id": n,
+            "descriptions": [{"esd": str(esd), "step": (n + esd) % 2, "confidence": 1} for esd in range(9)],
+        }
+        for n in (1, 2)
+    ]
+    old = json.dumps({"scripts": [{"scenario": "tea", "events": events, "precedes": [[2, 1]]}]})
+    (script,) = read_scripts(SourceFile("s.json", old.encode()))
+    assert (script.precedes, script.flexible) == (((2, 1),), ((1, 2),))
+    assert script.order_counts == ((1, 2, 4), (2, 1, 5))
 
 
 def test_csv_has_a_row_for_each_step():
@@ -69,6 +85,8 @@ def test_text_shows_the_main_events_and_folds_the_rare_ones():
         ({}, "'events' is missing"),
         ({"events": [{"id": "one", "descriptions": []}]}, "'id' must be a whole number"),
         ({"events": [], "precedes": [[1, 2]]}, "names event 1, which does not exist"),
+        ({"events": [], "flexible": [[1, 2]]}, "names event 1, which does not exist"),
+        ({"events": [], "order_counts": [[1, 2]]}, "each entry of 'order_counts'"),
         ({"events": [{"id": 1, "descriptions": [STEP, STEP]}]}, "step 1 of ESD 'a' is listed twice"),
     ],
 )
