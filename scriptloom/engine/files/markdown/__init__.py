@@ -1,0 +1,1 @@
+"""Markdown files: their blocks, their prose, and changes to it."""

@@ -1,0 +1,1 @@
+"""Word files: what they show, and tracked changes to it."""
