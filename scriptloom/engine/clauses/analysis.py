@@ -6,11 +6,12 @@ from dataclasses import replace
 
 from scriptloom.engine.clauses.decisions import PARSERS, Case, decide
 from scriptloom.engine.clauses.openings import HAS_PRONOUN, find_openings
-from scriptloom.engine.clauses.parses import Parse, Size, parse_with_each
+from scriptloom.engine.clauses.parses import Size, parse_with_each
 from scriptloom.engine.clauses.rewrite.located_clause import clause_end
 from scriptloom.engine.clauses.rewrite.refusals import refusal
 from scriptloom.engine.clauses.rewrite.sentences import rewrite
 from scriptloom.engine.clauses.segmentation import Segment, segment
+from scriptloom.engine.clauses.trees import Parse
 from scriptloom.engine.clauses.values import (
     METHODS,
     THRESHOLDS,

@@ -9,11 +9,12 @@ from statistics import fmean
 from scriptloom.engine.clauses.openings import Opening
 from scriptloom.engine.clauses.paper.attachment import attach, family
 from scriptloom.engine.clauses.paper.boundary import find_end
-from scriptloom.engine.clauses.parses import Parse, Size
+from scriptloom.engine.clauses.parses import Size
 from scriptloom.engine.clauses.ranker.antecedents import antecedent_features
 from scriptloom.engine.clauses.ranker.ends import end_features
 from scriptloom.engine.clauses.ranker.scores import Features, chances
 from scriptloom.engine.clauses.ranker.trees import View, namesakes, view_of
+from scriptloom.engine.clauses.trees import Parse
 from scriptloom.engine.clauses.values import Method, Words, word_at
 from scriptloom.engine.clauses.weights import Weights
 

@@ -7,8 +7,9 @@ from typing import Any, Literal, Self
 from scriptloom.engine.clauses.decisions import PARSERS, Case, Outcome, decide
 from scriptloom.engine.clauses.fit import Example, fit, fit_decisions, folds
 from scriptloom.engine.clauses.openings import find_openings, open_at
-from scriptloom.engine.clauses.parses import parse_with_each, tree_of
+from scriptloom.engine.clauses.parses import parse_with_each
 from scriptloom.engine.clauses.ranker.trees import namesakes
+from scriptloom.engine.clauses.trees import tree_of
 from scriptloom.engine.clauses.values import Method, Span, index_at, last_word_before
 from scriptloom.engine.clauses.weights import Weights, shipped_weights
 from scriptloom.engine.errors import InputError

@@ -1,6 +1,5 @@
 """Sentence vectors from all-MiniLM-L6-v2."""
 
-import os
 import threading
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -13,6 +12,7 @@ from tokenizers import CompiledTokenizer, Tokenizer, Truncation
 
 from scriptloom.engine.language.downloads import loading
 from scriptloom.engine.language.models import MINILM
+from scriptloom.engine.language.onnx_sessions import open_session
 
 DIMENSIONS = 384
 MAX_TOKENS = 128
@@ -66,14 +66,6 @@ def _run(session: Any, tokens: NDArray[np.int64]) -> NDArray[np.float32]:
 
 @cache
 def _load() -> tuple[CompiledTokenizer, Any]:
-    # onnxruntime would otherwise report its use to its makers. It reads this on import.
-    os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-    import onnxruntime
-
-    options = onnxruntime.SessionOptions()
-    # By default onnxruntime's idle threads busy-wait, which takes cores from the clustering that follows.
-    options.add_session_config_entry("session.intra_op.allow_spinning", "0")
     with loading(MINILM) as folder:
         tokenizer = Tokenizer.from_file(folder / "tokenizer.json").compile()
-        path = str(folder / "model.onnx")
-        return tokenizer, onnxruntime.InferenceSession(path, options, providers=["CPUExecutionProvider"])
+        return tokenizer, open_session(folder / "model.onnx")

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 from scriptloom.engine.clauses.candidates import FARTHEST_END
 from scriptloom.engine.clauses.openings import Opening, joins_another
-from scriptloom.engine.clauses.parses import Parse, Tree
+from scriptloom.engine.clauses.trees import Parse, Tree
 from scriptloom.engine.clauses.values import Words, last_word_before
 
 
