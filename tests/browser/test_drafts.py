@@ -4,8 +4,8 @@ import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
-from scriptloom.annotation.models import Answer, Esd
-from scriptloom.crowd.models import Assignment
+from scriptloom.annotation.models import Answer, Esd, Track
+from scriptloom.crowd.models import Assignment, Task
 from tests.browser.test_workers import choices, click, collection, entrance, lines, press, resume, study
 from tests.support.collecting import CAR
 
@@ -141,3 +141,18 @@ def test_the_id_and_the_comment_are_kept_until_they_are_sent(page, live_server, 
             page.get_by_role("button", name="Send the comment").click()
         assert Assignment.objects.get().comment == comment
         expect(page.locator("#draft-restored")).to_be_hidden()
+
+
+def test_the_waiting_page_outlasts_a_lost_network_and_then_goes_on(page, live_server, study):
+    resume(page, live_server, study.pool)
+    study.tracks.update(state=Track.State.CLUSTERING)
+    Task.objects.filter(taken=0).update(open=False)
+    press(page, "2", "1")
+    expect(page.get_by_role("heading", name="One moment")).to_be_visible()
+
+    page.context.set_offline(True)
+    expect(page.get_by_text("this page keeps trying")).to_be_visible(timeout=10_000)
+    Task.objects.filter(taken=0).update(open=True)
+    page.context.set_offline(False)
+
+    expect(page.get_by_label("It does not fit").first).to_be_visible(timeout=10_000)

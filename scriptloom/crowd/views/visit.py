@@ -13,7 +13,6 @@ from scriptloom.crowd.visits import LONGEST_WAIT, Stage, stage_of
 from scriptloom.platform.response_delay import delay_response
 
 MAX_COMMENT_LENGTH = 5_000
-_REFRESH_SECONDS = 2
 
 
 @worker_page
@@ -35,9 +34,7 @@ def wait(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         # Without a pause, a client that keeps pressing the button would slow the work that it waits for.
         delay_response(request, 0.5)
         return redirect("crowd:wait", assignment.token)
-    response = render_visit(request, assignment, "work/wait.html", seconds=LONGEST_WAIT.seconds)
-    response["Refresh"] = str(_REFRESH_SECONDS)
-    return response
+    return render_visit(request, assignment, "work/wait.html", seconds=LONGEST_WAIT.seconds)
 
 
 @worker_page

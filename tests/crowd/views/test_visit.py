@@ -221,7 +221,8 @@ def test_a_worker_waits_for_a_reclustering_and_goes_on(study, bot):
     study.tracks.update(state=Track.State.CLUSTERING)
 
     waiting = bot.submit(page)
-    assert (waiting.heading, waiting.response["Refresh"]) == ("One moment", "2")
+    assert waiting.heading == "One moment"
+    assert '<noscript><meta http-equiv="refresh" content="2"></noscript>' in waiting.response.text
     assert bot.client.post(waiting.url).wsgi_request.META[DELAY_KEY] == 0.5
     add_question(study, "b", 4, "c")
     assert "<mark>add milk</mark>" in bot.get(waiting.url)
