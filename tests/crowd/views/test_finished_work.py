@@ -48,3 +48,11 @@ def test_finished_work_offers_and_takes_no_recruiting(owner_client, project, wor
     for address, data in ((f"{recruit}prolific/", TERMS), (extend, {"before": 3, "more": 1})):
         assert "nothing to recruit for" in owner_client.post(address, data | {"confirmed": 200}).text
     assert sums(project)[0] == 600
+
+
+def test_a_quote_says_when_enough_places_are_on_offer(owner_client, project, paid_pool, prolific):
+    published(paid_pool, prolific)
+
+    quote = owner_client.post(reverse("crowd:recruit", args=[project.pk, paid_pool.pk]) + "prolific/", TERMS)
+
+    assert "No open task needs more visits than are already on offer." in quote.text
