@@ -18,7 +18,9 @@ from contextlib import ExitStack
 from bots import crowd
 from stage import Process, free_port, new_project, new_site, wait_for
 
-VICTIMS = ["web server", "heavy worker", "broker", "quick worker", "web server", "scheduler"]
+VICTIMS = ["web server", "rounds worker", "heavy worker", "broker", "quick worker", "web server", "scheduler"]
+# Either can take a round.
+ROUND_TAKERS = ("rounds worker", "heavy worker")
 WORKERS = 20
 # Questions for each of three scenarios and each kill: enough that the study outlasts the kills.
 BUDGET_PER_KILL = 8
@@ -32,10 +34,10 @@ def kill_during(study, processes: dict[str, Process], record, options: argparse.
     running = study.pool.project.jobs.filter(state="running")
     for number, victim in enumerate(victims, start=1):
         wanted = len(record.acknowledged) + chance.randint(*ANSWERS_BETWEEN_KILLS)
-        # A heavy worker is caught in the midst of a job whenever one comes up in time.
+        # A worker that takes rounds is killed while a job runs, whenever one comes up in time.
         wait_for(
             lambda wanted=wanted, victim=victim: (
-                len(record.acknowledged) >= wanted or (victim == "heavy worker" and running.exists())
+                len(record.acknowledged) >= wanted or (victim in ROUND_TAKERS and running.exists())
             ),
             "more answers",
         )
