@@ -14,9 +14,11 @@ from django.contrib import messages
 from django.http import HttpRequest, HttpResponse, HttpResponseRedirect
 from django.shortcuts import redirect
 from django.utils import timezone
+from django.utils.cache import add_never_cache_headers
 from django.utils.http import escape_leading_slashes
 
 from scriptloom.platform.models import Membership, ResultPage
+from scriptloom.platform.secret_messages import shows_secret
 
 PARAMETER = "result"
 # How long the page can be shown again. A form on it stays valid after that.
@@ -35,7 +37,9 @@ def redirect_after_post(get_response: View) -> View:
             return _stored(request, key) or _live_page(request, get_response)
         response = get_response(request)
         if request.method == "POST" and _is_page(response) and _is_for_a_member(request):
-            return _store(request, response)
+            if not shows_secret(request):
+                return _store(request, response)
+            add_never_cache_headers(response)
         return response
 
     return middleware

@@ -111,3 +111,16 @@ def test_a_program_gets_its_answer_at_once(owner_client, project):
     assert (
         owner_client.post(reverse("crowd:money_limit", args=[project.pk]), {"limit": "x"}).status_code == 200
     )
+
+
+def test_a_secret_whose_own_page_was_never_fetched_is_shown_but_not_stored(project):
+    client = browser_of(owner_of(project))
+    client.post(reverse("platform:make_token"), {"name": "Laptop"})
+    settings = reverse("platform:settings", args=[project.pk])
+
+    refused = client.post(settings, {"name": ""})
+
+    assert not ResultPage.objects.exists()
+    assert "Copy your token now" in refused.text
+    assert "no-store" in refused["Cache-Control"]
+    assert client.post(settings, {"name": ""}).status_code == 303
