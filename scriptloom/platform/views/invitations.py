@@ -10,6 +10,7 @@ from django.views.decorators.cache import never_cache
 
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.members import accept_invitation, find_invitation
+from scriptloom.platform.project_lock import join_project
 from scriptloom.platform.views.refused_forms import back_to_form, is_browser, typed_before
 
 
@@ -20,6 +21,7 @@ def join(request: HttpRequest, token: str) -> HttpResponse:
         return redirect(request.path)
     if invitation is None:
         return render(request, "platform/join.html", status=404)
+    join_project(request, invitation.project_id)
     user = request.user if isinstance(request.user, User) else None
     if user and user.memberships.filter(project=invitation.project).exists():
         messages.info(request, "You are a member already. The invitation still works for someone else.")
