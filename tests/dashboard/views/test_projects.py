@@ -136,5 +136,7 @@ def test_project_is_deleted_only_by_name_and_when_nobody_can_lose_by_it(owner_cl
     paid.delete()
     assert "in the middle of a visit" in delete(owner_client, project, project.name)
     Assignment.objects.update(state="finished")
+    assert "not marked as paid" in delete(owner_client, project, project.name)
+    Assignment.objects.update(paid_at=timezone.now())
     assert "is deleted" in delete(owner_client, project, project.name)
     assert (Project.objects.count(), Answer.objects.count()) == (0, 0)
