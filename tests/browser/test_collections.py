@@ -11,9 +11,7 @@ from tests.support.factories import make_project, make_scenario, owner_of
 
 def test_a_collections_page_follows_the_work_in_the_readers_zone(new_page, live_server):
     project = make_project()
-    collection = create_collection(
-        project, "Periodic tasks", {make_scenario(project, "washing a car", {}): 2}
-    )
+    collection = create_collection(project, "Housework", {make_scenario(project, "washing a car", {}): 2})
     page = new_page(timezone_id="America/New_York", locale="en-US")
     page.clock.install()
     sign_in(page, live_server.url, owner_of(project))

@@ -25,7 +25,7 @@ def study(live_server):
 @pytest.fixture
 def collection(live_server):
     car = make_scenario(make_project(), "washing a car", {})
-    return create_collection(car.project, "Periodic tasks", {car: 3})
+    return create_collection(car.project, "Housework", {car: 3})
 
 
 def entrance(live_server, pool):

@@ -11,4 +11,4 @@ def car(project):
 
 @pytest.fixture
 def collection(car):
-    return create_collection(car.project, "Periodic tasks", {car: 3})
+    return create_collection(car.project, "Housework", {car: 3})

@@ -35,7 +35,7 @@ def test_esds_that_a_scenario_has_count_towards_its_target(scenario):
 
 
 def test_alignment_starts_by_itself_at_the_target(car):
-    collection = create_collection(car.project, "Periodic tasks", {car: 2}, questions=40)
+    collection = create_collection(car.project, "Housework", {car: 2}, questions=40)
     write_esd(collection, "A")
     assert Track.objects.values_list("state", "budget").get() == ("waiting", 40)
 
@@ -49,7 +49,7 @@ def test_alignment_starts_by_itself_at_the_target(car):
 
 @pytest.mark.parametrize(("writers", "state"), [("A", "finished"), ("AB", "clustering")])
 def test_stopping_leaves_no_study_waiting(car, writers, state):
-    collection = create_collection(car.project, "Periodic tasks", {car: 9}, questions=40)
+    collection = create_collection(car.project, "Housework", {car: 9}, questions=40)
     for worker in writers:
         write_esd(collection, worker)
 
@@ -69,7 +69,7 @@ def test_a_met_target_can_be_raised(collection):
 
 
 def test_a_scenario_is_in_one_collection_at_a_time(car, collection):
-    with pytest.raises(RefusedError, match="is in the collection “Periodic tasks”"):
+    with pytest.raises(RefusedError, match="is in the collection “Housework”"):
         create_collection(car.project, "Again", {car: 9})
 
     assert Collection.objects.get() == collection

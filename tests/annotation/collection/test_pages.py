@@ -15,7 +15,7 @@ from tests.support.collecting import write_esd
 from tests.support.factories import make_project, make_scenario
 
 FORM = {
-    "title": "Periodic tasks",
+    "title": "Housework",
     "wanted": 6,
     "fewest_steps": 3,
     "most_steps": 8,

@@ -71,7 +71,7 @@ def test_a_refused_list_comes_back_as_typed_also_after_a_reload(collection, bot,
 
 
 def test_a_draft_outlasts_its_lease_and_its_visit(car, bot):
-    collection = create_collection(car.project, "Periodic tasks", {car: 3, make_scenario(car.project): 9})
+    collection = create_collection(car.project, "Housework", {car: 3, make_scenario(car.project): 9})
     write_esd(collection, "W")
     page = bot.start(link(collection))
     bot.submit(page, steps="boil water", draft="yes")
