@@ -9,8 +9,8 @@ from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.collection.collections import COLLECTION, scenarios_named
 from scriptloom.annotation.models import Scenario
 from scriptloom.coverage.models import Sample
-from scriptloom.coverage.names import name_key
 from scriptloom.coverage.results import Outcome, outcomes_of
+from scriptloom.coverage.similar_names import name_key
 from scriptloom.coverage.verdicts import MISSING
 from scriptloom.crowd.rates import Rate, project_rates
 from scriptloom.platform.errors import RefusedError

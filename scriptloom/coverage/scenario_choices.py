@@ -9,7 +9,7 @@ from django.db.models import Count
 
 from scriptloom.annotation.models import Esd
 from scriptloom.coverage.models import Sample
-from scriptloom.coverage.names import name_key
+from scriptloom.coverage.similar_names import name_key
 from scriptloom.platform.errors import RefusedError
 
 

@@ -1,11 +1,18 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import consent_and_practice, consent_text, drafts, entry, link_problems, visit
+from scriptloom.crowd.views import (
+    consent_and_practice,
+    consent_text,
+    drafts,
+    link_problems,
+    open_link_arrival,
+    visit,
+)
 
 app_name = "crowd"
 urlpatterns = [
     path("", include("scriptloom.crowd.views.money.urls")),
-    path("work/<slug:token>/", entry.enter, name="enter"),
+    path("work/<slug:token>/", open_link_arrival.enter, name="enter"),
     path("visit/<slug:token>/", visit.visit, name="visit"),
     path("visit/<slug:token>/consent/", consent_and_practice.consent, name="consent"),
     path("visit/<slug:token>/decline/", consent_and_practice.decline, name="decline"),

@@ -2,7 +2,7 @@ from itertools import permutations
 
 import pytest
 
-from scriptloom.coverage.names import name_key
+from scriptloom.coverage.similar_names import name_key
 from scriptloom.coverage.verdicts import decide
 from scriptloom.coverage.verdicts import make_verdict as says
 

@@ -8,8 +8,8 @@ from urllib.parse import parse_qsl, urljoin, urlsplit
 from django.test import Client
 from django.urls import Resolver404, resolve
 
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.models import Role
-from scriptloom.platform.tokens import create_token
 from tests.support.routes import ROUTES, full_project, undone
 
 # Past a 32-bit column, past a 64-bit one, and past what `int` converts.

@@ -20,9 +20,9 @@ from scriptloom.coverage.exports import EXPORTS as COVERAGE_EXPORTS
 from scriptloom.dashboard.admin import site
 from scriptloom.dashboard.exports import EXPORTS
 from scriptloom.engine.scripts.picture.graph import _graphviz
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.logs import PlainFormatter
 from scriptloom.platform.models import Role
-from scriptloom.platform.tokens import create_token
 from tests.support.routes import ROUTES, full_project, undone
 
 # A formula, an attribute, a tag, the ends of a text area and of CDATA, an entity, and a DOT statement.

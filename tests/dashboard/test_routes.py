@@ -9,8 +9,8 @@ from django.test import Client
 from django.urls import reverse
 
 from scriptloom.dashboard.admin import site
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.models import Role
-from scriptloom.platform.tokens import create_token
 from tests.support.documents import split_in
 from tests.support.routes import ROUTES, full_project, routes, undone
 from tests.support.uploads import ESDS

@@ -18,9 +18,9 @@ from scriptloom.crowd.assignments import finish_assignment, start_assignment
 from scriptloom.crowd.consent import publish_text
 from scriptloom.crowd.pools import link_batch
 from scriptloom.crowd.workers import recognise_worker
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.members import invite
 from scriptloom.platform.models import Job, Project, Role
-from scriptloom.platform.tokens import create_token
 from scriptloom.simplification.previews import choose
 from scriptloom.simplification.reviews import accept
 from tests.support import factories, payments

@@ -9,10 +9,10 @@ from ninja import Field
 from ninja.errors import HttpError
 from ninja.security import HttpBearer
 
+from scriptloom.platform.api_tokens import user_of_token
 from scriptloom.platform.bad_input import LARGEST_ID
 from scriptloom.platform.models import Project
 from scriptloom.platform.project_lock import join_project
-from scriptloom.platform.tokens import user_of_token
 
 Id = Annotated[int, Field(ge=0, le=LARGEST_ID)]
 

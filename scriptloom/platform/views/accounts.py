@@ -17,10 +17,10 @@ from django.views.decorators.cache import never_cache
 from django.views.decorators.http import require_POST
 
 from scriptloom.platform.access import superuser_only
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.forms import ApiTokenForm, SignInForm, password_form
 from scriptloom.platform.secret_messages import show_secret
 from scriptloom.platform.sign_in_links import read_link, sign_in_link, use_link
-from scriptloom.platform.tokens import create_token
 from scriptloom.platform.views.refused_forms import back_to_form, is_browser, typed_before
 
 # In the session: the next password is set without the old one.

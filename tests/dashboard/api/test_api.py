@@ -7,9 +7,9 @@ from django.test import Client
 from django.test.utils import CaptureQueriesContext
 
 from scriptloom.clustering.corrections import rename_event
+from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.background.runner import run_job
 from scriptloom.platform.models import ApiToken
-from scriptloom.platform.tokens import create_token
 from scriptloom.simplification.exports import split_record, splits_of
 from tests.support.documents import TEXT, make_document
 from tests.support.factories import answer_page, make_asking_study, make_scenario, owner_of, visit, vote

@@ -1,6 +1,6 @@
 from django.urls import include, path
 
-from scriptloom.crowd.views import arrival
+from scriptloom.crowd.views import provider_arrival
 from scriptloom.crowd.views.money import (
     batches,
     bonuses,
@@ -34,7 +34,7 @@ _money = [
 ]
 
 urlpatterns = [
-    path("arrive/<slug:token>/", arrival.arrive, name="arrive"),
+    path("arrive/<slug:token>/", provider_arrival.arrive, name="arrive"),
     path("limit-requests/", money_limit.requests, name="limit_requests"),
     path("limit-requests/<int:request_id>/", money_limit.decide, name="decide_limit_request"),
     path("projects/<int:project_id>/money/", include(_money)),
