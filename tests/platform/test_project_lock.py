@@ -19,10 +19,11 @@ from scriptloom.crowd.models import Worker
 from scriptloom.crowd.pools import link_batch
 from scriptloom.engine.scripts import values
 from scriptloom.platform.background.runner import run_job
-from scriptloom.platform.models import Job, Project
+from scriptloom.platform.members import invite
+from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.project_lock import project_transactions
 from tests.support.collecting import CAR
-from tests.support.factories import answer_page, make_asking_study, make_scenario, owner_of, visit
+from tests.support.factories import answer_page, make_asking_study, make_scenario, make_user, owner_of, visit
 from tests.support.interleaving import interleave
 from tests.support.uploads import ANSWER_HEADER, preview_of
 
@@ -206,3 +207,13 @@ def test_each_transaction_and_lone_write_locks_once_and_a_read_never(project):
         rows.update(name="Unlocked")
 
     assert locks_taken(work) == on_postgresql("exclusive", "shared")
+
+
+def test_accepting_an_invitation_holds_the_lock_alone(project):
+    link, client = invite(project, owner_of(project), Role.REVIEWER), Client()
+    client.force_login(make_user("colleague"))
+
+    taken = locks_taken(partial(client.post, link))
+
+    assert taken[:1] == on_postgresql("exclusive")
+    assert project.memberships.filter(user__username="colleague").exists()
