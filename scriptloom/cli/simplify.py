@@ -2,18 +2,23 @@
 
 import codecs
 import json
+import os
 import sys
 from collections.abc import Iterable, Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated, Literal
 
-from typer import Argument, Option
+from typer import Argument, BadParameter, Option
 
-from scriptloom.cli.streams import write_result
+from scriptloom.cli.streams import write_result, write_warning
 from scriptloom.engine.clauses.values import Method, Simplification
+from scriptloom.engine.errors import InputError
 
 if TYPE_CHECKING:
+    from scriptloom.engine.files.documents import Document
     from scriptloom.engine.files.source import SourceFile
+
+Format = Literal["text", "docx", "diff", "jsonl"]
 
 _WRITTEN_AT_ONCE = 16_000
 # Escaped, since some readers of JSON Lines take these characters for line ends.
@@ -28,26 +33,49 @@ def simplify(
         float | None,
         Option(min=0, max=1, metavar="T", help="The least confidence for a split. Each method has its own."),
     ] = None,
-    output: Annotated[Literal["text", "jsonl"], Option("--format", help="jsonl lists the clauses.")] = "text",
+    output: Annotated[
+        Format,
+        Option(
+            "--format",
+            help="docx is the same Word file with tracked changes, diff shows the changed sentences, "
+            "and jsonl lists the clauses.",
+        ),
+    ] = "text",
+    accept_changes: Annotated[
+        bool, Option("--accept-changes", help="With --format docx: write the splits as accepted changes.")
+    ] = False,
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
 ) -> None:
     """Make sentences of relative clauses, where that is safe."""
+    from scriptloom.cli.differences import differences
     from scriptloom.engine.clauses.analysis import analyse
+    from scriptloom.engine.clauses.document_changes import changes_in, fitted_to
+    from scriptloom.engine.clauses.summary import Summary
     from scriptloom.engine.clauses.weights import read_weights
-    from scriptloom.engine.clauses.whole_text import by_line, by_sentence, splice
-    from scriptloom.engine.files.documents import read_document
+    from scriptloom.engine.clauses.whole_text import by_line, by_sentence
     from scriptloom.engine.files.source import read_path
+    from scriptloom.engine.files.word.document import WordDocument
     from scriptloom.engine.progress import share_progress
 
     source = read_path(file)
-    text = read_document(source)
+    _check_format(source, output, accept_changes)
     fitted = read_weights(weights) if weights else None
+    summary = Summary()
     with share_progress("Simplifying") as progress:
-        sentences = analyse(
+        document = _opened(source, output, lines)
+        text = document.text
+        found = analyse(
             text, method=method, threshold=threshold, weights=fitted, lines=lines, progress=progress
         )
-        if output == "text":
-            blocks = _blocks(splice(text, (0, len(text)), sentences), *_encoding_of(source))
+        sentences = summary.counting(fitted_to(document, found))
+        blocks: Iterator[bytes]
+        if output == "docx" and isinstance(document, WordDocument):
+            blocks = iter([document.file_with(changes_in(sentences), tracked=not accept_changes)])
+        elif output == "text":
+            blocks = _blocks(document.text_with(changes_in(sentences)), *_encoding_of(source))
+        elif output == "diff":
+            coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
+            blocks = _blocks(differences(sentences, coloured=coloured), b"", "utf-8")
         else:
             blocks = _blocks(
                 map(_as_line, (by_line if lines else by_sentence)(text, sentences)), b"", "utf-8"
@@ -57,6 +85,35 @@ def simplify(
         for block in blocks:
             write_result(block)
     write_result(held_back)
+    if held_back and not held_back.endswith(b"\n"):
+        print(file=sys.stderr)
+    if output != "docx":
+        for warning in document.warnings():
+            write_warning(f"{source.name}: {warning}; --format docx keeps the original")
+    print(summary, file=sys.stderr)
+
+
+def _check_format(source: "SourceFile", output: Format, accept_changes: bool) -> None:
+    from scriptloom.engine.files.documents import is_word
+
+    if accept_changes and output != "docx":
+        raise BadParameter("it goes with --format docx", param_hint="--accept-changes")
+    if output == "docx" and not is_word(source):
+        raise source.error("--format docx changes a Word file, and this is none; leave the option out")
+    if output == "docx" and sys.stdout.isatty():
+        raise InputError("a Word file cannot be shown on a terminal; add `> simplified.docx` to the command")
+
+
+def _opened(source: "SourceFile", output: Format, lines: bool) -> "Document":
+    from scriptloom.engine.files.documents import PlainDocument, is_word, open_document, open_unnamed
+    from scriptloom.engine.files.text import decode
+
+    if lines and not is_word(source):
+        return PlainDocument(decode(source))
+    # A program that pipes text in and reads JSON counts on getting the same characters back.
+    if source.suffix or is_word(source) or output == "jsonl":
+        return open_document(source)
+    return open_unnamed(decode(source))
 
 
 def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:

@@ -16,19 +16,39 @@ _LONGEST_WRAPPED_LINE = 130
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+|\|)")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_END = re.compile(rf"(?<![.!?…])([.!?…]+)[\"'”’»)\]*_]*(?: ?{CITATION})*(?=\s+(\S{{1,12}}))")
-_LAST_WORD = re.compile(r"[\w.]*$")
-_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]|Ph\.D")
-_OPENS_SENTENCE = re.compile(
-    r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?)\b(?!\.)"
+_RAISED_NOTE = r"[⁰¹²³⁴-⁹†‡]+(?:[,⁻–-][⁰¹²³⁴-⁹]+)*|\^\([^()]{1,20}\)"
+# A note's number that lost its raised form, as in "closed.12 It".
+_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,–-]\d{1,3})*(?=\s+[A-Z])"
+_END = re.compile(
+    rf"(?<![.!?…])([.!?…]+)[\"'”’»)\]*_]*(?: ?{CITATION}|{_RAISED_NOTE}|{_FLAT_NOTE})*"
+    r"(?=(?:\s+|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]*[\s,’']))(\S{1,12}))"
 )
+_LAST_WORD = re.compile(r"[\w.]*$")
+_PLAIN_WORD_AT_END = re.compile(r"(?<![^\s(])[^\W\d_]+(?:-[^\W\d_]+)*$")
+_DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]|Ph\.D")
+_WITHOUT_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]+")
+_OPENS_SENTENCE = re.compile(
+    r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?"
+    r"|Its|Their|Our|My|Your|Then|Yet|So|If|After|Although|Because|While|Since|Some|Many|Most|Both|Each"
+    r"|Nobody|Everyone|What|Why|How|Later|Meanwhile)\b(?!\.)"
+)
+_QUESTION = re.compile(
+    r"\W*(?:wh|how|(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|shall|may)(?:\b|n))",
+    re.IGNORECASE,
+)
+# What follows "Sect." or "App.": 4, (4), S2, IV or B.
+_LABEL = re.compile(r"[(\[§]?(?:[A-Z]?\.?\d|(?:[IVX]{2,}|[B-HJ-Z])\b|[AI](?:[^\w\s’']|$))")
+_AMOUNT = re.compile(r"\s*\d[\d,.]*(?:%| (?:people|men|women|children|per ?cent|more|[a-z]{3,}s)\b)")
+_LONGEST_ABBREVIATION = 6
 _OPEN_ENDED = re.compile(r"(?:[,;(–—-]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|who|which))$")
 _NEVER_FINAL = word_set(
     """mr mrs ms messrs dr prof rev fr hon gen col lt sgt capt cmdr adm maj gov sen rep pres mt ft vs v e.g
-    i.e cf viz approx ca"""
+    i.e cf viz approx ca mme mlle msgr pvt cpl brig supt insp det atty amb assoc asst incl excl esp"""
 )
 _BEFORE_NUMBER = word_set(
-    "no nos vol fig figs pp p ch sec art op est jan feb mar apr jun jul aug sep sept oct nov dec"
+    """no nos vol vols fig figs pp p ch chap chaps sec secs sect sects para paras art arts op est eq eqs
+    eqn ref refs tab app suppl ex exp pt col ser ver rm apt ste tel ext max avg
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
 )
 _SOMETIMES_FINAL = word_set(
     """etc inc ltd co corp bros jr sr st ave rd blvd dept univ al ed eds esq lb lbs oz sq hr hrs min calif
@@ -130,30 +150,60 @@ def _after_marker(text: str, start: int, end: int) -> int:
 
 def _sentences(text: str, start: int, end: int) -> Iterator[Span]:
     for match in _END.finditer(text, start, end):
-        if _ends_sentence(text[max(start, match.start() - 200) : match.start()], match):
+        opening = text[start : start + _FOLLOWING_LENGTH].lstrip()
+        before = text[max(start, match.start() - 200) : match.start()]
+        if _ends_sentence(
+            opening, before, match, text[match.end() : min(match.end() + _FOLLOWING_LENGTH, end)]
+        ):
             yield from _trimmed(text, start, match.end())
             start = match.end()
     yield from _trimmed(text, start, end)
 
 
-def _ends_sentence(before: str, match: re.Match[str]) -> bool:
+def _ends_sentence(opening: str, before: str, match: re.Match[str], after: str) -> bool:
+    """In doubt the sentence goes on: a new sentence does less harm late than inside another."""
     stop, next_word = match[1], match[2]
+    last_word = _LAST_WORD.findall(before[-30:])[0]
+    opens_sentence = bool(_OPENS_SENTENCE.match(next_word))
     if before.rfind("(") > before.rfind(")") and ")" not in match[0]:
         return False
     if next_word[0] in ",;:)" or (next_word.lower() in ("who", "which") and next_word.islower()):
         return False
+    if not after[0].isspace() and not _lacks_only_a_space(before, after):
+        return False
     if stop != ".":
-        # "Yahoo! (founded in 1994)" goes on.
+        # "Yahoo! (founded in 1994)" goes on, and so does "Yahoo! Japan".
         is_aside = next_word[0] == "(" and not next_word[1:2].isupper()
+        may_be_name = match[0] in ("!", "?") and last_word[:1].isupper() and last_word != before.strip()
+        if may_be_name and not opens_sentence and not (stop == "?" and _QUESTION.match(opening)):
+            return False
         return not (next_word[0].islower() or next_word[0] in "-–—" or is_aside)
-    last_word = _LAST_WORD.findall(before[-30:])[0]
     if last_word.lower() in _NEVER_FINAL:
         return False
     if last_word.lower() in _BEFORE_NUMBER:
-        return next_word[0].isupper()
-    if last_word.lower() in _SOMETIMES_FINAL or _DOTTED.fullmatch(last_word):
-        return bool(_OPENS_SENTENCE.match(next_word))
-    return not next_word[0].islower() or (match[0] == "." and last_word.islower())
+        return next_word[0].isupper() and not _LABEL.match(after.lstrip())
+    if (
+        last_word.lower() in _SOMETIMES_FINAL
+        or _DOTTED.fullmatch(last_word)
+        or _WITHOUT_VOWEL.fullmatch(last_word)
+    ):
+        return opens_sentence
+    if match[0] == "." and next_word[0].isdigit() and last_word.istitle():
+        # "Phil. 2:3" goes on, and "in Leeds. 40 people" does not.
+        return len(last_word) > _LONGEST_ABBREVIATION or bool(_AMOUNT.match(after))
+    if next_word[0].islower():
+        # Before a small letter the stop is an abbreviation's, but for "iPhone" or text with no capitals.
+        return match[0] == "." and last_word.islower() and (opening[:1].islower() or not next_word.islower())
+    return True
+
+
+def _lacks_only_a_space(before: str, after: str) -> bool:
+    """As "left.Tom" does, but not an address or a name in a program."""
+    last_word = _PLAIN_WORD_AT_END.search(before[-40:])
+    if not last_word or before.count("`") % 2:
+        return False
+    is_full_name = after.partition(" ")[2][:1].isupper()
+    return last_word[0].islower() or is_full_name or bool(_OPENS_SENTENCE.match(after))
 
 
 def _trimmed(text: str, start: int, end: int) -> Iterator[Span]:

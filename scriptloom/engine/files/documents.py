@@ -1,37 +1,81 @@
-"""The text of a document: .txt, .md or .docx."""
+"""A document to simplify: plain text, Markdown or Word."""
 
-from scriptloom.engine.files.archives import is_archive, open_archive
-from scriptloom.engine.files.limits import MAX_DOCUMENT_TAGS
-from scriptloom.engine.files.records import without_controls
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
+from typing import Protocol
+
+from scriptloom.engine.files.archives import is_archive
+from scriptloom.engine.files.changes import BlockedError, Change, changed_text
+from scriptloom.engine.files.markdown.document import MarkdownDocument
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.text import decode
+from scriptloom.engine.files.word.document import WordDocument
 
-# Word stores a text box twice, the second time as a fallback for older programs.
-_PARAGRAPHS = ".//w:p[not(ancestor::*[local-name()='Fallback'])]"
+MARKDOWN_SUFFIXES = (".md", ".markdown", ".mdown", ".mkd", ".mdx", ".rmd", ".qmd")
+
+_SIGN_OF_MARKDOWN = re.compile(
+    r"\A---\s*$|^(?:#{1,6} |```|~~~|={3,}\s*$)|\]\([^\s()]+\)|(?<![`\w])`[^`'\n]+`(?!`)", re.MULTILINE
+)
+
+
+class Document(Protocol):
+    """`text` is the prose, which is what gets analysed. Changes count their offsets in it."""
+
+    text: str
+
+    def warnings(self) -> list[str]:
+        """What `text_with` cannot hold."""
+
+    def check(self, change: Change) -> None:
+        """Raise `BlockedError` if the change would damage the file."""
+
+    def text_with(self, changes: Iterable[Change]) -> Iterator[str]:
+        """In pieces. The changes must be in order, and pass `check`."""
+
+
+@dataclass(slots=True)
+class PlainDocument:
+    text: str
+
+    def warnings(self) -> list[str]:
+        return []
+
+    def check(self, change: Change) -> None:
+        """Plain text takes any change."""
+
+    def text_with(self, changes: Iterable[Change]) -> Iterator[str]:
+        return changed_text(self.text, changes)
+
+
+def open_document(file: SourceFile) -> Document:
+    if is_word(file):
+        return WordDocument(file)
+    return MarkdownDocument(decode(file)) if file.suffix in MARKDOWN_SUFFIXES else PlainDocument(decode(file))
+
+
+def open_unnamed(text: str) -> Document:
+    return MarkdownDocument(text) if looks_like_markdown(text) else PlainDocument(text)
 
 
 def read_document(file: SourceFile) -> str:
-    """Plain text and Markdown come back as they are, line ends included.
-
-    Of a Word file come its paragraphs, those in tables too, with a blank line between them and
-    with tracked changes accepted.
-    """
-    if file.suffix == ".docx" or is_archive(file):
-        return _word_text(file)
-    return decode(file)
+    """The document as text: plain text and Markdown as they are, and of a Word file what Word shows."""
+    return "".join(open_document(file).text_with([]))
 
 
-def _word_text(file: SourceFile) -> str:
-    import docx  # Slow to import, and most processes never meet a Word file.
-    from docx.oxml.ns import qn
+def is_word(file: SourceFile) -> bool:
+    return file.suffix == ".docx" or is_archive(file)
 
-    enclosing = qn("w:p"), qn("w:del"), qn("w:moveFrom")
-    with open_archive(file, "a .docx document", MAX_DOCUMENT_TAGS) as stream:
-        paragraphs = []
-        for paragraph in docx.Document(stream).element.body.xpath(_PARAGRAPHS):
-            # Runs may sit within links, fields and insertions. Those of a text box have their own paragraph.
-            runs = paragraph.iter(qn("w:r"))
-            text = "".join(run.text for run in runs if next(run.iterancestors(*enclosing)) is paragraph)
-            if text.strip():
-                paragraphs.append(without_controls(text))
-    return "\n\n".join(paragraphs) + "\n" if paragraphs else ""
+
+def looks_like_markdown(text: str) -> bool:
+    """For text that has no file name to tell."""
+    return bool(_SIGN_OF_MARKDOWN.search(text))
+
+
+def obstacle(document: Document, change: Change) -> str | None:
+    """Why the document cannot take the change, if it cannot."""
+    try:
+        document.check(change)
+    except BlockedError as error:
+        return str(error)
+    return None
