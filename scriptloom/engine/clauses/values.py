@@ -2,11 +2,15 @@
 
 from bisect import bisect_right
 from dataclasses import asdict, astuple, dataclass
-from typing import Any, Literal, Self
+from typing import Any, Literal, Self, get_args
 
 Span = tuple[int, int]
 Method = Literal["hybrid", "paper", "accurate"]
+Kind = Literal[
+    "relative", "coordination", "verb-phrase", "apposition", "where-when", "concession", "semicolon"
+]
 
+KINDS: tuple[Kind, ...] = get_args(Kind)
 METHODS: tuple[Method, ...] = ("hybrid", "paper", "accurate")
 THRESHOLDS: dict[Method, float] = {"hybrid": 0.68, "paper": 0.7, "accurate": 0.8}
 """The defaults. `accurate` can afford a higher one and still split most clauses."""
@@ -80,6 +84,16 @@ def index_at(words: Words, offset: int) -> int:
 
 
 @dataclass(frozen=True, slots=True)
+class Arc:
+    """A word's place in a Universal Dependencies tree. The root is its own head."""
+
+    head: int
+    relation: str
+    chance: float = 1.0
+    """That both the head and the relation are right."""
+
+
+@dataclass(frozen=True, slots=True)
 class Analysis:
     """All that rewriting needs to know of a sentence, so that it needs no language model."""
 
@@ -89,6 +103,8 @@ class Analysis:
     """The mark of a quotation that began in an earlier sentence and is still open."""
     following: str = ""
     """How the next sentence of the paragraph begins."""
+    arcs: tuple[Arc, ...] = ()
+    """One for each word, or none if only relative clauses were looked for."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -96,12 +112,14 @@ class Analysis:
             "words": [list(astuple(word)) for word in self.words],
             "open_quote": self.open_quote,
             "following": self.following,
+            "arcs": [[arc.head, arc.relation, round(arc.chance, 3)] for arc in self.arcs],
         }
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> Self:
         words = tuple(Word(*fields) for fields in value["words"])
-        return cls(value["text"], words, value["open_quote"], value["following"])
+        arcs = tuple(Arc(*fields) for fields in value.get("arcs", ()))  # Release 0.1.0 stored none.
+        return cls(value["text"], words, value["open_quote"], value["following"], arcs)
 
 
 @dataclass(frozen=True, slots=True)
@@ -131,14 +149,41 @@ class Clause:
         return Decision(self.pronoun, self.antecedent, self.span)
 
     def to_json(self) -> dict[str, Any]:
-        return {name: list(item) if isinstance(item, tuple) else item for name, item in asdict(self).items()}
+        return _with_lists(asdict(self))
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> Self:
-        fields: dict[str, Any] = {
-            name: tuple(item) if isinstance(item, list) else item for name, item in value.items()
-        }
-        return cls(**fields)
+        return cls(**_with_tuples(value))
+
+
+@dataclass(frozen=True, slots=True)
+class Construction:
+    """A place to split other than a relative clause. `span` is the part that becomes a sentence."""
+
+    kind: Kind
+    marker: Span
+    """The word that shows it, such as "but" or ";". No other split of the sentence has the same."""
+    span: Span
+    confidence: float
+    """The chance that the parser is right about the words on which the split rests."""
+    split: bool
+    reason: str | None
+    """Why it is not split."""
+
+    def to_json(self) -> dict[str, Any]:
+        return _with_lists(asdict(self))
+
+    @classmethod
+    def from_json(cls, value: dict[str, Any]) -> Self:
+        return cls(**_with_tuples(value))
+
+
+def _with_lists(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: list(item) if isinstance(item, tuple) else item for name, item in fields.items()}
+
+
+def _with_tuples(fields: dict[str, Any]) -> dict[str, Any]:
+    return {name: tuple(item) if isinstance(item, list) else item for name, item in fields.items()}
 
 
 @dataclass(frozen=True, slots=True)
@@ -152,7 +197,8 @@ class Sentence:
     sentences: tuple[str, ...]
     clauses: tuple[Clause, ...] = ()
     analysis: Analysis | None = None
-    """Only a sentence with who, which, whom or whose is parsed."""
+    """Only a sentence that may have something to split is parsed."""
+    constructions: tuple[Construction, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -163,3 +209,4 @@ class Simplification:
     simplified: str
     sentences: tuple[str, ...]
     clauses: tuple[Clause, ...]
+    constructions: tuple[Construction, ...] = ()
