@@ -135,7 +135,6 @@ class Trials:
         self._induce("adaptive real all votes", _with(method, votes="all"), answers)
         self._induce("adaptive real none", method, [])
         shipped = Adaptive(table, Settings())
-        shipped.comparison = method.comparison
         self._induce("shipped real", shipped, answers)
 
         core = table.select(range(0, len(table.esds), 2))

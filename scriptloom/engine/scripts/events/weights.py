@@ -62,9 +62,15 @@ def read_weights(path: Path | None, method: str, expected: Mapping[str, Sequence
 
 
 def log_odds(regression: Regression, features: Features) -> Floats:
-    total = np.full(next(iter(features.values())).shape, regression[BIAS], dtype=np.float32)
+    bias = np.full(next(iter(features.values())).shape, regression[BIAS], dtype=np.float32)
+    return add_log_odds(bias, regression, features)
+
+
+def add_log_odds(odds: Floats, regression: Regression, features: Features) -> Floats:
+    """The log odds that other features of the regression gave, with those of these."""
+    total, term = odds.copy(), np.empty_like(odds)
     for name, values in features.items():
-        total += regression[name] * values
+        total += np.multiply(regression[name], values, out=term)
     return total
 
 
@@ -75,4 +81,5 @@ def predict(regression: Regression, features: Features) -> Floats:
 
 def to_log_odds(chances: Floats) -> Floats:
     bounded = np.clip(chances, math.exp(-9), 1 - math.exp(-9))
-    return np.log(bounded / (1 - bounded))
+    bounded /= 1 - bounded
+    return np.log(bounded, out=bounded)

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from functools import lru_cache
 
 import numpy as np
 
@@ -16,6 +17,7 @@ VERB_WEIGHT = 0.3
 DECAY = 0.6
 
 
+@lru_cache(maxsize=30_000)
 def wording(text: str) -> str:
     """The step without capitals, punctuation and fillers, unless nothing else is left."""
     words = WORD.findall(text.lower().replace("’", "'"))

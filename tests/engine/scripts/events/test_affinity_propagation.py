@@ -1,6 +1,8 @@
 import numpy as np
+import pytest
+from sklearn.cluster import AffinityPropagation
 
-from scriptloom.engine.scripts.events.affinity_propagation import company, propagate
+from scriptloom.engine.scripts.events.affinity_propagation import TIE_BREAK, company, propagate
 
 POINTS = np.array([0, 0, 0, 9, 9, 9])
 SIMILARITIES = -abs(POINTS[:, None] - POINTS).astype(float)
@@ -22,3 +24,25 @@ def test_company_is_the_share_of_runs_that_keep_a_neighbour():
     runs = [np.array([0, 0, 1]), np.array([0, 0, 0])]
 
     assert company(runs, np.array([[1], [2], [0]])).tolist() == [[1], [0.5], [0.5]]
+
+
+@pytest.mark.filterwarnings("ignore::sklearn.exceptions.ConvergenceWarning")
+@pytest.mark.parametrize(("size", "preference", "iterations"), [(9, -1, 99), (200, -2, 15), (200, -9, 99)])
+def test_it_gives_the_clusters_of_scikit_learn(size, preference, iterations):
+    points = np.random.default_rng(size).integers(0, 9, (size, 2))
+    similarities = -np.linalg.norm(points[:, None] - points, axis=2).astype(np.float32)
+    rng, scale = np.random.default_rng(3), TIE_BREAK * float(np.ptp(similarities))
+    jittered = similarities + scale * rng.random((size, size), dtype=np.float32)
+    theirs = AffinityPropagation(
+        affinity="precomputed",
+        preference=preference + 10 * scale * rng.random(size),
+        damping=0.7,
+        max_iter=iterations,
+        convergence_iter=10,
+        random_state=3,
+    ).fit(jittered)
+
+    events, converged = propagate(similarities, preference, seed=3, iterations=iterations)
+
+    assert len(set(events)) > 1
+    assert (events.tolist(), converged) == (theirs.labels_.tolist(), theirs.n_iter_ < iterations)

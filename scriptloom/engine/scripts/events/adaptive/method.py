@@ -5,19 +5,18 @@ from functools import cached_property
 import numpy as np
 
 from scriptloom.engine.scripts.events.adaptive.evidence import Evidence, weigh_evidence
-from scriptloom.engine.scripts.events.adaptive.features import PAIR_FEATURES, Comparison, compare_steps
+from scriptloom.engine.scripts.events.adaptive.features import PAIR_FEATURES
 from scriptloom.engine.scripts.events.adaptive.linkage import (
     CONFIDENCE,
     CONFIDENCE_FEATURES,
     link_events,
-    listed_apart,
     membership_features,
 )
+from scriptloom.engine.scripts.events.adaptive.pair_model import PairModel, pair_model
 from scriptloom.engine.scripts.events.adaptive.passes import (
     COMPANY_FEATURES,
     FIRST_PASS,
     LATER_PASSES,
-    pair_chances,
 )
 from scriptloom.engine.scripts.events.adaptive.questions import list_candidates, pick_questions
 from scriptloom.engine.scripts.events.adaptive.stable_cases import find_stable_cases
@@ -41,8 +40,8 @@ class Adaptive:
         self.weights = read_weights(settings.weights, "adaptive", REGRESSIONS)
 
     @cached_property
-    def comparison(self) -> Comparison:
-        return compare_steps(self.table)
+    def model(self) -> PairModel:
+        return pair_model(self.table, self.weights)
 
     def group(self, knowledge: Knowledge) -> Grouping:
         evidence = weigh_evidence(self.table, knowledge, self.settings.votes)
@@ -70,12 +69,7 @@ class Adaptive:
         return find_stable_cases(self.table, chances, events, count, fill=fill)
 
     def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
-        odds = evidence.matrix(len(self.table))
-        chances = pair_chances(self.comparison, self.weights, odds)
-        # The weights were not fitted on near copies of one ESD, so steps that are listed apart are kept apart
-        # by rule. Steps that workers have linked keep the model's probabilities.
-        unlinked = odds.max(axis=1) <= 0
-        chances[listed_apart(self.table) & unlinked[:, None] & unlinked] = 0
+        chances = self.model.chances(evidence).copy()
         for pairs, chance in ((knowledge.apart, 0), (knowledge.together, 1)):
             for first, second in pairs:
                 chances[first, second] = chances[second, first] = chance

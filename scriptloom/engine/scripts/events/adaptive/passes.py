@@ -4,12 +4,22 @@ The first pass judges each pair alone. Each later one sees the chances of the pa
 so can judge a pair by the company that its steps keep. That is how one answer moves many steps.
 """
 
+from collections.abc import Mapping
+from dataclasses import dataclass, replace
+
 import numpy as np
 from scipy.linalg import cholesky, solve_triangular
 from scipy.special import expit
 
 from scriptloom.engine.scripts.events.adaptive.features import Comparison, both_ways
-from scriptloom.engine.scripts.events.weights import Features, Weights, predict, to_log_odds
+from scriptloom.engine.scripts.events.weights import (
+    Features,
+    Weights,
+    add_log_odds,
+    log_odds,
+    predict,
+    to_log_odds,
+)
 from scriptloom.engine.scripts.steps.table import Floats
 from scriptloom.engine.scripts.steps.vectors import cosines
 
@@ -26,12 +36,33 @@ OWN_WEIGHT = 0.05
 FADING = (0.2, 0.35)
 
 
-def pair_chances(comparison: Comparison, weights: Weights, evidence: Floats) -> Floats:
+@dataclass(frozen=True, slots=True)
+class Groundwork:
+    """What the passes need that no answer changes. It takes a quarter of the memory of the features.
+
+    `odds` has, for each later pass, the log odds from the pair features, which `comparison` no longer holds.
+    """
+
+    comparison: Comparison
+    first_pass: Floats
+    odds: Mapping[str, Floats]
+
+
+def lay_groundwork(comparison: Comparison, weights: Weights) -> Groundwork:
+    return Groundwork(
+        replace(comparison, features={}),
+        predict(weights.regressions[FIRST_PASS], comparison.features),
+        {name: log_odds(weights.regressions[name], comparison.features) for name in LATER_PASSES},
+    )
+
+
+def pair_chances(groundwork: Groundwork, weights: Weights, evidence: Floats) -> Floats:
     """A symmetric matrix of chances. `evidence` holds the answers' log odds on each pair."""
-    chances = predict(weights.regressions[FIRST_PASS], comparison.features)
+    comparison, chances = groundwork.comparison, groundwork.first_pass
     passes = []
     for name in LATER_PASSES:
-        chances = predict(weights.regressions[name], pass_features(comparison, chances, evidence))
+        features = pass_features(comparison, chances, evidence)
+        chances = expit(add_log_odds(groundwork.odds[name], weights.regressions[name], features))
         passes.append(chances)
     return final_chances(comparison, passes, evidence)
 
