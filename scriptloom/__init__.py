@@ -10,6 +10,7 @@ __all__ = [
     "Answer",
     "ChosenQuestion",
     "Clause",
+    "Construction",
     "Corrections",
     "Description",
     "Esd",
@@ -49,7 +50,7 @@ _MODULES = (
 
 if TYPE_CHECKING:
     from scriptloom.engine.api import Evaluation, ask, evaluate, induce
-    from scriptloom.engine.clauses.values import Clause, Simplification
+    from scriptloom.engine.clauses.values import Clause, Construction, Simplification
     from scriptloom.engine.clauses.whole_text import simplify
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
     from scriptloom.engine.scripts.evaluation.scores import Score

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, Annotated, Literal
 from typer import Argument, BadParameter, Option
 
 from scriptloom.cli.streams import write_result, write_warning
-from scriptloom.engine.clauses.values import Method, Simplification
+from scriptloom.engine.clauses.values import KINDS, Kind, Method, Simplification
 from scriptloom.engine.errors import InputError
 
 if TYPE_CHECKING:
@@ -33,6 +33,10 @@ def simplify(
         float | None,
         Option(min=0, max=1, metavar="T", help="The least confidence for a split. Each method has its own."),
     ] = None,
+    split: Annotated[
+        str,
+        Option(metavar="KINDS", help=f"all, or some of these with commas between: {', '.join(KINDS)}."),
+    ] = "relative",
     output: Annotated[
         Format,
         Option(
@@ -46,9 +50,10 @@ def simplify(
     ] = False,
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
 ) -> None:
-    """Make sentences of relative clauses, where that is safe."""
+    """Make sentences of relative clauses and other constructions, where that is safe."""
     from scriptloom.cli.differences import differences
     from scriptloom.engine.clauses.analysis import analyse
+    from scriptloom.engine.clauses.constructions.kinds import read_kinds
     from scriptloom.engine.clauses.document_changes import changes_in, fitted_to
     from scriptloom.engine.clauses.summary import Summary
     from scriptloom.engine.clauses.weights import read_weights
@@ -57,6 +62,7 @@ def simplify(
     from scriptloom.engine.files.word.document import WordDocument
     from scriptloom.engine.progress import share_progress
 
+    kinds = read_kinds(split)
     source = read_path(file)
     _check_format(source, output, accept_changes)
     fitted = read_weights(weights) if weights else None
@@ -65,7 +71,13 @@ def simplify(
         document = _opened(source, output, lines)
         text = document.text
         found = analyse(
-            text, method=method, threshold=threshold, weights=fitted, lines=lines, progress=progress
+            text,
+            method=method,
+            threshold=threshold,
+            weights=fitted,
+            kinds=kinds,
+            lines=lines,
+            progress=progress,
         )
         sentences = summary.counting(fitted_to(document, found))
         blocks: Iterator[bytes]
@@ -77,9 +89,8 @@ def simplify(
             coloured = sys.stdout.isatty() and not os.environ.get("NO_COLOR")
             blocks = _blocks(differences(sentences, coloured=coloured), b"", "utf-8")
         else:
-            blocks = _blocks(
-                map(_as_line, (by_line if lines else by_sentence)(text, sentences)), b"", "utf-8"
-            )
+            results = (by_line if lines else by_sentence)(text, sentences)
+            blocks = _blocks((_as_line(each, kinds) for each in results), b"", "utf-8")
         # On a terminal the bar would draw over the result, so the result waits for it.
         held_back = b"".join(blocks) if sys.stdout.isatty() else b""
         for block in blocks:
@@ -131,9 +142,11 @@ def _encoding_of(source: "SourceFile") -> tuple[bytes, str]:
     return b"", find_encoding(source.content)
 
 
-def _as_line(result: Simplification) -> str:
+def _as_line(result: Simplification, kinds: tuple[Kind, ...]) -> str:
     clauses = [clause.to_json() for clause in result.clauses]
-    value = {"text": result.text, "sentences": result.sentences, "clauses": clauses}
+    value: dict[str, object] = {"text": result.text, "sentences": result.sentences, "clauses": clauses}
+    if kinds != ("relative",):
+        value["constructions"] = [each.to_json() for each in result.constructions]
     return json.dumps(value, ensure_ascii=False).translate(_LINE_SEPARATORS) + "\n"
 
 

@@ -1,22 +1,26 @@
 """From a text to its sentences, each with its clauses and its rewrite."""
 
 import importlib.util
-from collections.abc import Callable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
+from scriptloom.engine.clauses.constructions.kinds import read_kinds
+from scriptloom.engine.clauses.constructions.splits import find_constructions, may_have, rewrite_with
 from scriptloom.engine.clauses.decisions import PARSERS, Case, decide
+from scriptloom.engine.clauses.encoder.parser import EncoderParse, parse_sentence
 from scriptloom.engine.clauses.openings import HAS_PRONOUN, find_openings
 from scriptloom.engine.clauses.parses import Size, parse_with_each
 from scriptloom.engine.clauses.rewrite.located_clause import clause_end
 from scriptloom.engine.clauses.rewrite.refusals import refusal
-from scriptloom.engine.clauses.rewrite.sentences import rewrite
 from scriptloom.engine.clauses.segmentation import Segment, segment
 from scriptloom.engine.clauses.trees import Parse
 from scriptloom.engine.clauses.values import (
     METHODS,
     THRESHOLDS,
     Analysis,
+    Arc,
     Clause,
+    Kind,
     Method,
     Sentence,
     index_at,
@@ -26,6 +30,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.language.pipelines import load_pipeline
 
 UNSURE = "the confidence is below the threshold"
+NOT_ASKED = "relative clauses were not asked for"
 
 _PARSED_AT_ONCE = 8_000
 _HELD_AT_ONCE = 200_000
@@ -42,6 +47,7 @@ def analyse(
     method: Method = "hybrid",
     threshold: float | None = None,
     weights: Weights | None = None,
+    kinds: str | Iterable[str] = "relative",
     lines: bool = False,
     progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Sentence]:
@@ -53,39 +59,83 @@ def analyse(
         raise InputError(f"the threshold must be between 0 and 1, not {threshold}")
     if weights and weights.method != method:
         raise InputError(f"the weights are for the method {weights.method}, not {method}")
+    asked = read_kinds(kinds)
     if method == "accurate":
         load_pipeline("trf")  # A missing extra is reported before any result.
-    return _sentences(text, weights or shipped_weights(method), threshold, lines, progress)
+    parts = segment(text, lines=lines)
+    return _sentences(text, parts, weights or shipped_weights(method), threshold, asked, progress)
 
 
-def judge(part: Segment, parses: Mapping[Size, Parse], weights: Weights, threshold: float) -> Sentence:
-    """Decide each clause of a parsed sentence, and split those that are safe."""
-    analysis = Analysis(part.text, next(iter(parses.values())).words, part.open_quote, part.following)
-    clauses = _clauses(analysis, parses, weights)
+def judge(
+    part: Segment,
+    parses: Mapping[Size, Parse],
+    weights: Weights,
+    threshold: float,
+    kinds: Collection[Kind] = ("relative",),
+) -> Sentence:
+    """Find what a sentence has to split, and split what is safe. With no pronoun it needs no `parses`."""
+    analysis = _analysis(part, parses, kinds)
+    clauses = _clauses(analysis, parses, weights) if parses else []
+    constructions = find_constructions(analysis, kinds)
     reasons = {
-        clause.pronoun: refusal(analysis, clause.decision)
-        or (UNSURE if clause.confidence < threshold else None)
+        clause.pronoun: refusal(analysis, clause.decision) if "relative" in kinds else NOT_ASKED
         for clause in clauses
-    }
-    rewritten = rewrite(analysis, [clause.decision for clause in clauses if not reasons[clause.pronoun]])
-    reasons |= rewritten.failures
-    judged = tuple(
-        replace(each, split=not reasons[each.pronoun], reason=reasons[each.pronoun]) for each in clauses
+    } | {each.marker: each.reason for each in constructions}
+    confidences = {clause.pronoun: clause.confidence for clause in clauses}
+    confidences |= {each.marker: each.confidence for each in constructions}
+    reasons |= {key: UNSURE for key, each in confidences.items() if each < threshold and not reasons[key]}
+    rewritten = rewrite_with(
+        analysis,
+        [clause.decision for clause in clauses if not reasons[clause.pronoun]],
+        [each for each in constructions if not reasons[each.marker]],
     )
-    return Sentence(part.start, part.end, part.text, rewritten.text, rewritten.sentences, judged, analysis)
+    reasons |= rewritten.failures
+    return Sentence(
+        part.start,
+        part.end,
+        part.text,
+        rewritten.text,
+        rewritten.sentences,
+        tuple(
+            replace(each, split=not reasons[each.pronoun], reason=reasons[each.pronoun]) for each in clauses
+        ),
+        analysis,
+        tuple(
+            replace(each, split=not reasons[each.marker], reason=reasons[each.marker])
+            for each in constructions
+        ),
+    )
+
+
+def _analysis(part: Segment, parses: Mapping[Size, Parse], kinds: Collection[Kind]) -> Analysis:
+    """Whatever the method, other kinds than relative clauses are read off the encoder's tree."""
+    first = next(iter(parses.values()), None)
+    if first and not may_have(part.text, kinds):
+        return Analysis(part.text, first.words, part.open_quote, part.following)
+    parse = first if isinstance(first, EncoderParse) else parse_sentence(part.text)
+    arcs = tuple(
+        Arc(head, relation, round(parse.head_chance(index) * parse.relation_chances[index], 3))
+        for index, (head, relation) in enumerate(zip(parse.ud.heads, parse.ud.relations, strict=True))
+    )
+    return Analysis(part.text, (first or parse).words, part.open_quote, part.following, arcs)
 
 
 def _sentences(
-    text: str, weights: Weights, threshold: float, lines: bool, progress: Callable[[int, int], None] | None
+    text: str,
+    parts: Iterator[Segment],
+    weights: Weights,
+    threshold: float,
+    kinds: Collection[Kind],
+    progress: Callable[[int, int], None] | None,
 ) -> Iterator[Sentence]:
-    for batch in _batches(segment(text, lines=lines)):
-        wanted = list(dict.fromkeys(part.text for part in batch if _needs_parse(part)))
+    for batch in _batches(parts, kinds):
+        wanted = list(dict.fromkeys(part.text for part in batch if _has_pronoun(part)))
         parses = (
             dict(zip(wanted, parse_with_each(wanted, PARSERS[weights.method]), strict=True)) if wanted else {}
         )
         for part in batch:
-            if _needs_parse(part):
-                yield judge(part, parses[part.text], weights, threshold)
+            if _needs_parse(part, kinds):
+                yield judge(part, parses.get(part.text, {}), weights, threshold, kinds)
             else:
                 yield Sentence(part.start, part.end, part.text, part.text, (part.text,))
         if progress:
@@ -94,16 +144,20 @@ def _sentences(
         progress(len(text), len(text))
 
 
-def _needs_parse(part: Segment) -> bool:
+def _has_pronoun(part: Segment) -> bool:
     return not part.is_code and bool(HAS_PRONOUN.search(part.text))
 
 
-def _batches(parts: Iterator[Segment]) -> Iterator[Sequence[Segment]]:
+def _needs_parse(part: Segment, kinds: Collection[Kind]) -> bool:
+    return _has_pronoun(part) or (not part.is_code and may_have(part.text, kinds))
+
+
+def _batches(parts: Iterator[Segment], kinds: Collection[Kind]) -> Iterator[Sequence[Segment]]:
     batch: list[Segment] = []
     to_parse = 0
     for part in parts:
         batch.append(part)
-        to_parse += len(part.text) * _needs_parse(part)
+        to_parse += len(part.text) * _needs_parse(part, kinds)
         if to_parse > _PARSED_AT_ONCE or part.end - batch[0].start > _HELD_AT_ONCE:
             yield batch
             batch, to_parse = [], 0

@@ -23,4 +23,9 @@ def changes_in(sentences: Iterable[Sentence]) -> Iterator[Change]:
 
 def _held_back(sentence: Sentence, reason: str) -> Sentence:
     clauses = tuple(replace(each, split=False, reason=each.reason or reason) for each in sentence.clauses)
-    return replace(sentence, simplified=sentence.text, sentences=(sentence.text,), clauses=clauses)
+    others = tuple(
+        replace(each, split=False, reason=each.reason or reason) for each in sentence.constructions
+    )
+    return replace(
+        sentence, simplified=sentence.text, sentences=(sentence.text,), clauses=clauses, constructions=others
+    )

@@ -58,5 +58,6 @@ class Summary:
 
 def reason_held_back(sentence: Sentence) -> str | None:
     """A restrictive clause is never split, so any other clause's reason says more."""
-    clauses = sorted(sentence.clauses, key=lambda clause: clause.restrictive)
-    return next((clause.reason for clause in clauses if clause.reason), None)
+    loose = [clause.reason for clause in sentence.clauses if not clause.restrictive]
+    others = [each.reason for each in (*sentence.constructions, *sentence.clauses)]
+    return next(filter(None, [*loose, *others]), None)

@@ -112,7 +112,7 @@ class Analysis:
             "words": [list(astuple(word)) for word in self.words],
             "open_quote": self.open_quote,
             "following": self.following,
-            "arcs": [[arc.head, arc.relation, round(arc.chance, 3)] for arc in self.arcs],
+            "arcs": [[arc.head, arc.relation, arc.chance] for arc in self.arcs],
         }
 
     @classmethod

@@ -16,8 +16,11 @@ def simplify(
     method: Method = "hybrid",
     threshold: float | None = None,
     weights: str | Path | None = None,
+    split: str | Iterable[str] = "relative",
 ) -> Simplification:
     """Make a sentence of each relative clause that is safe to split and at least as sure as `threshold`.
+
+    `split` names the kinds of construction to split, with commas between them, or is "all".
 
     >>> simplify("Ada, who lives in Leeds, sings.").simplified
     'Ada sings. Ada lives in Leeds.'
@@ -25,7 +28,7 @@ def simplify(
     if not isinstance(text, str):
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
     fitted = read_weights(weights) if weights else None
-    sentences = analyse(text, method=method, threshold=threshold, weights=fitted)
+    sentences = analyse(text, method=method, threshold=threshold, weights=fitted, kinds=split)
     return _gather(text, (0, len(text)), [replace(sentence, analysis=None) for sentence in sentences])
 
 
@@ -52,6 +55,15 @@ def _gather(text: str, span: Span, sentences: list[Sentence]) -> Simplification:
         simplified="".join(splice(text, span, sentences)),
         sentences=tuple(each for sentence in sentences for each in sentence.sentences),
         clauses=tuple(_moved(clause, each.start - start) for each in sentences for clause in each.clauses),
+        constructions=tuple(
+            replace(
+                found,
+                marker=_shifted(found.marker, each.start - start),
+                span=_shifted(found.span, each.start - start),
+            )
+            for each in sentences
+            for found in each.constructions
+        ),
     )
 
 
@@ -65,8 +77,13 @@ def splice(text: str, span: Span, sentences: Iterable[Sentence]) -> Iterator[str
 
 
 def _moved(clause: Clause, distance: int) -> Clause:
-    def move(span: Span) -> Span:
-        return span[0] + distance, span[1] + distance
+    return replace(
+        clause,
+        pronoun=_shifted(clause.pronoun, distance),
+        antecedent=clause.antecedent and _shifted(clause.antecedent, distance),
+        span=_shifted(clause.span, distance),
+    )
 
-    antecedent = clause.antecedent and move(clause.antecedent)
-    return replace(clause, pronoun=move(clause.pronoun), antecedent=antecedent, span=move(clause.span))
+
+def _shifted(span: Span, distance: int) -> Span:
+    return span[0] + distance, span[1] + distance

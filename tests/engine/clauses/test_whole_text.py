@@ -12,12 +12,12 @@ PLAIN = {
     ),
     "Ada, who lives in Leeds, sings.": "Ada sings. Ada lives in Leeds.",
     "She bought an old red tractor, which needs paint.": (
-        "She bought an old red tractor. The tractor needs paint."
+        "She bought an old red tractor. This old red tractor needs paint."
     ),
     "The plan, which the board rejected, was costly.": "The plan was costly. The board rejected the plan.",
     "Ada, whose dog barks, lives next door.": "Ada lives next door. Ada's dog barks.",
     "We found the barn, in which we slept.": "We found the barn. We slept in the barn.",
-    "He owns ten books, two of which are rare.": "He owns ten books. Two of the books are rare.",
+    "He owns ten books, two of which are rare.": "He owns ten books. Two of these books are rare.",
     "He left early, which upset us.": "He left early. This upset us.",
     "Ada, who lives in Leeds, and who chairs the board, sings.": (
         "Ada sings. Ada lives in Leeds. Ada chairs the board."
@@ -77,7 +77,7 @@ def test_text_with_nothing_to_split_comes_back_as_it_is(text):
             "Hi.  Ada, who lives\r\nin Leeds, sings\r\nwell.\r\n",
             "Hi.  Ada sings\r\nwell. Ada lives\r\nin Leeds.\r\n",
         ),
-        ("Ada Byrne,\nwho lives in Leeds, sings.", "Ada Byrne sings.\nAda Byrne lives in Leeds."),
+        ("Ada Byrne,\nwho lives in Leeds, sings.", "Ada Byrne sings.\nByrne lives in Leeds."),
         ("> Ada, who lives in\n> Leeds, sings.", "> Ada sings. Ada lives in\n> Leeds."),
         ("- Ada, who lives in Leeds, sings 🎉.\n- Bob", "- Ada sings 🎉. Ada lives in Leeds.\n- Bob"),
         ("Ada, whose dog barks, isn’t here.", "Ada isn’t here. Ada’s dog barks."),

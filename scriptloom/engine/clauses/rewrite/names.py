@@ -1,11 +1,14 @@
-"""How far a name reaches."""
+"""How far a name, a hyphenated word and a noun phrase reach."""
 
 from scriptloom.engine.clauses.lexicon import dictionary_class
+from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.values import Words, word_at, word_set
 
 _JOINERS = word_set("of the and & for de del da di du van von der den la le al bin on upon in to a by at 's")
 _PARTICLES = word_set("& de des del della da dos di du van von der den la le al el bin ibn y")
 _SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
+_MODIFIERS = ("det", "amod", "compound", "nmod", "nummod", "poss", "advmod", "quantmod")
+_LONGEST_MODIFIER = 6
 
 
 def is_named(words: Words, index: int) -> bool:
@@ -38,7 +41,7 @@ def _step(words: Words, edge: int, direction: int, limit: int) -> int:
         if not 0 <= index < limit:
             break
         left, right = sorted((edge, index))
-        is_part = ends_name(words, index) or (distance == 2 and _is_hyphen(words, left + 1))
+        is_part = ends_name(words, index) or (distance == 2 and is_hyphen(words, left + 1))
         if is_part:
             return distance if _belong_together(words, left, right) else 0
     return 0
@@ -53,7 +56,7 @@ def _belong_together(words: Words, left: int, right: int) -> bool:
     if between == [","]:
         is_date = words[left].entity == words[right].entity == "DATE" and words[right].tag == "CD"
         return words[right].lower in _SUFFIXES or is_date
-    if (len(between) == 1 and _is_hyphen(words, left + 1)) or _PARTICLES.issuperset(between):
+    if (len(between) == 1 and is_hyphen(words, left + 1)) or _PARTICLES.issuperset(between):
         return True
     if between == ["the"] and words[left].entity == "PERSON" and not is_named(words, right + 1):
         return True  # "Albert the Great"
@@ -76,5 +79,37 @@ def of_complement(words: Words, last: int, limit: int) -> int:
     return last
 
 
-def _is_hyphen(words: Words, index: int) -> bool:
-    return words[index].text in ("-", "–", "/", ".") and words[index - 1].end + 1 == words[index + 1].start
+def is_hyphen(words: Words, index: int) -> bool:
+    return (
+        0 < index < len(words) - 1
+        and words[index].text in ("-", "‐", "‑", "–", "/", ".")
+        and words[index - 1].end + 1 == words[index + 1].start
+    )
+
+
+def word_end(words: Words, index: int) -> int:
+    """The last part of "mother-in-law", given any."""
+    while is_hyphen(words, index + 1):
+        index += 2
+    return index
+
+
+def phrase_start(words: Words, head: int) -> int:
+    """The first word of the noun phrase, by its tags and its tree. It cuts no name or hyphenated word."""
+    start = head
+    while True:
+        earlier = chunk_at(words, start).start
+        if is_hyphen(words, earlier - 1):
+            earlier -= 2
+        elif is_named(words, earlier) and words[earlier].tag != "DT":
+            earlier = name_around(words, earlier, head + 1)[0]
+        if earlier == start and words[start].tag not in ("DT", "PRP$"):
+            modifiers = (
+                index
+                for index in range(max(start - _LONGEST_MODIFIER, 0), start)
+                if start <= words[index].head <= head and words[index].relation in _MODIFIERS
+            )
+            earlier = next(modifiers, start)
+        if earlier == start:
+            return start
+        start = earlier

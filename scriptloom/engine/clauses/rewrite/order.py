@@ -6,12 +6,14 @@ from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.openings import clause_verb
 from scriptloom.engine.clauses.phrases import chunk_at, determiner
 from scriptloom.engine.clauses.punctuation import quotations
+from scriptloom.engine.clauses.rewrite.edits import Cut
 from scriptloom.engine.clauses.rewrite.gaps import has_own_subject
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.values import Word, word_set
 
 _OPENING_PRONOUN = re.compile(
-    r"(?:(?:then|but|and|so|later|now),?\s+)?(he|she|it|they|his|her|its|their|this|these)\b", re.IGNORECASE
+    r"(?:(?:then|but|and|so|yet|however|later|now),?\s+)?(he|she|it|they|his|her|its|their|this|these)\b",
+    re.IGNORECASE,
 )
 _PERSONAL = frozenset({"he", "she", "his", "her"})
 _PLURAL = frozenset({"they", "their", "these"})
@@ -37,6 +39,16 @@ def goes_first(placed: Placed) -> bool:
     ):
         return False
     return pronoun is not None and _would_mislead(placed, pronoun[1].lower())
+
+
+def comes_between(placed: Placed, cut: Cut) -> bool:
+    """Whether the clause's sentence would capture a pronoun, "there" or "so" that opens the next part."""
+    words = placed.analysis.words
+    following = cut.opening + placed.analysis.text[cut.resume : cut.resume + 40]
+    if re.match(r"(?:there|that|so)\b", following, re.IGNORECASE):
+        return True
+    is_about_subject = not any(word.is_finite for word in words[: placed.opening.start])
+    return not is_about_subject and bool(_OPENING_PRONOUN.match(following))
 
 
 def _can_go_first(placed: Placed) -> bool:

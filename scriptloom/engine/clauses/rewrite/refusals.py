@@ -11,6 +11,7 @@ from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtf
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.rewrite.referent import true_head
 from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at, word_set
+from scriptloom.engine.clauses.word_lists import COUNTS, QUANTIFIERS
 
 RESTRICTIVE = "the clause is restrictive"
 QUANTIFIED = "the antecedent is under no, every, any or few"
@@ -29,15 +30,12 @@ POINTS = 'a word such as "this" or "the latter" would point to something else'
 UNCLOSED = "no punctuation closes the clause"
 WISHED = "the antecedent is only wished for"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
+NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
 
-_QUANTIFIERS = word_set(
-    """no every any few each neither none nobody nothing everyone everybody everything anyone anybody
-    anything"""
-)
 _WISHES = word_set("want need seek look search wish hope require")
 _DEMANDS = word_set("must should would can")
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
-_CONDITIONAL = re.compile(
+CONDITIONAL = re.compile(
     r"\b(?:if|unless|provid(?:ed|ing) that|(?:as|so) long as|in case|on condition|whenever)\b"
     r"|^\W*(?:had|should|were|imagine|when an?)\b"
     r"|(?:^\W*|, )(?:suppose|supposing|assuming|provided(?! (?:by|for|with|to|in)\b))\b",
@@ -59,7 +57,7 @@ def _reasons(placed: Placed) -> Iterator[str]:
     is_code = analysis.text.count("`", 0, words[opening.pronoun].start) % 2
     if is_code or any(start <= words[opening.pronoun].start < end for start, end in quoted):
         yield QUOTATION
-    if _is_question(analysis, quoted):
+    if is_question(analysis, quoted):
         yield QUESTION
     if placed.head is not None:
         yield from _about_antecedent(placed, placed.head)
@@ -80,7 +78,7 @@ def _reasons(placed: Placed) -> Iterator[str]:
         yield from _doubts(placed, true_head(placed, placed.head))
 
 
-def _is_question(analysis: Analysis, quoted: list[tuple[int, int]]) -> bool:
+def is_question(analysis: Analysis, quoted: list[tuple[int, int]]) -> bool:
     marks = (match.start() for match in re.finditer(r"\?(?!\w)", analysis.text))
     return any(not any(start <= mark < end for start, end in quoted) for mark in marks)
 
@@ -112,7 +110,7 @@ def _is_quantified(words: Words, chunk: Chunk) -> bool:
     for index in range(chunk.start, chunk.head + 1):
         is_some = words[index].lower == "few" and index > chunk.start and words[chunk.start].lower != "very"
         is_in_name = index > 0 and words[index].text[0].isupper() and words[chunk.head].is_name
-        if words[index].lower in _QUANTIFIERS and not is_some and not is_in_name:
+        if words[index].lower in QUANTIFIERS and not is_some and not is_in_name:
             return True
     return False
 
@@ -127,7 +125,7 @@ def _is_conditional(placed: Placed) -> bool:
     """Within the condition itself; or in what follows from it, where only a known thing is safe."""
     text, words = placed.analysis.text, placed.analysis.words
     start = words[placed.opening.start].start
-    outside = [match for match in _CONDITIONAL.finditer(text) if not start <= match.start() < placed.end]
+    outside = [match for match in CONDITIONAL.finditer(text) if not start <= match.start() < placed.end]
     if not outside:
         return False
     if placed.head is None or any(word.tag == "MD" for word in words[placed.opening.start : placed.last + 1]):
@@ -204,6 +202,23 @@ def _is_person(words: Words, head: int) -> bool:
     return any(noun_class(word) == "person" for word in titles) and words[head].entity in ("PERSON", "")
 
 
+def _counts_members(placed: Placed) -> bool:
+    """As "two of which", "out of which four" and "among whom" do."""
+    words, opening = placed.analysis.words, placed.opening
+    lead = words[opening.start : opening.pronoun]
+    if not lead or lead[-1].lower not in ("of", "among") or words[opening.pronoun].lower == "whose":
+        return False
+    amounts = (*lead, *words[opening.pronoun + 1 : opening.pronoun + 3] * (lead[0].tag in ("IN", "RP")))
+    is_share = any(word.text == "%" or word.lower in ("percent", "cent", "half") for word in amounts)
+    is_count = any(word.tag == "CD" or word.lower in COUNTS for word in amounts)
+    return lead[0].lower in ("out", "among") or (is_count and not is_share)
+
+
+def _is_group(placed: Placed, head: int) -> bool:
+    word = placed.analysis.words[head]
+    return is_plural(word) or word.tag == "CD" or bool(covered_list(placed, head))
+
+
 def _doubts(placed: Placed, head: int) -> Iterator[str]:
     words = placed.analysis.words
     if is_list_doubtful(placed, head):
@@ -217,6 +232,8 @@ def _doubts(placed: Placed, head: int) -> Iterator[str]:
         and word_at(words, chunk_at(words, head).start - 1).lower in ("in", "at")
     ):
         yield PLACE
+    if _counts_members(placed) and not _is_group(placed, head):
+        yield NOT_A_GROUP
     # "We gave Ada, who had helped, a book" still needs its book.
     wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in (
         "give",

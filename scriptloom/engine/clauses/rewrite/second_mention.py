@@ -1,60 +1,91 @@
-"""The second mention of an antecedent: short, definite, and still clear."""
+"""The second mention of an antecedent, which points to the same thing by construction.
 
-import re
+It is a whole name, a whole definite phrase, or "this" or "these" with the noun and all that describes it.
+"""
 
 from scriptloom.engine.clauses.lexicon import is_set_phrase
-from scriptloom.engine.clauses.phrases import (
-    PARTITIVES,
-    chunk_at,
-    is_head,
-)
-from scriptloom.engine.clauses.punctuation import (
-    CITATION,
-    CLOSING_TAG,
-    LINK_TARGET,
-    OPENING_TAG,
-    is_balanced,
-    quotations,
-)
+from scriptloom.engine.clauses.phrases import PARTITIVES, chunk_at, is_plural
+from scriptloom.engine.clauses.punctuation import is_balanced
+from scriptloom.engine.clauses.rewrite.excerpts import excerpt, title_around
 from scriptloom.engine.clauses.rewrite.lists import covered_list
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
-from scriptloom.engine.clauses.rewrite.names import ends_name, is_named, name_around, of_complement
+from scriptloom.engine.clauses.rewrite.names import (
+    ends_name,
+    is_hyphen,
+    name_around,
+    of_complement,
+    phrase_start,
+    word_end,
+)
 from scriptloom.engine.clauses.rewrite.referent import better_known_as, object_of, true_head
-from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at, word_set
+from scriptloom.engine.clauses.rewrite.short_forms import short_form
+from scriptloom.engine.clauses.values import Analysis, Words, word_at
+from scriptloom.engine.clauses.word_lists import SELECTORS
 
-LONGEST_MENTION = 8
 NO_MENTION = "the antecedent cannot be named a second time"
 
+_SHORT, _LONGEST = 5, 10  # Words, with a hyphenated one counted once.
 _SUBJECTS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
-# Without these adjectives the noun would name something else.
-_DEFINING = word_set(
-    """former late other first second third fourth fifth last next previous same fake false alleged so would
-    future potential possible proposed supposed older younger elder eldest original main only"""
-)
-_EMPTY_NOUNS = word_set("one ones thing things part side end area system level")
-_VAGUE_AMOUNTS = word_set("many several various numerous few multiple much more most such")
-_MEASURES = ("MONEY", "QUANTITY", "PERCENT", "DATE", "TIME")
 
 
 def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
     """As it would stand inside a sentence, so with a capital only if it is a name.
 
-    In a sentence that `goes_first` it is whole, or else the longer phrase after it would seem another thing.
+    In a sentence that `goes_first` it is whole, since there is nothing yet for "this" to point to.
     """
     # "after which" follows an event, whichever noun ends it.
     if placed.head is None or _follows_event(placed):
         return "this"
-    words, limit = placed.analysis.words, placed.opening.before + 1
+    analysis, opening = placed.analysis, placed.opening
+    words, limit = analysis.words, opening.before + 1
     head = true_head(placed, placed.head)
     if members := covered_list(placed, head):
-        mentions = [_mention(placed, member, limit) for member in members]
+        mentions = [mention_of(analysis, member, word_end(words, member) + 1) for member in members]
         return f"{', '.join(mentions[:-1])} and {mentions[-1]}"
-    if placed.opening.start == placed.opening.pronoun:
-        head = better_known_as(placed, head)
-    if words[head].tag == "PRP":
-        return _SUBJECTS.get(words[head].lower, words[head].lower)
-    mention = (goes_first and _whole_phrase(placed, head, limit)) or _mention(placed, head, limit)
-    if not is_balanced(mention):
+    is_person = words[opening.pronoun].lower in ("who", "whom")
+    if opening.start == opening.pronoun and (known := better_known_as(placed, head)) != head:
+        return mention_of(analysis, known, known + 1, is_person=is_person)
+    if _is_generic(placed, head):
+        return excerpt(analysis, phrase_start(words, head), head)
+    mention = mention_of(analysis, head, limit, is_person=is_person, whole=goes_first)
+    is_subject_twice = (
+        opening.start == opening.pronoun
+        and words[opening.pronoun].lower != "whose"
+        and words[opening.pronoun + 1].is_finite
+        and phrase_start(words, head) == 0
+        and head == opening.before
+    )
+    if is_subject_twice and not goes_first:
+        between = words[placed.last + 1 :]
+        return short_form(analysis, head, mention, between, is_person=is_person)
+    return mention
+
+
+def mention_of(
+    analysis: Analysis, head: int, limit: int, *, is_person: bool = False, whole: bool = False
+) -> str:
+    """For the noun phrase with this head, which ends before the word `limit`."""
+    words = analysis.words
+    word = words[head]
+    if word.tag == "PRP":
+        return _SUBJECTS.get(word.lower, word.lower)
+    if title := title_around(analysis, head, limit):
+        mention = title
+    elif ends_name(words, head) and word.entity != "NORP":
+        mention = _name(analysis, head, limit, is_person=is_person)
+    elif word.lower == "one" and (counted := object_of(words, head, limit)) is not None:
+        if whole or words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
+            raise UnsplittableError(NO_MENTION)
+        first = _first_describing(words, phrase_start(words, counted), counted)
+        described = f"{excerpt(analysis, first, counted - 1)} " if first < counted else ""
+        mention = f"this {described}{words[counted].lemma}"
+    elif word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
+        mention = excerpt(analysis, phrase_start(words, head), object_of(words, head, limit) or head)
+    elif word.is_noun or (word.tag != "JJS" and chunk_at(words, head).start < head):
+        mention = _description(analysis, head, limit, is_person=is_person, whole=whole)
+    else:
+        raise UnsplittableError(NO_MENTION)
+    if not is_balanced(mention) or len(mention.split()) > _LONGEST:
         raise UnsplittableError(NO_MENTION)
     return mention
 
@@ -67,182 +98,88 @@ def _follows_event(placed: Placed) -> bool:
     return [word.lower for word in lead] == ["after", "which"] and not is_namesake
 
 
-def _whole_phrase(placed: Placed, head: int, limit: int) -> str:
-    """Empty for a name, which is whole anyway, and for a phrase that is long or broken up."""
-    words = placed.analysis.words
-    start = chunk_at(words, head).start
-    is_broken = any(
-        word.is_finite or (word.is_punctuation and word.tag != "HYPH") for word in words[start:limit]
-    )
-    if ends_name(words, head) or is_broken or limit - start > LONGEST_MENTION:
-        return ""
-    return _copy(placed.analysis, start, limit - 1)
-
-
-def _mention(placed: Placed, head: int, limit: int) -> str:
-    analysis, words = placed.analysis, placed.analysis.words
-    if title := _title(analysis, head, words[placed.opening.start].start):
-        return title
-    if ends_name(words, head) and not (words[head].tag.startswith("JJ") and words[head].entity == "NORP"):
-        return _name(analysis, head, limit)
-    word = words[head]
-    # At the start of a sentence the tagger may take "Ada" for a common noun.
-    is_bare = chunk_at(words, head).start == head and not word.is_plural
-    if is_bare and word.text.istitle() and word.is_noun and words[placed.opening.pronoun].lower != "which":
-        return word.text
-    if word.lower == "one" and (counted := object_of(words, head, limit)) is not None:
-        if words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
-            raise UnsplittableError(NO_MENTION)
-        return f"this {words[counted].lemma}"
-    if word.lower in ("one", "ones") and chunk_at(words, head).start < head - 1:
-        return _description(placed, head, limit)
-    if word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
-        return _copy(analysis, chunk_at(words, head).start, object_of(words, head, limit) or head)
-    is_mistagged = word.tag.startswith(("VB", "FW", "JJ")) and chunk_at(words, head).start < head
-    if not word.is_noun and (not is_mistagged or word.tag == "JJS"):
-        raise UnsplittableError(NO_MENTION)
-    return _description(placed, head, limit)
-
-
-def _title(analysis: Analysis, head: int, limit: int) -> str:
-    """A quoted or emphasised title that holds the head stays whole, with its marks."""
-    text, word = analysis.text, analysis.words[head]
-    emphases = (match.span() for match in re.finditer(r"(\*\*?|`|\b_)[^*`_]{1,80}\1", text[:limit]))
-    for start, end in (*quotations(text[:limit], analysis.open_quote)[0], *emphases):
-        if start < word.start < end and text[end - 1] in "\"'”’»*_`":
-            if len(text[start:end].split()) > LONGEST_MENTION:
-                raise UnsplittableError(NO_MENTION)
-            if not text[start:end].islower() or text[start] == "`":
-                return re.sub(r",(?=\W$)", "", " ".join(text[start:end].split()))
-    return ""
-
-
-def _name(analysis: Analysis, head: int, limit: int) -> str:
+def _name(analysis: Analysis, head: int, limit: int, *, is_person: bool) -> str:
+    """A person's name stands alone. Any other keeps its adjectives: "northern France" is not France."""
     words = analysis.words
     first, last = name_around(words, head, limit)
-    name = _copy(analysis, first, of_complement(words, last, limit))
-    start = min(chunk_at(words, first).start, first)
+    last = word_end(words, of_complement(words, last, limit))
+    start = phrase_start(words, first)
     leading = words[start:first]
-    is_person = words[head].entity == "PERSON" and not words[head].is_plural
-    if word_at(words, start - 1).text == "/":
-        return f"the {name.lower() if name.istitle() else name}"  # The last of several roles.
-    if not leading or words[first].lower == "the":
-        return name
-    if leading[-1].tag == "POS" and not is_person:
-        return _copy(analysis, start, of_complement(words, last, limit))
-    has_article = words[start].lower in ("the", "a", "an") or words[start].tag == "PRP$"
-    # The article of "the last being Jaguar" is not the name's.
-    has_article &= not any(word.lower == "being" for word in leading)
-    if not has_article or (is_person and words[start].tag == "PRP$"):
-        is_counted = words[head].is_plural and leading[-1].tag == "CD"
-        return f"the {name}" if is_counted or leading[-1].tag == "DT" else name
-    if leading[-1].is_noun:
-        return name if is_person else f"the {leading[-1].lower} {name}"
-    is_bare_name = len(leading) > 1 and (is_person or (words[head].entity == "GPE" and first == last))
-    return name if is_bare_name else f"the {name}"
-
-
-def _description(placed: Placed, head: int, limit: int) -> str:
-    analysis, words = placed.analysis, placed.analysis.words
-    chunk = chunk_at(words, head)
-    owners = [index for index in range(chunk.start, head) if words[index].tag in ("POS", "PRP$")]
-    body = chunk.start
-    while body < head and words[body].tag in ("DT", "PDT"):
-        body += 1
-    body = owners[-1] + 1 if owners else body
-
-    has_rival = any(
-        word.lemma == words[head].lemma and word.is_noun and index != head for index, word in enumerate(words)
+    is_titled = bool(leading) and (leading[-1].is_noun or leading[-1].tag == "POS")
+    is_one_person = not words[head].is_plural and (
+        words[head].entity == "PERSON" or (is_person and is_titled)
     )
-    needs_all = has_rival or words[head].lower in _EMPTY_NOUNS or words[head].entity in _MEASURES
-    first = body if needs_all else _first_needed(words, body, head)
-    # With no article or number, the adjectives say which things are meant: "medical professionals".
-    if words[chunk.start].tag in ("JJ", "VBN", "VBG") or words[chunk.start].lower == "its":
-        first = min(first, body + (words[body].lower in _VAGUE_AMOUNTS))
-    first += first < head and words[first].lower in _VAGUE_AMOUNTS
-    if word_at(words, first - 1).tag == "CC" and word_at(words, first - 2).is_name:
-        # "the Leeds and York line" is not "the York line".
-        first = next(index for index in range(first, head + 1) if index == head or not words[index].is_name)
-    last = object_of(words, head, limit) or head
-    if has_rival and last == head and word_at(words, head + 1).tag == "IN" and head + 2 < limit:
-        last = next((index for index in range(head + 2, limit) if is_head(words, index)), head)
-    if last > head and ends_name(words, last):
-        last = of_complement(words, name_around(words, last, limit)[1], limit)
-    if last - first >= LONGEST_MENTION + 2 * has_rival or (
-        word_at(words, last + 1).tag == "CC" and last + 1 < limit
-    ):
-        last = head
-    described = _copy(analysis, first, last)
+    if not leading or (is_one_person and [word.lower for word in leading] != ["the"]):
+        return excerpt(analysis, first, last)
+    is_counted = words[head].is_plural and leading[0].tag != "DT"
+    if is_counted or (leading[0].tag == "DT" and not _is_definite(words, start, first)):
+        return _pointed_at(analysis, start, head, last)
+    return excerpt(analysis, start, last)
 
-    if owners and words[chunk.start].lower not in ("a", "an") and owners[-1] - chunk.start <= 3:
-        return f"{_copy(analysis, chunk.start, owners[-1])} {described}"
-    if words[chunk.start].lower in ("this", "these", "that", "those"):
-        return f"{words[chunk.start].lower} {described}"
-    if words[chunk.start].lower == "another":
-        return f"the other {described}"
-    if body == chunk.start and _is_generic(placed, chunk.start, head):
-        return _copy(analysis, body, last)
-    # "The citizens" would say more than "citizens living abroad" did.
-    is_narrowed = (
-        words[head].is_plural and last + 1 < limit and words[last + 1].tag in ("VBG", "VBN", "WDT", "WP")
+
+def _description(analysis: Analysis, head: int, limit: int, *, is_person: bool, whole: bool) -> str:
+    words = analysis.words
+    start, last = phrase_start(words, head), word_end(words, head)
+    # At the start of a sentence the tagger may take "Ada" for a common noun.
+    if is_person and start == head and words[head].text.istitle() and not words[head].is_plural:
+        return words[head].text
+    end = next((index - 1 for index in range(last + 1, limit) if words[index].text == "("), limit - 1)
+    end = max(end, last)
+    is_unbroken = not any(
+        words[index].is_finite or (words[index].is_punctuation and not is_hyphen(words, index))
+        for index in range(last + 1, end + 1)
     )
-    if is_narrowed or (has_rival and first == last):
-        return f"{'these' if words[head].is_plural else 'this'} {described}"
-    return f"the {described}"
+    phrase = excerpt(analysis, start, end)
+    # "This" would be read as the later noun.
+    has_rival = any(word.is_noun and word.lemma == words[head].lemma for word in words[last + 1 :])
+    is_short = end == last or (is_unbroken and (whole or has_rival or len(phrase.split()) <= _SHORT))
+    if is_short and _is_definite(words, start, head):
+        return phrase
+    if whole:
+        raise UnsplittableError(NO_MENTION)
+    if is_short and (has_rival or word_at(words, last + 1).lower == "of"):
+        last = end
+    return _pointed_at(analysis, start, head, last)
 
 
-def _first_needed(words: Words, body: int, head: int) -> int:
-    first = head
-    while first > body and _is_needed(words[first - 1], words[first], words[head]):
-        first -= 1
-    defining = (
-        index
-        for index in range(body, first)
-        if words[index].lower in _DEFINING or words[index].tag in ("JJS", "RBS")
-    )
-    first = next(defining, first)
-    # Half of "arts and crafts fair" or of "two-year-old" would not do.
-    return body if word_at(words, first - 1).tag in ("CC", "HYPH") or words[first].tag == "HYPH" else first
-
-
-def _is_needed(word: Word, after: Word, head: Word) -> bool:
-    if "HYPH" in (word.tag, after.tag):
+def _is_definite(words: Words, start: int, head: int) -> bool:
+    if words[start].lower in ("the", "this", "these", "that", "those") or words[start].tag == "PRP$":
         return True
-    if word.tag == "CD":
-        return after is not head and after.is_noun and after.entity in _MEASURES  # "400 metres hurdles"
-    is_part_of_name = word.text[0].isupper() and word.start > 0
-    return word.is_noun or is_part_of_name or is_set_phrase(word, after) or is_set_phrase(word, head)
+    return words[start].tag != "DT" and any(word.tag == "POS" for word in words[start:head])
 
 
-def _is_generic(placed: Placed, start: int, head: int) -> bool:
+def _pointed_at(analysis: Analysis, start: int, head: int, last: int) -> str:
+    words = analysis.words
+    described = excerpt(analysis, _first_describing(words, start, head), last)
+    return f"{'these' if is_plural(words[head]) else 'this'} {described}"
+
+
+def _first_describing(words: Words, start: int, head: int) -> int:
+    """Past the owner, and the articles, numbers and words such as "first" for which "this" stands in."""
+    first = next((index + 1 for index in range(head - 1, start, -1) if words[index].tag == "POS"), start)
+    while first < head and not is_hyphen(words, first + 1):
+        word = words[first]
+        is_count = word.tag == "CD" and is_plural(words[head]) and word.entity in ("CARDINAL", "")
+        selects = word.lower in SELECTORS or word.tag == "JJS" or word.entity == "ORDINAL"
+        is_plain = (word.text.islower() or first == 0) and not is_set_phrase(word, words[first + 1])
+        if not (
+            word.tag in ("DT", "PDT", "PRP$") or is_count or word.lower == "one" or (selects and is_plain)
+        ):
+            break
+        first += 1
+    return first
+
+
+def _is_generic(placed: Placed, head: int) -> bool:
     """A bare noun may name a whole kind: "Bananas, which are yellow, sell well"; "a style called ska"."""
-    words = placed.analysis.words
-    is_counted = any(
-        word.tag == "CD" or word.lower in PARTITIVES | _VAGUE_AMOUNTS for word in words[start:head]
-    )
-    is_someone = words[placed.opening.pronoun].lower != "which" and not words[head].is_plural
-    if is_counted or is_someone or word_at(words, head + 1).tag == "IN":
+    words, pronoun = placed.analysis.words, placed.opening.pronoun
+    start = phrase_start(words, head)
+    is_bare = words[head].tag in ("NN", "NNS") and _first_describing(words, start, head) == start
+    is_counted = any(word.tag == "CD" or word.lower in PARTITIVES for word in words[start:head])
+    if not is_bare or is_counted or head != placed.opening.before or words[pronoun].lower != "which":
         return False
     if word_at(words, start - 1).lower in ("called", "termed", "as", "like"):
         return word_at(words, start - 2).lower in ("known", "to", "such") or words[start - 1].lower != "as"
-    is_past = any(word.tag == "VBD" for word in words)
     if words[head].is_plural:
-        return start == 0 and not is_past
-    return start == 0 or (not is_past and words[placed.opening.pronoun + 1].lower == "is")
-
-
-def _copy(analysis: Analysis, first: int, last: int) -> str:
-    """The words on one line, without citations or marks of emphasis, and without a sentence's capital."""
-    words = analysis.words
-    text = analysis.text[words[first].start : words[last].end]
-    text = re.sub(rf"{CITATION}|{LINK_TARGET}|{OPENING_TAG}|{CLOSING_TAG}|[\[*`]|(?<=\n)[> ]*>", "", text)
-    if not is_balanced(text):
-        text = re.sub('["“”]', "", text)
-    is_plain = not is_named(words, first) or words[first].lower == "the"
-    if (
-        is_plain
-        and words[first].entity not in ("NORP", "LANGUAGE", "WORK_OF_ART")
-        and words[first].text.istitle()
-    ):
-        text = text[0].lower() + text[1:]
-    return " ".join(text.split())
+        return start == 0 and not any(word.tag == "VBD" for word in words)
+    return start == 0 or (words[pronoun + 1].lower == "is" and word_at(words, pronoun + 2).tag == "DT")

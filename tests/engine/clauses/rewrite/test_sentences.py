@@ -18,13 +18,13 @@ def rewritten(marked, **neighbours):
 
 MENTIONS = """
 She bought an old red {tractor}, <which needs paint>.
-She bought an old red tractor. The tractor needs paint.
+She bought an old red tractor. This old red tractor needs paint.
 
 She sold the blue tractor and bought a red {tractor}, <which needs paint>.
-She sold the blue tractor and bought a red tractor. The red tractor needs paint.
+She sold the blue tractor and bought a red tractor. This red tractor needs paint.
 
 He teaches at a large high {school}, <which opened in May>.
-He teaches at a large high school. The high school opened in May.
+He teaches at a large high school. This large high school opened in May.
 
 We met the former {mayor}, <who was cheerful>.
 We met the former mayor. The former mayor was cheerful.
@@ -42,7 +42,7 @@ His {brother}, <whom we like>, is away.
 His brother is away. We like his brother.
 
 A {lot} of investors, <who feared a crash>, sold their shares.
-A lot of investors sold their shares. The investors feared a crash.
+A lot of investors sold their shares. These investors feared a crash.
 
 I asked {one} of the guards, <who was asleep>.
 I asked one of the guards. This guard was asleep.
@@ -60,7 +60,7 @@ They work for {citizens} living abroad, <who have no vote>.
 They work for citizens living abroad. These citizens have no vote.
 
 We took the Leeds and York railway {line}, <which is slow>.
-We took the Leeds and York railway line. The railway line is slow.
+We took the Leeds and York railway line. The Leeds and York railway line is slow.
 
 {Bananas}, <which are yellow>, sell well.
 Bananas sell well. Bananas are yellow.
@@ -107,13 +107,13 @@ The {firm}, <which in 1990 employed sixty people>, has closed.
 The firm has closed. In 1990 the firm employed sixty people.
 
 He owns ten {books}, <two of which are rare>.
-He owns ten books. Two of the books are rare.
+He owns ten books. Two of these books are rare.
 
 He owns ten {books}, <some of which I have read>.
-He owns ten books. I have read some of the books.
+He owns ten books. I have read some of these books.
 
 She has three {sons}, <two of whom are doctors>.
-She has three sons. Two of the sons are doctors.
+She has three sons. Two of these sons are doctors.
 
 The {house}, <the roof of which leaks>, is for sale.
 The house is for sale. The roof of the house leaks.
@@ -139,7 +139,7 @@ SEVERAL = """
 Ada met Bob. Ada lives in Leeds. Bob plays the drums.
 
 {Ada}, <who owns a {farm}, <which lies near York>>, sings.
-Ada sings. Ada owns a farm. The farm lies near York.
+Ada sings. Ada owns a farm. This farm lies near York.
 
 {Ada}, <who lives in Leeds>, and <who chairs the board>, sings.
 Ada sings. Ada lives in Leeds. Ada chairs the board.

@@ -1,0 +1,128 @@
+"""Appositives: "Ada, a nurse from York, sings." becomes "Ada sings. Ada is a nurse from York." """
+
+from collections.abc import Iterator
+
+from scriptloom.engine.clauses.constructions.proposals import Proposal, placed_aside
+from scriptloom.engine.clauses.constructions.scope import CONDITION, NO_STATEMENT, setting
+from scriptloom.engine.clauses.constructions.syntax import Syntax
+from scriptloom.engine.clauses.lexicon import noun_class
+from scriptloom.engine.clauses.rewrite.edits import Aside
+from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
+from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
+from scriptloom.engine.clauses.rewrite.second_mention import mention_of
+from scriptloom.engine.clauses.rewrite.short_forms import short_form
+from scriptloom.engine.clauses.values import last_word_before
+
+LIST = "it may be an item of a list"
+UNLIKE = "it may describe something else"
+UNCLOSED = "no punctuation closes it"
+TENSE = "it is unclear whether it still holds"
+
+
+def find(syntax: Syntax) -> Iterator[Proposal]:
+    words = syntax.words
+    for head in range(len(words)):
+        if syntax.relation(head) != "appos" or not _is_description(syntax, head):
+            continue
+        named, start = syntax.arcs[head].head, syntax.below(head)[0]
+        # The tree hangs a name on its first word, and a mention starts from its last.
+        anchor = max([named, *syntax.children(named, "flat")])
+        if anchor >= start or syntax.mark_before(start) not in (",", "-") or not words[anchor].is_noun:
+            continue
+        chance = syntax.chance(head, *syntax.children(head, "conj", "acl", "nmod", "appos"))
+        try:
+            opening = f"{_subject(syntax, named, anchor, head)} {_verb(syntax, anchor, head)}"
+        except UnsplittableError as error:
+            yield Proposal(head, syntax.span(head), chance, None, str(error))
+        else:
+            aside = Aside(placed_aside(syntax, head, head, anchor), opening)
+            refusal = next(_refusals(syntax, named, anchor, head), None)
+            yield Proposal(head, syntax.span(head), chance, aside, refusal)
+
+
+def _is_description(syntax: Syntax, head: int) -> bool:
+    """True of "a nurse", "her aunt" and "head of sales"; not of a name, an age or a translation."""
+    word, below = syntax.words[head], syntax.below(head)
+    first = syntax.words[below[0]]
+    if word.lower == "one":
+        return below[0] == head and syntax.lower(head + 1) == "of"
+    is_determined = first.lower in ("a", "an", "the") or any(
+        syntax.arcs[each].relation == "nmod:poss" for each in syntax.children(head)
+    )
+    is_role = noun_class(word) == "person" and syntax.children(head, "nmod") and first.tag in ("NN", "JJ")
+    return word.tag in ("NN", "NNS") and len(below) > 1 and bool(is_determined or is_role)
+
+
+def _subject(syntax: Syntax, named: int, anchor: int, head: int) -> str:
+    words, below = syntax.words, syntax.below(head)
+    is_person = noun_class(words[head]) == "person"
+    mention = mention_of(syntax.analysis, anchor, last_word_before(words, below[0]) + 1, is_person=is_person)
+    if syntax.subject(syntax.main_clauses[0]) != named or not words[anchor].is_name:
+        return mention
+    # No pronoun, since the new sentence may have to go first.
+    short = short_form(syntax.analysis, anchor, mention, words[below[-1] + 1 :], is_person=is_person)
+    return short if short in mention.split() and not syntax.analysis.following else mention
+
+
+def _verb(syntax: Syntax, anchor: int, head: int) -> str:
+    """In the tense of the sentence, but a place stays what it is."""
+    word = syntax.words[anchor]
+    is_past = syntax.is_past(syntax.main_clauses[0]) and word.entity not in ("GPE", "LOC")
+    return (("is", "are"), ("was", "were"))[is_past][syntax.words[head].is_plural]
+
+
+def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[str]:
+    words, below, main = syntax.words, syntax.below(head), syntax.main_clauses[0]
+    yield from setting(syntax, below[0])
+    if syntax.finite_verb(main) is None or not syntax.is_unbroken(head):
+        yield NO_STATEMENT
+    if not words[anchor].is_name and CONDITIONAL.search(syntax.analysis.text):
+        yield CONDITION
+    following = next(
+        (index for index in range(below[-1] + 1, len(words)) if not words[index].is_punctuation), None
+    )
+    if following is not None and syntax.mark_before(following) not in (syntax.mark_before(below[0]), ";"):
+        yield UNCLOSED
+    is_listed = (
+        syntax.relation(named) in ("conj", "appos") or len(syntax.children(named, "conj", "appos")) > 1
+    )
+    has_more = any(
+        syntax.mark_before(syntax.below(each)[0]) or syntax.children(each, "det")
+        for each in syntax.children(head, "conj", "appos")
+    )
+    if is_listed or has_more:
+        yield LIST
+    # A clause after it is about the same thing, and would lose its place.
+    if following is not None and words[following].tag.startswith("W"):
+        yield UNLIKE
+    if not _are_alike(syntax, named, anchor, head):
+        yield UNLIKE
+    is_place = words[anchor].entity in ("GPE", "LOC")
+    if is_place and syntax.is_past(main) and syntax.lower(below[0]) not in ("a", "an"):
+        yield TENSE
+
+
+def _are_alike(syntax: Syntax, named: int, anchor: int, head: int) -> bool:
+    """Not so in "He lost the vote, a blow to his party", which sums up a whole clause."""
+    words = syntax.words
+    word, description = words[anchor], words[head]
+    is_adjacent = anchor == last_word_before(words, syntax.below(head)[0])
+    is_subject = syntax.relation(named) == "nsubj"
+    if word.is_plural != description.is_plural or word.entity in ("DATE", "TIME"):
+        return False
+    if not word.is_name:
+        is_defined = syntax.lower(syntax.below(head)[0]) in ("a", "an")
+        is_same_class = noun_class(word) == noun_class(description) != "none"
+        is_known = syntax.lower(syntax.below(named)[0]) not in ("a", "an", "no", "every", "any", "each")
+        return is_adjacent and is_defined and is_known and (is_subject or is_same_class)
+    is_person = noun_class(description) == "person"
+    # In "the son of John, a farmer" either may be the farmer.
+    if (
+        is_person
+        and syntax.relation(named) == "nmod"
+        and noun_class(words[syntax.arcs[named].head]) == "person"
+    ):
+        return False
+    if word.entity == "PERSON":
+        return is_person or is_subject or description.lower == "one"
+    return is_subject or (is_adjacent and noun_class(description) != "act")

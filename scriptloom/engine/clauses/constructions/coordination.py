@@ -1,0 +1,66 @@
+"""Coordinated clauses: "Ada sang, but Bob left." becomes "Ada sang. But Bob left." """
+
+from collections.abc import Iterator
+
+from scriptloom.engine.clauses.constructions.proposals import Proposal, after
+from scriptloom.engine.clauses.constructions.scope import NO_STATEMENT, TOO_SHORT, covering
+from scriptloom.engine.clauses.constructions.series import series_in, shortest_part
+from scriptloom.engine.clauses.constructions.syntax import Syntax
+from scriptloom.engine.clauses.rewrite.edits import Cut
+
+PURPOSE = '"so" may give a purpose and not a result'
+
+_FEWEST_WORDS = 2
+_FEWEST_WITHOUT_COMMA = 3
+
+
+def find(syntax: Syntax) -> Iterator[Proposal]:
+    for first, members in series_in(syntax):
+        last = members[-1]
+        if syntax.subject(last) is None:
+            continue
+        link = syntax.links(last)[0]
+        span = syntax.span(members[0])[0], syntax.span(last)[1]
+        chance = syntax.chance(first, link, *map(syntax.subject, members))
+        for member in members:
+            chance *= syntax.chance(member)
+        cuts = tuple(_cut(syntax, member) for member in members)
+        yield Proposal(link, span, chance, cuts, next(_refusals(syntax, first, members), None))
+
+
+def _cut(syntax: Syntax, head: int) -> Cut:
+    """ "And" goes, since one sentence after another says as much. "But", "yet" and "so" stay."""
+    start = syntax.below(head)[0]
+    offset = syntax.words[start].start
+    if not syntax.links(head):
+        offset = after(syntax, start - 1)
+    return Cut(offset, after(syntax, start) if syntax.lower(start) == "and" else offset)
+
+
+def _refusals(syntax: Syntax, first: int, members: list[int]) -> Iterator[str]:
+    last = members[-1]
+    link = syntax.links(last)[0]
+    if not all(syntax.is_statement(each) and syntax.is_unbroken(each) for each in members):
+        yield NO_STATEMENT
+    # A verb phrase may lean on an earlier subject: "Ada came and sang, but Bob left."
+    has_subject = syntax.is_statement(first) or (
+        syntax.subject(first) is None and syntax.is_statement(syntax.arcs[first].head)
+    )
+    if not has_subject or any(syntax.lower(each) != "so" for each in syntax.children(last, "mark")):
+        yield NO_STATEMENT
+    for member in members:
+        start = syntax.below(member)[0]
+        yield from covering(syntax, first, member, start, is_additive=syntax.lower(link) == "and")
+    if syntax.lower(link) == "so" and _may_be_purpose(syntax, last, link):
+        yield PURPOSE
+    if shortest_part(syntax, first, members) < (
+        _FEWEST_WORDS if syntax.mark_before(link) else _FEWEST_WITHOUT_COMMA
+    ):
+        yield TOO_SHORT
+
+
+def _may_be_purpose(syntax: Syntax, head: int, link: int) -> bool:
+    verb = syntax.finite_verb(head)
+    is_modal = verb is not None and syntax.lower(verb) in ("can", "ca", "could", "would", "may", "might")
+    is_plain_result = syntax.mark_before(link) or syntax.is_past(head)
+    return is_modal or not is_plain_result or syntax.lower(link + 1) == "that"

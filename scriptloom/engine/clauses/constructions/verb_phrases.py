@@ -1,0 +1,131 @@
+"""Coordinated verb phrases: "She sold the farm and moved to York." becomes "… She moved to York." """
+
+from collections.abc import Iterator
+
+from scriptloom.engine.clauses.constructions.proposals import Proposal, after
+from scriptloom.engine.clauses.constructions.scope import NEGATION, NO_STATEMENT, SHARED, TOO_SHORT, covering
+from scriptloom.engine.clauses.constructions.series import series_in, shortest_part
+from scriptloom.engine.clauses.constructions.syntax import Syntax
+from scriptloom.engine.clauses.phrases import PARTITIVES
+from scriptloom.engine.clauses.rewrite.edits import Cut
+from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
+from scriptloom.engine.clauses.rewrite.second_mention import mention_of
+from scriptloom.engine.clauses.rewrite.short_forms import short_form
+from scriptloom.engine.clauses.word_lists import HEDGES, NEGATIVES, QUANTIFIERS, SUBJECT_PRONOUNS
+
+NO_SUBJECT = "the subject cannot be named a second time"
+SHARED_WORDS = "the verbs may share an object or an auxiliary"
+
+_FEWEST_WORDS = 3
+_FEWEST_IN_SERIES = 6
+
+
+def find(syntax: Syntax) -> Iterator[Proposal]:
+    for first, members in series_in(syntax):
+        last, subject = members[-1], syntax.subject(first)
+        if subject is None or syntax.subject(last) is not None or syntax.finite_verb(last) is None:
+            continue
+        link = syntax.links(last)[0]
+        span = syntax.span(members[0])[0], syntax.span(last)[1]
+        chance = syntax.chance(first, subject, link, *members)
+        try:
+            cuts = tuple(_cut(syntax, subject, member) for member in members)
+        except UnsplittableError:
+            yield Proposal(link, span, chance, None, NO_SUBJECT)
+        else:
+            yield Proposal(link, span, chance, cuts, next(_refusals(syntax, first, subject, members), None))
+
+
+def _cut(syntax: Syntax, subject: int, head: int) -> Cut:
+    start, links = syntax.below(head)[0], syntax.links(head)
+    kept = [syntax.lower(link) for link in links if syntax.lower(link) != "and"]
+    body = start + len(links)
+    if syntax.lower(body) == "then":
+        kept.append("then")
+        body += 1
+    end = syntax.words[start].start if links else after(syntax, start - 1)
+    opening = " ".join([*kept, _subject_again(syntax, subject, start), ""])
+    return Cut(end, after(syntax, body - 1), opening)
+
+
+def _subject_again(syntax: Syntax, subject: int, cut: int) -> str:
+    words, below = syntax.words, syntax.below(subject)
+    if syntax.relation(subject) != "nsubj":
+        raise UnsplittableError(NO_SUBJECT)
+    if below == [subject] and syntax.lower(subject) in SUBJECT_PRONOUNS:
+        return "I" if syntax.lower(subject) == "i" else syntax.lower(subject)
+    between = words[below[-1] + 1 : cut]
+    if joined := syntax.children(subject, "conj"):
+        is_plain = all(words[each].is_noun for each in (subject, *joined)) and "or" not in map(
+            syntax.lower, below
+        )
+        if not is_plain or any(word.is_plural for word in between) or words[cut + 1].tag == "VBZ":
+            raise UnsplittableError(NO_SUBJECT)
+        return "they"
+    # The tree hangs a name on its first word, and a mention starts from its last.
+    head = max([subject, *syntax.children(subject, "flat")])
+    limit = next((each for each in below if each > head and syntax.mark_before(each)), below[-1] + 1)
+    while words[limit - 1].is_punctuation:
+        limit -= 1
+    if _is_amount(syntax, head) or not words[head].is_noun:
+        raise UnsplittableError(NO_SUBJECT)
+    mention = mention_of(syntax.analysis, head, limit)
+    return short_form(syntax.analysis, head, mention, between, is_person=False)
+
+
+def _is_amount(syntax: Syntax, head: int) -> bool:
+    """In "a number of people have", the verb agrees with another noun."""
+    return syntax.words[head].lemma in PARTITIVES and syntax.lower(head + 1) == "of"
+
+
+def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> Iterator[str]:
+    words, link = syntax.words, syntax.links(members[-1])[0]
+    start = syntax.below(members[0])[0]
+    if not syntax.is_statement(first) or not all(_opens_with_verb(syntax, each) for each in members):
+        yield NO_STATEMENT
+    for member in members:
+        yield from covering(syntax, first, member, syntax.below(member)[0], is_additive=True)
+    # After another clause, the subject would be taken from the wrong one.
+    if any(
+        subject < each < start and syntax.subject(each) is not None
+        for each in syntax.children(first, "conj", "parataxis")
+    ):
+        yield NO_SUBJECT
+    modifiers = {syntax.lower(each) for each in syntax.children(first, "advmod") if each < first}
+    if modifiers & NEGATIVES:
+        yield NEGATION
+    if modifiers & HEDGES:
+        yield SHARED
+    determiners = {syntax.lower(each) for each in syntax.below(subject) if each <= subject}
+    is_generic = not syntax.is_past(first) and determiners & {"a", "an"}
+    if is_generic or determiners & (QUANTIFIERS | {"only"}):
+        yield NO_SUBJECT
+    is_bare = first == start - 1 and words[first].is_verb
+    is_stranded = words[start - 1].tag in ("IN", "TO", "RP")
+    if is_bare or is_stranded or any(_may_share_auxiliary(syntax, first, each) for each in members):
+        yield SHARED_WORDS
+    is_light = len(members) > 1 or not syntax.mark_before(link)
+    if shortest_part(syntax, first, members) < (
+        _FEWEST_IN_SERIES if len(members) > 1 else _FEWEST_WORDS + is_light
+    ):
+        yield TOO_SHORT
+
+
+def _opens_with_verb(syntax: Syntax, head: int) -> bool:
+    """Only adverbs may come between the new subject and its verb."""
+    verb, start = syntax.finite_verb(head), syntax.below(head)[0] + len(syntax.links(head))
+    if verb is None or syntax.subject(head) is not None or not syntax.is_unbroken(head):
+        return False
+    return all(word.tag == "RB" for word in syntax.words[start:verb])
+
+
+def _may_share_auxiliary(syntax: Syntax, first: int, second: int) -> bool:
+    """In "was tried and jailed for life" or "can read and write", the second verb only looks finite."""
+    helpers = syntax.children(first, "aux")
+    if not helpers or syntax.children(second, "aux", "cop"):
+        return False
+    verb = syntax.words[second]
+    if verb.tag == "VBD":
+        is_perfect = any(syntax.words[each].lemma == "have" for each in helpers)
+        return is_perfect or not syntax.children(second, "obj", "ccomp", "xcomp")
+    return verb.tag == "VBP"
