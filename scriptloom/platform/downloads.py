@@ -14,6 +14,7 @@ from scriptloom.engine.files.csv_output import csv_bytes
 
 _CONTENT_TYPES = {
     ".csv": "text/csv; charset=utf-8",
+    ".docx": "application/vnd.openxmlformats-officedocument.wordprocessingml.document",
     ".dot": "text/vnd.graphviz; charset=utf-8",
     ".json": "application/json",
     ".jsonl": "application/jsonl; charset=utf-8",

@@ -10,9 +10,11 @@ from django.db import transaction
 
 from scriptloom.engine.clauses import values
 from scriptloom.engine.clauses.analysis import analyse
+from scriptloom.engine.clauses.document_changes import fitted_to
+from scriptloom.engine.clauses.summary import count_words
 from scriptloom.simplification.documents import BLANK_LINE, STEP, clear_analysis, still_wanted
-from scriptloom.simplification.models import Document, Draft, Paragraph, Sentence, Split
-from scriptloom.simplification.outcome import count_words
+from scriptloom.simplification.models import Document, Draft, Original, Paragraph, Sentence, Split
+from scriptloom.simplification.originals import open_original
 from scriptloom.simplification.refits import best_method, weights_in_use
 from scriptloom.simplification.review_plan import plan_reviews
 
@@ -31,7 +33,9 @@ class _Block:
 def analyse_document(document: Document, report: Callable[[float, str], None]) -> None:
     """Starts afresh after a crash. Nobody sees the document's rows until the last update."""
     clear_analysis(document)
-    text, method = document.draft.text, best_method()
+    opened, method = open_original(document, document.draft.text), best_method()
+    text = opened.text
+    Original.objects.filter(document=document).update(warnings=opened.warnings())
     weights = weights_in_use(document.project, method)
     report(0, "Loading the language model")
     sentences = analyse(
@@ -41,7 +45,7 @@ def analyse_document(document: Document, report: Callable[[float, str], None]) -
         weights=weights,
         progress=lambda done, total: report(0.95 * done / total, "Finding clauses"),
     )
-    blocks = enumerate(_blocks(text, sentences), 1)
+    blocks = enumerate(_blocks(text, fitted_to(opened, sentences)), 1)
     chance = random.Random(document.digest)
     sentence_count = word_count = 0
     while step := list(islice(blocks, STEP)):

@@ -8,13 +8,14 @@ from dataclasses import dataclass
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from scriptloom.engine.files.source import SourceFile
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.models import Panel
 from scriptloom.review.panels import create_panel, delete_panel
-from scriptloom.simplification.models import Document, Draft
+from scriptloom.simplification.models import Document, Draft, Original
 from scriptloom.simplification.verdicts import CLAUSES
 
 ANALYSE = JobName("simplification.analyse")
@@ -40,19 +41,32 @@ class Plan:
     sample_share: float = 0.2
 
 
+@dataclass(frozen=True, slots=True)
+class NewDocument:
+    """`original` is the .docx or .md file that the text is from."""
+
+    title: str
+    text: str
+    original: SourceFile | None = None
+
+
 def documents_of(project: Project) -> QuerySet[Document]:
     """Newest first."""
     listed = project.documents.exclude(state=Document.State.DELETING)
     return listed.select_related("panel", "job").order_by("-pk")
 
 
-def add_document(project: Project, title: str, text: str, plan: Plan | None = None) -> Document:
-    """Store the text and queue its analysis."""
+def add_document(
+    project: Project, title: str, text: str, plan: Plan | None = None, original: SourceFile | None = None
+) -> Document:
+    """Store the text, with the .docx or .md file that it is from, and queue its analysis."""
     plan = plan or Plan()
     title = " ".join(title.split())[:LONGEST_TITLE] or _opening_words(text)
     _check_text(title, text)
     _check_passing(plan.pass_above, plan.sample_share)
-    digest = hashlib.sha256(text.encode()).hexdigest()
+    digest = hashlib.sha256(
+        original.content if original and original.suffix == ".docx" else text.encode()
+    ).hexdigest()
     try:
         with transaction.atomic():
             document = Document.objects.create(
@@ -64,6 +78,8 @@ def add_document(project: Project, title: str, text: str, plan: Plan | None = No
                 sample_share=plan.sample_share,
             )
             Draft.objects.create(document=document, text=text)
+            if original:
+                Original.objects.create(document=document, suffix=original.suffix, content=original.content)
             _start(ANALYSE, document, f"Analyse “{title}”")
     except IntegrityError:
         raise RefusedError(f"“{title}” is already here. Give it another title to add it again.") from None
@@ -71,9 +87,9 @@ def add_document(project: Project, title: str, text: str, plan: Plan | None = No
 
 
 @transaction.atomic
-def add_all(project: Project, texts: Sequence[tuple[str, str]], plan: Plan) -> list[Document]:
-    """Takes titles with their texts, and adds all or none."""
-    return [add_document(project, title, text, plan) for title, text in texts]
+def add_all(project: Project, documents: Sequence[NewDocument], plan: Plan) -> list[Document]:
+    """Adds all or none."""
+    return [add_document(project, each.title, each.text, plan, each.original) for each in documents]
 
 
 @transaction.atomic

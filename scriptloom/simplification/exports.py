@@ -2,30 +2,79 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import accumulate
 from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Q, QuerySet
 
+from scriptloom.engine.files.changes import Change
+from scriptloom.engine.files.documents import obstacle
+from scriptloom.engine.files.word.document import WordDocument
+from scriptloom.platform.errors import RefusedError
 from scriptloom.review.kinds import Verdict
 from scriptloom.review.models import Review
 from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.originals import fitting, open_original, original_suffix
 from scriptloom.simplification.outcome import outcome_of, with_splits
-from scriptloom.simplification.verdicts import REFUSED, Reason
+from scriptloom.simplification.verdicts import ACCEPTED, REFUSED, Reason
 
 Record = dict[str, Any]
 _AT_ONCE = 500
 
 
 def simplified_text(document: Document, *, passed: bool = True) -> str:
-    """The text with its accepted and corrected splits, and those that passed unless `passed` is false."""
+    """The text with its accepted and corrected splits, and those that passed unless `passed` is false.
+
+    Markdown comes back as Markdown.
+    """
+    text, changes = _changes(document, passed=passed)
+    opened = open_original(document, text)
+    return "".join(opened.text_with(fitting(opened, changes.values())))
+
+
+def simplified_word_file(document: Document, *, tracked: bool, passed: bool = True) -> bytes:
+    """The uploaded file with the same splits, as tracked changes or as accepted ones."""
+    text, changes = _changes(document, passed=passed)
+    opened = open_original(document, text)
+    if not isinstance(opened, WordDocument):
+        raise RefusedError(
+            f"No Word file is stored for “{document.title}”. Add the .docx file to get one back."
+        )
+    return opened.file_with(fitting(opened, changes.values()), tracked=tracked)
+
+
+def left_out(document: Document) -> dict[int, str]:
+    """Why the document's file cannot take a sentence as it was reviewed, by the sentence's id."""
+    # The analysis has checked what it proposed, so only a reviewer's own choice can be left out.
+    settled = document.splits.filter(case__decision__isnull=False)
+    as_proposed = Q(
+        route__in=(Split.Route.REVIEWED, Split.Route.SAMPLED, Split.Route.PASSED),
+        case__decision__verdict=ACCEPTED,
+    )
+    if (
+        not original_suffix(document)
+        or not settled.exclude(as_proposed).exclude(sentence__simplified="").exists()
+    ):
+        return {}
+    text, changes = _changes(document, passed=True)
+    opened = open_original(document, text)
+    return {pk: reason for pk, change in changes.items() if (reason := obstacle(opened, change))}
+
+
+def _changes(document: Document, *, passed: bool) -> tuple[str, dict[int, Change]]:
+    """The stored text, and its changes in order, by the sentence's id."""
     changed = Sentence.objects.filter(paragraph__document=document).exclude(simplified="")
-    rows = changed.order_by("-start").values_list("pk", "paragraph", "start", "end", "simplified")
+    rows = changed.order_by("paragraph__number", "start")
     replacements = {} if passed else _without_passed(changed)
     texts = dict(document.paragraphs.order_by("number").values_list("pk", "text"))
-    for pk, paragraph_id, start, end, simplified in rows:
+    offsets = dict(zip(texts, accumulate(map(len, texts.values()), initial=0), strict=False))
+    changes = {}
+    for pk, paragraph_id, start, end, simplified in rows.values_list(
+        "pk", "paragraph", "start", "end", "simplified"
+    ):
         if replacement := replacements.get(pk, simplified):
-            texts[paragraph_id] = texts[paragraph_id][:start] + replacement + texts[paragraph_id][end:]
-    return "".join(texts.values())
+            changes[pk] = Change(offsets[paragraph_id] + start, offsets[paragraph_id] + end, replacement)
+    return "".join(texts.values()), changes
 
 
 def _without_passed(sentences: QuerySet[Sentence]) -> dict[int, str]:

@@ -1,12 +1,14 @@
+from dataclasses import replace
 from typing import Any
 
 from django import forms
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.files.documents import read_document
+from scriptloom.engine.files.documents import is_word, looks_like_markdown, read_document
 from scriptloom.engine.files.limits import MAX_FILE_BYTES
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.simplification.documents import LONGEST_TITLE, Plan
+from scriptloom.engine.files.text import decode
+from scriptloom.simplification.documents import LONGEST_TITLE, NewDocument, Plan
 from scriptloom.simplification.verdicts import Reason
 
 SUFFIXES = (".txt", ".md", ".docx")
@@ -17,21 +19,33 @@ class _ManyFiles(forms.FileInput):
 
 
 class _DocumentsField(forms.Field):
-    """Gives each file's name with its text."""
-
     widget = _ManyFiles({"accept": ",".join(SUFFIXES)})
 
-    def to_python(self, value: Any) -> list[tuple[str, str]]:
-        texts = []
+    def to_python(self, value: Any) -> list[NewDocument]:
+        documents = []
         try:
             for upload in value or ():
                 file = SourceFile(upload.name, upload.read(MAX_FILE_BYTES + 1))
                 if file.suffix not in SUFFIXES:
                     raise file.error("only .txt, .md and .docx files can be read; save it as one of those")
-                texts.append((file.name, read_document(file)))
+                documents.append(_uploaded(file))
         except InputError as error:
             raise forms.ValidationError(str(error)) from None
-        return texts
+        return documents
+
+
+def _uploaded(file: SourceFile) -> NewDocument:
+    if is_word(file):
+        return NewDocument(file.name, read_document(file), SourceFile("document.docx", file.content))
+    # Markdown is slow to parse and cannot be malformed, so that waits for the analysis.
+    return NewDocument(file.name, decode(file), file if file.suffix == ".md" else None)
+
+
+def _pasted(title: str, text: str) -> NewDocument:
+    is_markdown = looks_like_markdown(text)
+    return NewDocument(
+        title, text, SourceFile("document.md", text.encode(errors="replace")) if is_markdown else None
+    )
 
 
 class PassingForm(forms.Form):
@@ -72,15 +86,14 @@ class DocumentForm(PassingForm):
     field_order = ["text", "uploads", "title", "reviews_wanted"]
 
     def clean(self) -> None:
-        if not self.errors and not self.texts():
+        if not self.errors and not self.documents():
             raise forms.ValidationError("Paste a text or choose a file.")
 
-    def texts(self) -> list[tuple[str, str]]:
-        """Titles with their texts."""
+    def documents(self) -> list[NewDocument]:
         title, pasted, files = (self.cleaned_data[name] for name in ("title", "text", "uploads"))
         if pasted.strip():
-            return [(title, pasted.replace("\r\n", "\n")), *files]
-        return [(title or name, text) for name, text in files] if len(files) == 1 else list(files)
+            return [_pasted(title, pasted.replace("\r\n", "\n")), *files]
+        return [replace(files[0], title=title)] if title and len(files) == 1 else list(files)
 
     def plan(self) -> Plan:
         return Plan(self.cleaned_data["reviews_wanted"], *self.passing())

@@ -7,6 +7,7 @@ from typing import Any
 from scriptloom.engine.clauses.alternatives import alternatives
 from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.values import Decision, Span, index_at
+from scriptloom.engine.files.changes import Alignment
 from scriptloom.simplification.models import Paragraph, Split
 
 _BEFORE, _AFTER = 400, 200
@@ -28,6 +29,14 @@ def pieces(text: str, marks: Iterable[tuple[Span, Any]]) -> Iterator[Piece]:
         yield Piece(text[start:end], subject)
         position = end
     yield Piece(text[position:])
+
+
+def difference(old: str, new: str) -> tuple[list[Piece], list[Piece]]:
+    """Both wordings, with what was deleted and what was inserted marked."""
+    edits = Alignment(old, new).edits()
+    deleted = [((each.start, each.end), each) for each in edits if each.start < each.end]
+    inserted = [((each.new_start, each.new_end), each) for each in edits if each.new_start < each.new_end]
+    return list(pieces(old, deleted)), list(pieces(new, inserted))
 
 
 def surroundings(paragraph: Paragraph, span: Span) -> tuple[str, str]:

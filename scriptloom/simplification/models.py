@@ -64,6 +64,16 @@ class Draft(models.Model):
     text = models.TextField()
 
 
+class Original(models.Model):
+    """The Word or Markdown file that a document came from. Its paragraphs hold only the file's prose."""
+
+    document = models.OneToOneField(Document, models.CASCADE, related_name="original")
+    suffix = models.CharField(max_length=5)
+    content = models.BinaryField()
+    # What the paragraphs cannot hold, such as equations.
+    warnings = models.JSONField(default=list)
+
+
 class Paragraph(models.Model):
     """Joined in order, a document's paragraphs are its text, character for character."""
 

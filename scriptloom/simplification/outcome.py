@@ -1,22 +1,16 @@
 """What becomes of a sentence, given the verdicts on its clauses so far."""
 
-import re
 from collections.abc import Sequence
 
 from django.db.models import Prefetch, prefetch_related_objects
 
 from scriptloom.engine.clauses.rewrite.sentences import Rewrite, rewrite
 from scriptloom.engine.clauses.segmentation import segment
+from scriptloom.engine.clauses.summary import count_words
 from scriptloom.engine.clauses.values import Decision
 from scriptloom.review.models import Review
 from scriptloom.simplification.models import Sentence, Split
 from scriptloom.simplification.verdicts import REFUSED, decision_in
-
-_WORD = re.compile(r"\w\S*")
-
-
-def count_words(text: str) -> int:
-    return len(_WORD.findall(text))
 
 
 def with_splits(lookup: str = "splits") -> "Prefetch[str]":

@@ -7,6 +7,7 @@ from typer.testing import CliRunner
 from scriptloom import InputError
 from scriptloom.cli.main import app
 from scriptloom.engine.clauses.weights import Weights
+from tests.engine.files.office import pandoc, word_file
 
 ADA = "Ada, who lives in Leeds, sings."
 SPLIT = "Ada sings. Ada lives in Leeds."
@@ -87,3 +88,49 @@ def test_bad_weights_are_refused_with_the_cause(tmp_path, content, message):
 
     with pytest.raises(InputError, match=message):
         run(ADA, "--weights", tmp_path / "weights.json")
+
+
+def said(content):
+    return CliRunner().invoke(app, ["simplify", "-"], input=content).stderr
+
+
+def test_a_word_file_comes_back_with_tracked_or_accepted_changes():
+    content, simplified = word_file(ADA), run(ADA).decode()
+
+    tracked, accepted = run(content, "--format", "docx"), run(content, "--format", "docx", "--accept-changes")
+
+    assert (pandoc(tracked, "reject"), pandoc(tracked, "accept")) == (ADA, simplified)
+    assert pandoc(accepted, "reject") == simplified != ADA
+
+
+def test_only_a_word_file_can_be_written_as_one():
+    with pytest.raises(InputError, match="--format docx changes a Word file"):
+        run(ADA, "--format", "docx")
+
+
+def test_piped_markdown_is_recognised():
+    around = f"---\ntitle: {ADA}\n---\n\n{{}}\n"
+
+    assert run(around.format(ADA)).decode() == around.format(run(ADA).decode())
+
+
+def test_diff_shows_just_the_changed_sentences():
+    assert run(f"It rained. {ADA}", "--format", "diff").decode() == f"- {ADA}\n+ {run(ADA).decode()}\n"
+
+
+@pytest.mark.parametrize(
+    ("text", "line"),
+    [
+        (
+            f"It rained. {ADA}",
+            "Split 1 of 2 sentences; mean length 4.0 words before, 2.7 after; 0 held back.",
+        ),
+        (f"# {ADA}", "1 held back (1 because the sentence is a heading)."),
+        ("It rained.", "0 held back. No sentence has a clause of a kind that is split."),
+        ("", "Nothing was split: there is no prose to read."),
+    ],
+)
+def test_the_command_ends_with_one_line_on_what_was_done(text, line):
+    (summary,) = said(text).splitlines()
+
+    assert summary.endswith(line)

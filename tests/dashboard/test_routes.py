@@ -52,7 +52,7 @@ ACCESS = {
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate""",
         "api": """jobs job scenarios scenario script esds studies study answers documents document splits
-            create_import read_import start_import discard_import""",
+            word_file create_import read_import start_import discard_import""",
     },
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses

@@ -5,7 +5,14 @@ from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
 from scriptloom.review.waiting_work import work_for
 from scriptloom.simplification import analysis
-from scriptloom.simplification.documents import Plan, add_all, add_document, delete_document, documents_of
+from scriptloom.simplification.documents import (
+    NewDocument,
+    Plan,
+    add_all,
+    add_document,
+    delete_document,
+    documents_of,
+)
 from scriptloom.simplification.exports import simplified_text
 from scriptloom.simplification.models import Document, Draft, Paragraph
 from scriptloom.simplification.reviews import accept, next_split
@@ -68,7 +75,7 @@ def test_a_crash_shows_nothing_and_a_retry_stores_everything_once(project, revie
 )
 def test_bad_input_adds_nothing(project, text, plan, cause):
     with pytest.raises(RefusedError, match=cause):
-        add_all(project, [("Good", FERRY), ("Bad", text)], plan)
+        add_all(project, [NewDocument("Good", FERRY), NewDocument("Bad", text)], plan)
     assert (Document.objects.count(), Pool.objects.count(), project.jobs.count()) == (0, 0, 0)
 
 

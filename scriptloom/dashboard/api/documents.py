@@ -1,16 +1,21 @@
 """Documents and their splits."""
 
 from datetime import datetime
+from typing import Literal
 
 from django.db.models import QuerySet
+from django.http import HttpResponse
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema
 
 from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged, paged_as
+from scriptloom.platform.downloads import attachment
 from scriptloom.simplification.documents import documents_of
+from scriptloom.simplification.downloads import word_download
 from scriptloom.simplification.exports import simplified_text, split_record, splits_of
 from scriptloom.simplification.models import Document, Split
+from scriptloom.simplification.views.lookups import ready_document
 
 router = Router(tags=["documents"])
 
@@ -64,6 +69,15 @@ def documents(request: ApiRequest, project_id: Id) -> QuerySet[Document]:
 @router.get("/projects/{project_id}/documents/{document_id}", response=DocumentWithTextOut)
 def document(request: ApiRequest, project_id: Id, document_id: Id) -> Document:
     return get_object_or_404(documents_of(project_for_researcher(request, project_id)), pk=document_id)
+
+
+@router.get("/projects/{project_id}/documents/{document_id}/docx")
+def word_file(
+    request: ApiRequest, project_id: Id, document_id: Id, changes: Literal["tracked", "accepted"] = "tracked"
+) -> HttpResponse:
+    """The uploaded Word file, with its accepted, corrected and passed splits."""
+    found = ready_document(project_for_researcher(request, project_id), pk=document_id)
+    return attachment(word_download(found, tracked=changes == "tracked"))
 
 
 @router.get("/projects/{project_id}/documents/{document_id}/splits", response=list[SplitOut])

@@ -8,6 +8,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
+from itertools import takewhile
 
 HEADING = "the sentence is a heading"
 
@@ -81,14 +82,10 @@ class Alignment:
         ends = Token(len(self.old), 0, ""), Token(len(self.new), 0, "")
         for old, new in [*self._kept(pinned), ends]:
             end, new_end = old.start, new.start
-            while start < end and new_start < new_end and self.old[end - 1] == self.new[new_end - 1]:
-                if not self.old[end - 1].isspace():
-                    break
-                end, new_end = end - 1, new_end - 1
-            while start < end and new_start < new_end and self.old[start] == self.new[new_start]:
-                if not self.old[start].isspace():
-                    break
-                start, new_start = start + 1, new_start + 1
+            tail = _shared_length(self.old[start:end][::-1], self.new[new_start:new_end][::-1])
+            end, new_end = end - tail, new_end - tail
+            head = _shared_length(self.old[start:end], self.new[new_start:new_end])
+            start, new_start = start + head, new_start + head
             if start < end or new_start < new_end:
                 edits.append(Edit(start, end, new_start, new_end))
             start, new_start = old.end, new.end
@@ -137,6 +134,12 @@ class Alignment:
             kept.append((self._old_tokens[pairs[last][0]], self._new_tokens[pairs[last][1]]))
             last = previous[last]
         return kept[::-1]
+
+
+def _shared_length(old: str, new: str) -> int:
+    """How many spaces and stops both begin with."""
+    pairs = zip(old, new, strict=False)
+    return len(list(takewhile(lambda pair: pair[0] == pair[1] and pair[0] in " \t\n.,;:!?", pairs)))
 
 
 def _tokens(text: str) -> list[Token]:

@@ -17,11 +17,12 @@ from scriptloom.platform.pagination import requested_page
 from scriptloom.review.panels import progress_of
 from scriptloom.review.waiting_work import work_for
 from scriptloom.simplification.documents import add_all, change_passing, delete_document, documents_of
+from scriptloom.simplification.exports import left_out
 from scriptloom.simplification.figures import figures_of
 from scriptloom.simplification.forms import DocumentForm, PassingForm
-from scriptloom.simplification.highlights import pieces
+from scriptloom.simplification.highlights import difference, pieces
 from scriptloom.simplification.missed_clauses import openers
-from scriptloom.simplification.models import Paragraph, Sentence
+from scriptloom.simplification.models import Document, Original, Paragraph, Sentence
 from scriptloom.simplification.outcome import unapplied, with_splits
 from scriptloom.simplification.reviews import reopen
 from scriptloom.simplification.views.lookups import ready_document
@@ -47,7 +48,7 @@ def add(request: MemberRequest, project: Project) -> HttpResponse:
     form = DocumentForm(request.POST, request.FILES) if request.method == "POST" else DocumentForm()
     if form.is_valid():
         try:
-            added = add_all(project, form.texts(), form.plan())
+            added = add_all(project, form.documents(), form.plan())
         except RefusedError as error:
             form.add_error(None, str(error))
         else:
@@ -65,12 +66,6 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
         return HttpResponseClientRefresh()
     if not found.is_ready:
         return render(request, "simplification/analysis_progress.html", context)
-    paragraphs = found.paragraphs.order_by("number")
-    if only_clauses := request.GET.get("show") == "clauses":
-        paragraphs = paragraphs.filter(pk__in=found.splits.values("sentence__paragraph"))
-    sentences = Sentence.objects.order_by("start").prefetch_related(with_splits())
-    paragraphs = paragraphs.prefetch_related(Prefetch("sentences", sentences))
-    page = requested_page(request, paragraphs, _PER_PAGE)
     above = None if found.pass_above is None else round(100 * found.pass_above)
     context |= {
         "figures": figures_of(found),
@@ -80,11 +75,37 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
         "passing": PassingForm(
             initial={"pass_above": above, "sample_share": round(100 * found.sample_share)}
         ),
-        "page": page,
-        "only_clauses": only_clauses,
-        "rows": [_side_by_side(paragraph) for paragraph in page],
+        "original": Original.objects.filter(document=found).defer("content").first(),
+        "left_out": _left_out(found),
     }
+    show = request.GET.get("show")
+    context |= _changed_sentences(request, found) if show == "changes" else _paragraphs(request, found, show)
     return render(request, "simplification/document.html", context)
+
+
+def _left_out(document: Document) -> list[tuple[str, str]]:
+    try:
+        reasons = left_out(document)
+    except RefusedError:  # The downloads say so, and the reviews must stay within reach.
+        return []
+    sentences = Sentence.objects.filter(pk__in=reasons).order_by("paragraph__number", "start")
+    return [(each.stored_analysis["text"], reasons[each.pk]) for each in sentences]
+
+
+def _changed_sentences(request: MemberRequest, document: Document) -> dict[str, Any]:
+    changed = Sentence.objects.filter(paragraph__document=document).exclude(simplified="")
+    page = requested_page(request, changed.order_by("paragraph__number", "start"), _PER_PAGE)
+    rows = [difference(each.stored_analysis["text"], each.simplified) for each in page]
+    return {"show": "changes", "page": page, "differences": rows}
+
+
+def _paragraphs(request: MemberRequest, document: Document, show: str | None) -> dict[str, Any]:
+    paragraphs = document.paragraphs.order_by("number")
+    if show == "clauses":
+        paragraphs = paragraphs.filter(pk__in=document.splits.values("sentence__paragraph"))
+    sentences = Sentence.objects.order_by("start").prefetch_related(with_splits())
+    page = requested_page(request, paragraphs.prefetch_related(Prefetch("sentences", sentences)), _PER_PAGE)
+    return {"show": show, "page": page, "rows": [_side_by_side(paragraph) for paragraph in page]}
 
 
 def _side_by_side(paragraph: Paragraph) -> dict[str, Any]:

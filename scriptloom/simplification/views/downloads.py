@@ -1,21 +1,28 @@
-from pathlib import PurePath
-
+from django.contrib import messages
 from django.http import HttpResponse
+from django.shortcuts import redirect
 
 from scriptloom.platform.access import MemberRequest, requires
-from scriptloom.platform.downloads import attachment, download
+from scriptloom.platform.downloads import attachment
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
-from scriptloom.simplification.exports import every_review, json_lines, settled_reviews, simplified_text
-from scriptloom.simplification.forms import SUFFIXES
+from scriptloom.simplification.downloads import named_download, text_download, word_download
+from scriptloom.simplification.exports import every_review, json_lines, settled_reviews
 from scriptloom.simplification.views.lookups import ready_document
 
 
 @requires(Role.RESEARCHER)
 def simplified(request: MemberRequest, project: Project, document_id: int) -> HttpResponse:
     document = ready_document(project, pk=document_id)
-    text = simplified_text(document, passed=request.GET.get("splits") != "reviewed")
-    suffix = ".md" if document.title.lower().endswith(".md") else ".txt"
-    return _download(text, document.title, f"simplified{suffix}")
+    passed = request.GET.get("splits") != "reviewed"
+    try:
+        if request.GET.get("format") == "docx":
+            tracked = request.GET.get("changes") != "accepted"
+            return attachment(word_download(document, tracked=tracked, passed=passed))
+        return attachment(text_download(document, passed=passed))
+    except RefusedError as error:
+        messages.error(request, str(error))
+        return redirect(document)
 
 
 @requires(Role.RESEARCHER)
@@ -25,9 +32,4 @@ def reviews(request: MemberRequest, project: Project, document_id: int) -> HttpR
         records, name = every_review(document), "verdicts.jsonl"
     else:
         records, name = settled_reviews(document), "reviews.jsonl"
-    return _download(json_lines(records), document.title, name)
-
-
-def _download(content: str, title: str, ending: str) -> HttpResponse:
-    stem = title.rpartition(".")[0] if PurePath(title).suffix.lower() in SUFFIXES else title
-    return attachment(download(stem, ending, content))
+    return attachment(named_download(document, name, json_lines(records)))

@@ -6,6 +6,7 @@ from datetime import UTC, datetime
 from itertools import count
 
 from scriptloom.engine.files.records import without_controls
+from scriptloom.engine.files.word.characters import is_symbol_font
 from scriptloom.engine.files.word.edits import Letter, Replacement
 from scriptloom.engine.files.word.package import Element, attribute, child, name_of, qualified
 from scriptloom.engine.files.word.paragraphs import Paragraph, Piece
@@ -156,8 +157,10 @@ def _index_at(paragraph: Paragraph, offset: int) -> int:
 def _properties(paragraph: Paragraph, piece: Piece, *, is_copy: bool) -> Element:
     properties = deepcopy(child(piece.node.getparent(), "rPr"))
     unwanted = ["rPrChange"]
-    if not is_copy and piece.text != piece.node.text:
-        unwanted += ["vertAlign", "rFonts"]
+    if not is_copy:
+        unwanted.append("vertAlign")
+        if is_symbol_font(attribute(child(properties, "rFonts"), "ascii")):
+            unwanted.append("rFonts")
     # A second mention is no link, and must not look like one.
     is_styled_as_link = attribute(child(properties, "rStyle")) == "Hyperlink"
     if is_styled_as_link or any(
