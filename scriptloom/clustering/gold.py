@@ -13,7 +13,7 @@ from scriptloom.annotation.scenarios import gold_events
 from scriptloom.clustering.current_script import corrected_script, current_run
 from scriptloom.clustering.job_requests import request_rescore, request_run
 from scriptloom.clustering.models import DraftStep, GoldDraft
-from scriptloom.engine.scripts.corrections.constraints import MAX_LABEL_LENGTH
+from scriptloom.engine.scripts.corrections.bindings import MAX_LABEL_LENGTH
 from scriptloom.engine.scripts.values import StepKey
 from scriptloom.platform.errors import RefusedError
 

@@ -9,10 +9,10 @@ from django.utils import timezone
 
 from scriptloom.annotation.models import Answer, Scenario
 from scriptloom.annotation.scenarios import scenario_value
-from scriptloom.clustering.current_script import edits_in_force, standing_corrections
+from scriptloom.clustering.current_script import standing_edits
 from scriptloom.clustering.models import Run
 from scriptloom.engine.scripts import values
-from scriptloom.engine.scripts.corrections.edits import combine
+from scriptloom.engine.scripts.corrections.history import edits_in_force
 from scriptloom.engine.scripts.formats import corrections_from_dict, corrections_to_dict
 from scriptloom.engine.scripts.settings import Settings
 
@@ -65,8 +65,8 @@ def corrections_of(scenario: Scenario, in_use: values.Scenario) -> values.Correc
         for source, step, target, verdict in rows
         if {source, target} <= names
     )
-    edits = edits_in_force(standing_corrections(scenario), in_use)
-    return combine([*edits.values(), values.Corrections(verdicts=verdicts)])
+    edits = edits_in_force(standing_edits(scenario), in_use)
+    return values.Corrections(verdicts=verdicts, edits=tuple(edits.values()))
 
 
 def inputs_to_json(inputs: Inputs) -> dict[str, Any]:

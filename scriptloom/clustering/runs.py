@@ -1,6 +1,7 @@
 """Making a run, and choosing which one a scenario shows."""
 
 from contextlib import suppress
+from dataclasses import replace
 from importlib.metadata import PackageNotFoundError, version
 
 from django.db import transaction
@@ -8,10 +9,11 @@ from django.db.models import QuerySet
 
 from scriptloom.annotation.models import Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use, gold_steps
-from scriptloom.clustering.current_script import current_run
+from scriptloom.clustering.current_script import count_shown_events, current_run
 from scriptloom.clustering.inputs import Inputs, freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.engine.scripts.evaluation.scores import b_cubed
 from scriptloom.engine.scripts.formats import script_to_dict
@@ -38,9 +40,11 @@ def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) 
     # Imported here, so that web processes and quick workers never load the models and scikit-learn.
     from scriptloom.engine.scripts.induction import induce_script
 
-    script = induce_script(
-        inputs.scenario, inputs.answers, settings=inputs.settings, corrections=inputs.corrections
+    verdicts = replace(inputs.corrections, edits=())
+    uncorrected = induce_script(
+        inputs.scenario, inputs.answers, settings=inputs.settings, corrections=verdicts
     )
+    script = apply_edits(uncorrected, inputs.corrections.edits)
     previous = current_run(scenario)
     return Run(
         scenario=scenario,
@@ -51,6 +55,7 @@ def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) 
         versions=_versions(),
         inputs=inputs_to_json(inputs),
         result=script_to_dict(script),
+        uncorrected={} if script is uncorrected else script_to_dict(uncorrected),
         esd_count=len(inputs.scenario.esds),
         question_count=len({answer.question for answer in inputs.answers}),
         answer_count=len(inputs.answers),
@@ -86,6 +91,7 @@ def store_run(run: Run) -> None:
     if run.is_current:
         runs.filter(is_current=True).update(is_current=False)
     run.save()
+    count_shown_events(run.scenario)
 
 
 @transaction.atomic
@@ -94,6 +100,7 @@ def restore_run(run: Run) -> None:
     runs = _locked_runs(run.scenario)
     runs.filter(is_current=True).update(is_current=False)
     runs.filter(pk=run.pk).update(is_current=True)
+    count_shown_events(run.scenario)
 
 
 def _locked_runs(scenario: Scenario) -> QuerySet[Run]:

@@ -58,10 +58,10 @@ def test_corrections_are_kept_through_a_reclustering(page, live_server, scenario
     panel.get_by_label("New name").fill("savour")
     submit("Save the name", "Renamed “drink the tea” to “savour”.")
     use_tool("Order", "The other event", "boil water")
-    submit("Fix the order", "Put “savour” before “boil water”.")
+    submit("Set the order", "Put “savour” before “boil water”.")
     open_event("boil water")
     use_tool("Order", "The other event", "savour")
-    submit("Fix the order", "would form a cycle")
+    submit("Set the order", "would form a cycle")
     open_event("stir in some milk")
     panel.get_by_label("Tick “add milk”").check()
     panel.get_by_label("Move to").select_option(label="savour")
@@ -79,7 +79,12 @@ def test_corrections_are_kept_through_a_reclustering(page, live_server, scenario
     open_event("savour")
     expect(panel.get_by_role("link", name="add milk")).to_be_visible()
     script = current_run(scenario).script
-    assert len(inputs_of(current_run(scenario)).corrections.labels) == 1
+    assert [edit.kind for edit in inputs_of(current_run(scenario)).corrections.edits] == [
+        "rename",
+        "order",
+        "move",
+        "outside",
+    ]
     assert (event_with(scenario, "b4").id, event_with(scenario, "a2").id) in script.precedes
     assert [event.label for event in script.events if event.outside] == ["call my sister"]
 

@@ -2,11 +2,10 @@ import pytest
 
 from scriptloom.clustering import corrections
 from scriptloom.clustering.current_script import shown_script
-from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.runs import current_run, recluster, restore_run
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
-from tests.support.factories import owner_of
+from tests.support.factories import TEA, owner_of
 from tests.support.runs import event_with, key, make_run, steps_with
 
 
@@ -55,7 +54,7 @@ def test_correction_records_who_and_what(scenario, author):
     )
 
 
-def test_corrections_outlive_the_esd_of_their_anchors(scenario, author):
+def test_corrections_outlive_any_one_esd(scenario, author):
     corrections.rename_event(scenario, author, key("a5"), "savour")
     corrections.merge_events(scenario, author, key("a1"), key("a2"))
     corrections.fix_order(scenario, author, key("a5"), key("a4"))
@@ -77,7 +76,7 @@ def test_split_outlives_the_esd_of_its_first_step(scenario, author):
     assert steps_with(scenario, "b5") == "b5 c5"
 
 
-def test_stand_in_is_never_a_step_that_was_moved_away(scenario, author):
+def test_name_stays_when_a_step_is_moved_away(scenario, author):
     corrections.rename_event(scenario, author, key("a5"), "savour")
     corrections.move_steps(scenario, author, [key("b5")], key("b4"))
 
@@ -90,7 +89,8 @@ def test_correction_of_an_excluded_step_rests_until_its_esd_is_back(scenario, au
     corrections.mark_outside(scenario, author, [key("d4")])
 
     exclude(scenario, "d")
-    assert inputs_of(current_run(scenario)).corrections.outside == ()
+    assert not any(event.outside for event in shown_script(scenario).events)
+    assert len(corrections.resting_corrections(scenario)) == 1
     exclude(scenario)
     assert event_with(scenario, "d4").outside
 
@@ -111,9 +111,8 @@ def test_cycle_is_refused_with_its_events(scenario, author):
     assert scenario.corrections.count() == 2
 
 
-def test_contradiction_is_seen_though_the_event_has_a_new_anchor(scenario, author):
+def test_contradiction_is_seen_though_the_event_has_been_merged(scenario, author):
     corrections.fix_order(scenario, author, key("b4"), key("a5"))
-    # The merged event's surest step is now a4.
     corrections.merge_events(scenario, author, key("b4"), key("a4"))
 
     with pytest.raises(RefusedError, match="would form a cycle"):
@@ -145,12 +144,67 @@ def test_undo_shows_at_once_and_is_recorded(scenario, author):
         corrections.undo_correction(correction, author)
 
 
-def test_undoing_what_a_run_has_used_reclusters(scenario, author):
+def test_undoing_what_a_run_has_used_shows_at_once(scenario, author):
+    before = shown_script(scenario)
     correction = corrections.merge_events(scenario, author, key("a1"), key("a2"))
     make_run(scenario)
 
+    assert corrections.undo_correction(correction, author) is False
+    assert (shown_script(scenario), Job.objects.count()) == (before, 0)
+
+
+def test_undoing_what_is_built_into_an_old_run_reclusters(scenario, author):
+    correction = corrections.merge_events(scenario, author, key("a1"), key("a2"))
+    make_run(scenario)
+    scenario.runs.update(uncorrected=None)
+
     assert corrections.undo_correction(correction, author) is True
     assert Job.objects.get().name == "clustering.recluster"
+
+
+def test_undoing_a_merge_parts_what_was_named_since(scenario, author):
+    merge = corrections.merge_events(scenario, author, key("b4"), key("a5"))
+    make_run(scenario)
+    corrections.rename_event(scenario, author, key("b4"), "savour")
+
+    corrections.undo_correction(merge, author)
+
+    assert (steps_with(scenario, "b4"), steps_with(scenario, "a5")) == ("b4 c4", "a5 b5 c5 d5")
+    assert event_with(scenario, "a5").label == "savour"
+
+
+def test_undoing_a_split_rests_the_order_of_its_parts_and_keeps_their_merge(scenario, author):
+    split = corrections.split_event(scenario, author, [key("a5")])
+    order = corrections.fix_order(scenario, author, key("a5"), key("b5"))
+    second_split = corrections.split_event(scenario, author, [key("a2")])
+    corrections.merge_events(scenario, author, key("a2"), key("b4"))
+
+    corrections.undo_correction(split, author)
+    corrections.undo_correction(second_split, author)
+
+    assert (steps_with(scenario, "a5"), steps_with(scenario, "a2")) == ("a5 b5 c5 d5", "a2 b4 c4")
+    assert corrections.resting_corrections(scenario) == {order.pk: "Resting since an undo"}
+
+
+def test_either_order_is_flexible_and_rules_out_a_fixed_order(scenario, author):
+    corrections.allow_either_order(scenario, author, key("a5"), key("a1"))
+    make_run(scenario)
+
+    pair = event_with(scenario, "a1").id, event_with(scenario, "a5").id
+    assert pair in shown_script(scenario).flexible
+    corrections.fix_order(scenario, author, key("a1"), key("a2"))
+    with pytest.raises(RefusedError, match="and also go in either order"):
+        corrections.fix_order(scenario, author, key("a2"), key("a5"))
+
+
+def test_replaced_esd_counts_as_new(scenario, author):
+    corrections.rename_event(scenario, author, key("a5"), "savour")
+    texts = list(TEA["a"])[::-1]
+    scenario.esds.filter(name="a").update(steps=list(enumerate(texts, start=1)))
+
+    make_run(scenario)
+
+    assert (event_with(scenario, "a1").label, steps_with(scenario, "a1")) == ("savour", "a1 b5 c5 d5")
 
 
 def test_undoing_a_move_leaves_a_later_name_with_its_event(scenario, author):

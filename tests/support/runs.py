@@ -7,6 +7,7 @@ from scriptloom.clustering.inputs import freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.runs import current_run, store_run
 from scriptloom.engine.scripts.assembly import assemble_script
+from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.values import StepKey
@@ -20,7 +21,8 @@ def make_run(scenario, esds=TEA, **fields):
     for esd in inputs.scenario.esds:
         for step in esd.steps:
             groups[esds[esd.id][step.text] or step.text][StepKey(esd.id, step.number)] = 0.9
-    script = assemble_script(inputs.scenario, list(groups.values()), corrections=inputs.corrections)
+    uncorrected = assemble_script(inputs.scenario, list(groups.values()))
+    script = apply_edits(uncorrected, inputs.corrections.edits)
     previous = current_run(scenario)
     figures = {
         "previous_number": previous.number if previous else None,
@@ -34,6 +36,7 @@ def make_run(scenario, esds=TEA, **fields):
         options=inputs.options,
         inputs=inputs_to_json(inputs),
         result=script_to_dict(script),
+        uncorrected=script_to_dict(uncorrected),
         frozen_at=inputs.frozen_at,
         **figures | fields,
     )

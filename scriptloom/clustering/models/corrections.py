@@ -3,6 +3,8 @@ from django.db import models
 from django.utils import timezone
 
 from scriptloom.annotation.models import Scenario
+from scriptloom.engine.scripts.corrections.history import StoredEdit
+from scriptloom.engine.scripts.formats.corrections import edit_from_dict
 
 
 class Correction(models.Model):
@@ -15,6 +17,7 @@ class Correction(models.Model):
         MOVE = "move"
         OUTSIDE = "outside"
         ORDER = "order"
+        EITHER = "either"
 
     scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="corrections")
     kind = models.CharField(max_length=10, choices=Kind)
@@ -23,10 +26,33 @@ class Correction(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     undone_by = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     undone_at = models.DateTimeField(null=True, blank=True)
-    # The engine's `Corrections`, which name steps.
-    edit = models.JSONField()
-    # [[anchor, step, step, ...], ...]: the steps that take an anchor's place if its ESD is excluded.
+    # The run that was shown when it was made.
+    run_number = models.PositiveIntegerField(default=0)
+    # The engine's `Edit` as it was made, and as it holds now if undoing an earlier one has changed that.
+    seen_edit = models.JSONField(default=dict)
+    rebound_edit = models.JSONField(null=True, blank=True)
+    # Of each ESD in that run, by name.
+    checksums = models.JSONField(default=dict)
+    # The correction as release 0.1.0 stored it. A migration has made the fields above from these.
+    edit = models.JSONField(default=dict)
     stand_ins = models.JSONField(default=list)
 
     def __str__(self) -> str:
         return self.summary
+
+    @property
+    def stored_edit(self) -> StoredEdit:
+        return StoredEdit(edit_from_dict(self.rebound_edit or self.seen_edit), self.checksums)
+
+
+class Dismissal(models.Model):
+    """A suggested correction that a researcher has turned down."""
+
+    scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="dismissals")
+    author = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
+    created_at = models.DateTimeField(default=timezone.now)
+    # The engine's `Edit` that was suggested.
+    edit = models.JSONField()
+
+    def __str__(self) -> str:
+        return f"Dismissed {self.edit['kind']}"

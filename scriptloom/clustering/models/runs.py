@@ -25,6 +25,8 @@ class Run(models.Model):
     question_count = models.PositiveIntegerField()
     answer_count = models.PositiveIntegerField()
     event_count = models.PositiveIntegerField(help_text="Rare events aside.")
+    # With today's corrections, for lists that cannot load every script. Kept only while the run is current.
+    shown_event_count = models.PositiveIntegerField(null=True, blank=True)
     moved_share = models.FloatField(null=True, blank=True, help_text="Of the steps, since the run before.")
     b_cubed = models.FloatField(null=True, blank=True, help_text="F against the gold events, if any.")
     frozen_at = models.DateTimeField()
@@ -34,6 +36,8 @@ class Run(models.Model):
     options = models.JSONField(default=dict)
     versions = models.JSONField(default=dict)
     result = models.JSONField()
+    # The script before the researcher's edits: empty if it is `result`, and null for a run of release 0.1.0.
+    uncorrected = models.JSONField(null=True, blank=True, default=dict)
     inputs = models.JSONField()
 
     class Meta:
@@ -47,6 +51,10 @@ class Run(models.Model):
     @cached_property
     def script(self) -> Script:
         return script_from_dict(self.result)
+
+    @cached_property
+    def uncorrected_script(self) -> Script:
+        return script_from_dict(self.uncorrected) if self.uncorrected else self.script
 
 
 class Round(models.Model):

@@ -7,17 +7,17 @@ from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_GET, require_POST
 
 from scriptloom.annotation.models import Scenario
-from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering.corrections import (
+    allow_either_order,
     fix_order,
     mark_outside,
     merge_events,
     move_steps,
     rename_event,
+    resting_corrections,
     split_event,
     undo_correction,
 )
-from scriptloom.clustering.current_script import edits_in_force, standing_corrections
 from scriptloom.clustering.models import Correction
 from scriptloom.clustering.views.scenario_page import PAGE_SIZE, StepRefs, scenario_view, show, url_of
 from scriptloom.engine.scripts.values import StepKey
@@ -47,11 +47,11 @@ def correct(request: MemberRequest, scenario: Scenario) -> HttpResponse:
 def undo(request: MemberRequest, scenario: Scenario, correction_id: int) -> HttpResponse:
     correction = get_object_or_404(scenario.corrections, pk=correction_id)
     try:
-        used = undo_correction(correction, request.user)
+        needs_run = undo_correction(correction, request.user)
     except RefusedError as refusal:
         messages.error(request, str(refusal))
     else:
-        later = " A run had used it, so the scenario is being reclustered." if used else ""
+        later = " This run has it built in, so the scenario is being reclustered." if needs_run else ""
         messages.success(request, f"Undone: {correction}.{later}")
     return redirect(url_of("corrections" if "listed" in request.POST else "script", scenario))
 
@@ -59,12 +59,12 @@ def undo(request: MemberRequest, scenario: Scenario, correction_id: int) -> Http
 @scenario_view
 @require_GET
 def corrections(request: MemberRequest, scenario: Scenario) -> HttpResponse:
-    standing = standing_corrections(scenario)
-    resting = {row.pk for row in standing} - edits_in_force(standing, scenario_value(scenario)).keys()
     page = requested_page(
         request, scenario.corrections.select_related("author", "undone_by").order_by("-pk"), PAGE_SIZE
     )
-    return show(request, scenario, "corrections", "corrections", page=page, resting=resting)
+    resting = resting_corrections(scenario)
+    rows = [(correction, resting.get(correction.pk)) for correction in page]
+    return show(request, scenario, "corrections", "corrections", page=page, rows=rows)
 
 
 def _correct(request: MemberRequest, scenario: Scenario) -> Correction:
@@ -87,6 +87,8 @@ def _correct(request: MemberRequest, scenario: Scenario) -> Correction:
             return fix_order(scenario, author, key(data.get("event")), key(data.get("other")))
         case "after":
             return fix_order(scenario, author, key(data.get("other")), key(data.get("event")))
+        case "either":
+            return allow_either_order(scenario, author, key(data.get("event")), key(data.get("other")))
         case "move":
             return move_steps(scenario, author, steps, key(data.get("other")))
         case "split":

@@ -13,6 +13,7 @@ from scriptloom.annotation.models import Answer, Scenario, Track
 from scriptloom.annotation.scenarios import esds_in_use
 from scriptloom.clustering.activity import job_to_show, round_progress
 from scriptloom.clustering.adjudication import waiting_for_verdict
+from scriptloom.clustering.corrections import built_in_corrections
 from scriptloom.clustering.current_script import corrected_script, current_run
 from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Run
@@ -69,8 +70,7 @@ def recluster(request: MemberRequest, scenario: Scenario) -> HttpResponse:
 def _drawing(scenario: Scenario, run: Run, linked: LinkedScript) -> dict[str, Any]:
     main = linked.events(rare=False)
     standing = scenario.corrections.filter(undone_at=None)
-    # Corrections that were undone after the run had used them. They show until the next run.
-    lingering = scenario.corrections.filter(created_at__lte=run.frozen_at, undone_at__gt=run.frozen_at)
+    lingering = built_in_corrections(run).exclude(undone_at=None)
     return {
         "script": linked.script,
         "picture": picture(linked.script, {event.id: f"?event={ref}" for ref, event in main}),

@@ -2,6 +2,8 @@
 
 from dataclasses import dataclass
 
+from django.db.models.functions import Coalesce
+
 from scriptloom.annotation.figures.costs import Cost, costs_by_scenario, esd_shares
 from scriptloom.annotation.figures.stage import Stage
 from scriptloom.annotation.figures.targets import TargetProgress, esd_counts, target_progress
@@ -51,7 +53,7 @@ def scenario_rows(project: Project) -> list[ScenarioRow]:
     )
     latest = {each.track.scenario_id: each for each in sorted(tracks, key=lambda each: not each.finished)}
     current = Run.objects.filter(scenario__project=project, is_current=True)
-    events = dict(current.values_list("scenario", "event_count"))
+    events = dict(current.values_list("scenario", Coalesce("shown_event_count", "event_count")))
     scores = dict(current.values_list("scenario", "b_cubed"))
     esds = esd_counts(project)
     targets = target_progress(project, esds)

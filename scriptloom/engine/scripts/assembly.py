@@ -44,7 +44,10 @@ def assemble_script(
     order = _derive_order(scenario, home, outside, order_hints, corrections)
 
     names = {home[key]: " ".join(label.split()) for key, label in corrections.labels}
-    wanted = {*names, *(home[key] for pair in corrections.precedes for key in pair)}
+    wanted = {
+        *names,
+        *(home[key] for pair in (*corrections.precedes, *corrections.either_order) for key in pair),
+    }
     mentions = [len({key.esd for key in group}) for group in groups]
     rare = (_rare_events(mentions, len(scenario.esds)) - wanted) | outside
     ranking = sorted(_in_script_order(scenario, groups, order), key=lambda index: index in rare)
@@ -65,13 +68,14 @@ def assemble_script(
         for index, label, descriptions in zip(ranking, labels, members, strict=True)
     )
     fixed = [(ids[home[earlier]], ids[home[later]]) for earlier, later in corrections.precedes]
+    either = [(ids[home[a]], ids[home[b]]) for a, b in corrections.either_order if home[a] != home[b]]
     return Script(
         scenario=scenario.name,
         events=events,
         precedes=tuple(sorted((ids[earlier], ids[later]) for earlier, later in order.precedes)),
         any_order=tuple(sorted(tuple(sorted(ids[index] for index in group)) for group in order.any_order)),
         warnings=tuple(warnings),
-        flexible=flexible_pairs(events, fixed=fixed),
+        flexible=flexible_pairs(events, fixed=fixed, either=either),
         order_counts=count_orders(events),
     )
 

@@ -9,6 +9,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.answers.tallies import tally_answers
 from scriptloom.engine.scripts.assembly import NO_CORRECTIONS, assemble_script
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
+from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.events.adaptive.evidence import weigh_evidence
 from scriptloom.engine.scripts.events.adaptive.method import Adaptive
 from scriptloom.engine.scripts.events.large_scenarios import choose_core, extend_grouping
@@ -52,7 +53,7 @@ def induce_script(
     if len(core) < len(table):
         evidence = weigh_evidence(table, _knowledge(table, answers, corrections), settings.votes)
         grouping = extend_grouping(table, core, grouping, evidence.pairs)
-    return script_of(table, grouping, corrections)
+    return apply_edits(script_of(table, grouping, corrections), corrections.edits, met=corrections)
 
 
 def choose_questions(
@@ -76,6 +77,7 @@ def choose_questions(
     method = _method(core, settings)
     taken = {*asked, *(answer.question for answer in answers), *dict(corrections.verdicts)}
     decided = {*corrections.outside, *dict(corrections.moves)}
+    decided.update(step for edit in corrections.edits for step in edit.steps)
 
     allowed = core.esd_of[:, None] != np.arange(len(core.esds))
     allowed[[key in decided for key in core.keys]] = False

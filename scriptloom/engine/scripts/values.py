@@ -84,6 +84,23 @@ class LabelledPair:
 
 
 @dataclass(frozen=True, slots=True)
+class Edit:
+    """One thing that a researcher did to a script. It binds all the steps that they saw in its events.
+
+    kind: `rename`, `split` or `outside`, of one event; `merge`, `move`, `order` or `either`, of two.
+    events: the steps of each event before the edit. For a move, the source comes first.
+    steps: those that a split, a move or `outside` takes from the first event.
+    esds: the ESDs that the script had. The steps of any others are new to the edit.
+    """
+
+    kind: str
+    events: tuple[tuple[StepKey, ...], ...]
+    steps: tuple[StepKey, ...] = ()
+    label: str = ""
+    esds: tuple[str, ...] = ()
+
+
+@dataclass(frozen=True, slots=True)
 class Corrections:
     """A researcher's hard constraints on one scenario. They name steps, since every run makes new events.
 
@@ -94,6 +111,8 @@ class Corrections:
     precedes: the first step's event comes before the second's.
     moves: the first step alone leaves its event for that of the second, or starts an event if it is named
         twice. Of several for one step, the last counts.
+    either_order: the events of the two steps are flexible.
+    edits: made one after another on the script that the other kinds give. They may name steps that are gone.
     """
 
     together: tuple[tuple[StepKey, StepKey], ...] = ()
@@ -104,6 +123,8 @@ class Corrections:
     # Adjudicated questions: each choice counts as accepted, whatever the votes.
     verdicts: tuple[tuple[Question, str], ...] = ()
     moves: tuple[tuple[StepKey, StepKey], ...] = ()
+    either_order: tuple[tuple[StepKey, StepKey], ...] = ()
+    edits: tuple[Edit, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)

@@ -163,9 +163,9 @@ def test_list_marks_corrections_that_rest_or_are_undone(owner_client, scenario, 
 
     listed = words(owner_client.post(url("undo", merge.pk), {"listed": ""}, follow=True))
 
-    assert "as outside the script Resting while an ESD is excluded" in listed
+    assert "as outside the script Resting while an ESD is excluded or replaced" in listed
     assert f"undone by {author.username}" in listed
-    assert "made with 1 correction that has since been undone" in words(owner_client.get(url("script")))
+    assert event_with(scenario, "a1") != event_with(scenario, "a2")
 
 
 def test_esds_can_be_filtered(owner_client, scenario, url):

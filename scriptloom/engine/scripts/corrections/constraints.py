@@ -6,9 +6,8 @@ from graphlib import CycleError, TopologicalSorter
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.answers.choices import possible_choices
+from scriptloom.engine.scripts.corrections.bindings import Bindings, check_label
 from scriptloom.engine.scripts.values import Corrections, Scenario, StepKey
-
-MAX_LABEL_LENGTH = 200
 
 # The steps of a future event, each with the probability that it belongs there.
 Group = Mapping[StepKey, float]
@@ -68,11 +67,16 @@ def check_corrections(scenario: Scenario, corrections: Corrections) -> None:
             raise InputError(f"a correction names step {step} of ESD {esd}, which “{scenario.name}” lacks")
     _check_verdicts(scenario, corrections)
     for _, label in corrections.labels:
-        if not 0 < len(label.strip()) <= MAX_LABEL_LENGTH:
-            raise InputError(f"an event's name must have from 1 to {MAX_LABEL_LENGTH} characters")
+        check_label(label)
+    Bindings(corrections.edits)
 
     joins = _joins(corrections)
-    placed = {step for pair in (*joins, *corrections.precedes) if pair[0] != pair[1] for step in pair}
+    placed = {
+        step
+        for pair in (*joins, *corrections.precedes, *corrections.either_order)
+        if pair[0] != pair[1]
+        for step in pair
+    }
     for key in corrections.outside:
         if key in placed:
             raise InputError(
@@ -94,10 +98,18 @@ def check_corrections(scenario: Scenario, corrections: Corrections) -> None:
         raise InputError(
             f"the fixed orders would form a cycle: {' before '.join(map(quoted, cycle))}; undo one of them"
         )
+    fixed = {frozenset(map(partition.find, pair)) for pair in corrections.precedes}
+    for first, second in corrections.either_order:
+        if {partition.find(first), partition.find(second)} in fixed:
+            raise InputError(
+                f"the order of {quoted(first)} and {quoted(second)} cannot be both fixed and free; "
+                "undo one of the corrections"
+            )
 
 
 def named_steps(corrections: Corrections) -> Iterator[StepKey]:
-    for pair in (*corrections.together, *corrections.apart, *corrections.precedes, *corrections.moves):
+    orders = (*corrections.precedes, *corrections.either_order)
+    for pair in (*corrections.together, *corrections.apart, *corrections.moves, *orders):
         yield from pair
     yield from corrections.outside
     yield from (key for key, _ in corrections.labels)

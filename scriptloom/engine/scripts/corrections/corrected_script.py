@@ -1,76 +1,55 @@
-"""Showing a researcher's corrections on a stored script at once, with no model and no reclustering."""
+"""A script with a researcher's edits. It needs no model, so a page shows just what a run would give."""
 
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from operator import attrgetter
 
-from scriptloom.engine.scripts.assembly import assemble_script
-from scriptloom.engine.scripts.corrections.constraints import Group, check_corrections, named_steps, regroup
-from scriptloom.engine.scripts.values import Corrections, Esd, Scenario, Script, Step, StepKey
+from scriptloom.engine.scripts.assembly import NO_CORRECTIONS, OrderHint, assemble_script
+from scriptloom.engine.scripts.corrections.bindings import MAX_LABEL_LENGTH, Bindings
+from scriptloom.engine.scripts.corrections.constraints import Group
+from scriptloom.engine.scripts.values import Corrections, Edit, Esd, Scenario, Script, Step, StepKey
 
-__all__ = ["apply_corrections", "check_corrections", "scenario_of"]
+# The script's order may rest on gap answers that are not at hand here, so it counts as one more ESD.
+# For an event that has gained or lost steps it counts for less, and never outweighs one.
+UNCHANGED_ORDER_WEIGHT = 1.0
+CHANGED_ORDER_WEIGHT = 0.5
 
-# The stored order may rest on gap answers that are not at hand here. At this weight it settles ties only.
-STORED_ORDER_WEIGHT = 0.5
 
+def apply_edits(script: Script, edits: Sequence[Edit], *, met: Corrections = NO_CORRECTIONS) -> Script:
+    """The script with the edits, as far as it has their steps. Events may get new ids.
 
-def apply_corrections(script: Script, scenario: Scenario, corrections: Corrections) -> Script:
-    """The script with every correction met. Applying them again changes nothing. Events may get new ids.
-
-    The scenario may have gained or lost ESDs since the script was made; a correction that names a step
-    which the script lacks waits for the next run. Raises `InputError` if the corrections contradict.
+    `met` holds the corrections that the script was made with, whose names and orders it keeps.
+    Raises `InputError` if the edits contradict each other.
     """
-    check_corrections(scenario, corrections)
+    bindings = Bindings(edits)
+    present = (step.key for event in script.events for step in event.descriptions)
+    anchors = {bindings.event_of[key]: key for key in present if key in bindings.event_of}
+    if not anchors:
+        return script
     groups: list[Group] = [
-        {member.key: member.confidence for member in event.descriptions} for event in script.events
+        {step.key: 1.0 if step.key in bindings.placed else step.confidence for step in steps}
+        for steps in bindings.regroup(event.descriptions for event in script.events)
     ]
-    corrections = _within({key for group in groups for key in group}, corrections)
-    if not any(named_steps(corrections)):
-        return script
-    if _regroups_nothing(groups, corrections) and _shows(script, corrections):
-        return script
-    anchors = {event.id: event.descriptions[0].key for event in script.events}
+
+    def anchored(pairs: Iterable[tuple[int, int]]) -> Iterator[tuple[StepKey, StepKey]]:
+        return ((anchors[a], anchors[b]) for a, b in pairs if a in anchors and b in anchors)
+
+    remaining = Corrections(
+        labels=(*met.labels, *_distinct_names(bindings.names, anchors)),
+        precedes=(*met.precedes, *anchored(bindings.precedes)),
+        either_order=(*met.either_order, *anchored(bindings.either)),
+        outside=(
+            *(key for key in met.outside if key not in bindings.event_of),
+            *(key for key in anchors.values() if key in bindings.outside),
+        ),
+    )
     return assemble_script(
         scenario_of(script),
         groups,
-        order_hints=[
-            (anchors[first], anchors[second], STORED_ORDER_WEIGHT) for first, second in script.precedes
-        ],
-        corrections=corrections,
+        order_hints=_order_hints(script, groups),
+        corrections=remaining,
         warnings=script.warnings,
-    )
-
-
-def _within(steps: set[StepKey], corrections: Corrections) -> Corrections:
-    def kept(pairs: tuple[tuple[StepKey, StepKey], ...]) -> tuple[tuple[StepKey, StepKey], ...]:
-        return tuple(pair for pair in pairs if steps.issuperset(pair))
-
-    return Corrections(
-        together=kept(corrections.together),
-        apart=kept(corrections.apart),
-        precedes=kept(corrections.precedes),
-        moves=kept(tuple(dict(corrections.moves).items())),
-        outside=tuple(key for key in corrections.outside if key in steps),
-        labels=tuple((key, label) for key, label in corrections.labels if key in steps),
-    )
-
-
-def _regroups_nothing(groups: list[Group], corrections: Corrections) -> bool:
-    return set(map(frozenset, regroup(groups, corrections))) == set(map(frozenset, groups))
-
-
-def _shows(script: Script, corrections: Corrections) -> bool:
-    """Whether the names, the fixed orders and the outside marks are in place."""
-    events = {member.key: event for event in script.events for member in event.descriptions}
-    names = {events[key].id: (events[key], " ".join(label.split())) for key, label in corrections.labels}
-    precedes = set(script.precedes)
-    return (
-        all(event.label == name and event.rare == event.outside for event, name in names.values())
-        and all(events[key].outside for key in corrections.outside)
-        and all(
-            (events[earlier].id, events[later].id) in precedes
-            and not (events[earlier].rare or events[later].rare)
-            for earlier, later in corrections.precedes
-        )
     )
 
 
@@ -84,3 +63,27 @@ def scenario_of(script: Script) -> Scenario:
         for esd, steps in groupby(members, key=attrgetter("esd"))
     )
     return Scenario(script.scenario, tuple(esds))
+
+
+def _distinct_names(
+    names: Mapping[int, str], anchors: Mapping[int, StepKey]
+) -> Iterator[tuple[StepKey, str]]:
+    """An undo can bring back a name that another event has been given since."""
+    uses: Counter[str] = Counter()
+    for event, name in names.items():
+        if event in anchors:
+            uses[name] += 1
+            number = f" ({uses[name]})" if uses[name] > 1 else ""
+            yield anchors[event], name[: MAX_LABEL_LENGTH - len(number)] + number
+
+
+def _order_hints(script: Script, groups: Sequence[Group]) -> list[OrderHint]:
+    """The script's order, for the groups that have most of each of its events."""
+    home = {key: index for index, group in enumerate(groups) for key in group}
+    anchors, weights = {}, {}
+    for event in script.events:
+        index, kept = Counter(home[step.key] for step in event.descriptions).most_common(1)[0]
+        unchanged = kept == len(event.descriptions) == len(groups[index])
+        anchors[event.id] = next(iter(groups[index]))
+        weights[event.id] = UNCHANGED_ORDER_WEIGHT if unchanged else CHANGED_ORDER_WEIGHT
+    return [(anchors[a], anchors[b], min(weights[a], weights[b])) for a, b in script.precedes]

@@ -11,9 +11,9 @@ from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.answers import read_choice
 from scriptloom.engine.scripts.formats.json_shapes import checked, field, items
-from scriptloom.engine.scripts.values import Corrections, Question, StepKey
+from scriptloom.engine.scripts.values import Corrections, Edit, Question, StepKey
 
-_PAIRS = ("together", "apart", "precedes", "moves")
+_PAIRS = ("together", "apart", "precedes", "moves", "either_order")
 
 
 def corrections_to_dict(corrections: Corrections) -> dict[str, Any]:
@@ -22,7 +22,33 @@ def corrections_to_dict(corrections: Corrections) -> dict[str, Any]:
         "outside": [list(step) for step in corrections.outside],
         "labels": [[list(step), label] for step, label in corrections.labels],
         "verdicts": [[list(astuple(question)), choice] for question, choice in corrections.verdicts],
+        "edits": list(map(edit_to_dict, corrections.edits)),
     }
+
+
+def edit_to_dict(edit: Edit) -> dict[str, Any]:
+    optional = {"steps": list(map(list, edit.steps)), "label": edit.label, "esds": list(edit.esds)}
+    return {
+        "kind": edit.kind,
+        "events": [list(map(list, steps)) for steps in edit.events],
+        **{key: value for key, value in optional.items() if value},
+    }
+
+
+def edit_from_dict(data: object) -> Edit:
+    keys = [key.name for key in fields(Edit)]
+    for key in checked(data, dict, "each entry of 'edits'"):
+        if key not in keys:
+            raise InputError(f"an edit has no {quoted(key)}; it may have {', '.join(keys)}")
+    events = (checked(steps, list, "each event of an edit") for steps in field(data, "events", list))
+    label = field(data, "label", str, "")
+    return Edit(
+        kind=field(data, "kind", str),
+        events=tuple(tuple(map(_step, steps)) for steps in events),
+        steps=tuple(map(_step, field(data, "steps", list, []))),
+        label=label and _text(label, "label").text("label"),
+        esds=tuple(checked(esd, str, "an ESD's id") for esd in field(data, "esds", list, [])),
+    )
 
 
 def corrections_from_dict(data: object) -> Corrections:
@@ -43,6 +69,8 @@ def corrections_from_dict(data: object) -> Corrections:
         apart=step_pairs("apart"),
         precedes=step_pairs("precedes"),
         moves=step_pairs("moves"),
+        either_order=step_pairs("either_order"),
+        edits=tuple(map(edit_from_dict, field(data, "edits", list, []))),
         outside=tuple(map(_step, field(data, "outside", list, []))),
         labels=tuple((_step(step), _text(label, "label").text("label")) for step, label in pairs("labels")),
         verdicts=tuple(

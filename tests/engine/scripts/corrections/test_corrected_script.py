@@ -1,24 +1,28 @@
+from dataclasses import replace
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.assembly import assemble_script
-from scriptloom.engine.scripts.corrections.corrected_script import apply_corrections, check_corrections
+from scriptloom.engine.scripts.corrections.constraints import check_corrections
+from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.corrections.edits import (
-    combine,
     mark_outside,
     merge_events,
     move_steps,
     rename_event,
     split_event,
+    steps_of,
 )
-from scriptloom.engine.scripts.values import Corrections, Esd, Question, Scenario, Step, StepKey
+from scriptloom.engine.scripts.values import Corrections, Edit, Esd, Question, Scenario, Step, StepKey
 
 TEXTS = ["boil water", "add tea", "add milk", "drink"]
 TEA = Scenario("tea", tuple(Esd(esd, tuple(Step(n, t) for n, t in enumerate(TEXTS, 1))) for esd in "abcd"))
 KEYS = [StepKey(esd, number) for esd in "abcd" for number in range(1, 5)]
-SCRIPT = assemble_script(TEA, [{key: 0.9 for key in KEYS if key.step == n} for n in range(1, 5)])
+GROUPS = [{key: 0.9 for key in KEYS if key.step == n} for n in range(1, 5)]
+SCRIPT = assemble_script(TEA, GROUPS)
 A1, A2, A3, A4, B1, B2, B3, B4 = KEYS[:8]
 
 
@@ -35,7 +39,7 @@ def members(script, key):
 
 
 def corrected(**corrections):
-    return apply_corrections(SCRIPT, TEA, Corrections(**corrections))
+    return assemble_script(TEA, GROUPS, corrections=Corrections(**corrections))
 
 
 def test_together_merges_whole_events():
@@ -72,11 +76,24 @@ def test_a_fixed_order_beats_the_majority():
     assert (2, 3) in script.precedes
 
 
-def test_a_correction_about_a_newer_esd_waits_for_the_next_run():
-    grown = Scenario("tea", (*TEA.esds, Esd("e", (Step(1, "heat water"),))))
-    script = apply_corrections(SCRIPT, grown, Corrections(labels=((StepKey("e", 1), "x"), (A1, "heat"))))
+def test_a_named_step_does_not_pull_along_the_event_that_it_strays_into():
+    edit = Edit("rename", ((A1,),), label="heat", esds=tuple("abcd"))
+    script = apply_edits(SCRIPT, [edit])
+    assert (members(script, A1), members(script, B1)) == ("a1", "b1 c1 d1")
+
+
+def test_later_steps_join_the_side_of_a_split_that_is_worded_like_them():
+    lumped = assemble_script(TEA, [GROUPS[0], GROUPS[1] | GROUPS[2], GROUPS[3]])
+    script = apply_edits(lumped, [Edit("split", ((A2, A3, B2, B3),), (A3, B3))])
     assert grouping(script) == grouping(SCRIPT)
-    assert script.events[0].label == "heat"
+
+
+def test_a_name_changes_no_order_that_answers_had_settled():
+    scenario = Scenario("tea", TEA.esds[:2])
+    groups = [{A1: 1, B2: 1}, {A2: 1, B1: 1}, {A3: 1, B3: 1}, {A4: 1, B4: 1}]
+    script = assemble_script(scenario, groups, order_hints=[(A2, A1, 1)])
+    renamed = apply_edits(script, [rename_event(event_of(script, A4), "sip")])
+    assert (renamed.precedes, renamed.any_order) == (script.precedes, ())
 
 
 @pytest.mark.parametrize(
@@ -90,6 +107,10 @@ def test_a_correction_about_a_newer_esd_waits_for_the_next_run():
             r"“boil water” \(step 1 of ESD a\) cannot be outside",
         ),
         (Corrections(outside=(StepKey("z", 1),)), "step 1 of ESD z"),
+        (Corrections(precedes=((A1, A2),), either_order=((A2, A1),)), "both fixed and free"),
+        (Corrections(edits=(Edit("marge", ((A1,),)),)), "must be one of rename"),
+        (Corrections(edits=(Edit("merge", ((A1,),)),)), "names two events"),
+        (Corrections(edits=(Edit("order", ((A1, B1), (A1, A2))),)), "both events of an edit"),
         (Corrections(labels=((A1, " "),)), "from 1 to 200 characters"),
         (Corrections(verdicts=((Question("tea", "a", 1, "b"), "9"),)), "no step or gap"),
     ],
@@ -101,8 +122,10 @@ def test_a_contradiction_is_refused_with_its_reason(corrections, reason):
 
 def test_a_step_cannot_carry_off_the_name_of_its_event():
     source, target = SCRIPT.events[:2]
-    with pytest.raises(InputError, match="undo that renaming"):
-        move_steps([A1], source=source, target=target, earlier=rename_event(source, "heat"))
+    script = apply_edits(
+        SCRIPT, [rename_event(source, "heat"), move_steps([A1], source=source, target=target)]
+    )
+    assert (event_of(script, B1).label, members(script, A1)) == ("heat", "a1 a2 b2 c2 d2")
 
 
 keys = st.sampled_from(KEYS)
@@ -127,7 +150,7 @@ def test_accepted_corrections_hold_on_any_clustering(clusters, corrections):
         return
     groups = [{key: 0.5 for key, c in zip(KEYS, clusters, strict=True) if c == n} for n in set(clusters)]
 
-    script = apply_corrections(assemble_script(TEA, groups), TEA, corrections)
+    script = assemble_script(TEA, groups, corrections=corrections)
 
     ids = {key: event_of(script, key).id for key in KEYS}
     precedes = set(script.precedes)
@@ -138,35 +161,46 @@ def test_accepted_corrections_hold_on_any_clustering(clusters, corrections):
     assert all(len(event_of(script, key).descriptions) == 1 for key in corrections.outside)
     assert all(event_of(script, key).label == label for key, label in corrections.labels)
     assert all(a != d and (a, d) in precedes for a, b in precedes for c, d in precedes if b == c)
-    assert apply_corrections(script, TEA, corrections) == script
+
+
+def clustered(clusters, esds):
+    groups = [
+        {key: 0.5 for key, c in zip(KEYS, clusters, strict=True) if c == n and key.esd in esds}
+        for n in range(5)
+    ]
+    return assemble_script(
+        Scenario("tea", tuple(esd for esd in TEA.esds if esd.id in esds)), list(filter(None, groups))
+    )
+
+
+runs = st.builds(
+    clustered, st.lists(st.integers(0, 4), min_size=16, max_size=16), st.sampled_from(["ab", "bcd", "abcd"])
+)
+kinds = st.sampled_from(["move", "split", "merge", "outside"])
 
 
 @settings(derandomize=True, max_examples=100, deadline=None, database=None)
-@given(st.lists(st.tuples(st.sampled_from(["move", "split", "merge", "outside"]), keys, keys), max_size=8))
-def test_each_edit_does_just_what_was_asked_after_any_earlier_ones(edits):
-    script, earlier = SCRIPT, Corrections()
-    for kind, step, other in edits:
-        source, target = event_of(script, step), event_of(script, other)
-        here, there = ({member.key for member in event.descriptions} for event in (source, target))
-        try:
-            if kind == "move":
-                edit, new = (
-                    move_steps([step], source=source, target=target, earlier=earlier),
-                    there | {step},
-                )
-            elif kind == "split":
-                new = {key for key in here if key.esd in (step.esd, other.esd)}
-                edit = split_event(source, new, earlier=earlier)
-            elif kind == "merge":
-                edit, new = merge_events(source, target), here | there
-            else:
-                edit, new = mark_outside([step], source=source, earlier=earlier), {step}
-            check_corrections(TEA, combine([earlier, edit]))
-        except InputError:
+@given(st.lists(st.tuples(runs, kinds, keys, keys), max_size=8))
+def test_each_edit_does_just_what_was_asked_after_any_earlier_ones_on_any_runs(actions):
+    earlier = []
+    for run, kind, step, other in actions:
+        script = apply_edits(run, earlier)
+        esds = tuple({member.esd for event in run.events for member in event.descriptions})
+        if not {step.esd, other.esd} <= set(esds):
             continue
-        earlier = combine([earlier, edit])
-        expected = {group - new for group in grouping(script)} - {frozenset()} | {frozenset(new)}
+        source, target = event_of(script, step), event_of(script, other)
+        here, there = set(steps_of(source)), set(steps_of(target))
+        if source.outside or target.outside or (source == target and kind in ("move", "merge")):
+            continue
+        if kind == "move":
+            edit, new = move_steps([step], source=source, target=target), there | {step}
+        elif kind == "merge":
+            edit, new = merge_events(source, target), here | there
+        elif kind == "split" and (new := {key for key in here if key.esd in (step.esd, other.esd)}) != here:
+            edit = split_event(source, new)
+        else:
+            edit, new = mark_outside([step], source=source), {step}
+        earlier.append(replace(edit, esds=esds))
 
-        assert grouping(apply_corrections(script, TEA, earlier)) == expected
-        script = apply_corrections(SCRIPT, TEA, earlier)
-        assert grouping(script) == expected
+        expected = {group - new for group in grouping(script)} - {frozenset()} | {frozenset(new)}
+        assert grouping(apply_edits(run, earlier)) == expected

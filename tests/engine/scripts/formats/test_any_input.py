@@ -23,6 +23,7 @@ CORRECTIONS = {
     "labels": [[["a", 1], "x"]],
     "apart": [[["a", 1], ["b", 1]]],
     "verdicts": [[["tea", "a", 1, "b"], "2"]],
+    "edits": [{"kind": "split", "events": [[["a", 1], ["b", 1]]], "steps": [["a", 1]], "esds": ["a"]}],
 }
 SAMPLES = {
     "esds.csv": b'scenario,esd,step,text\ntea,a,1,"Boil, wait"\ntea,a,2,Pour\n',
