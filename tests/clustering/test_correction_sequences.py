@@ -22,7 +22,7 @@ from scriptloom.platform.errors import RefusedError
 from tests.support.factories import TEA, make_asking_study, owner_of, vote
 from tests.support.runs import make_run
 
-STEPS = 40
+STEPS = 50
 ON_TWO_EVENTS = {
     "merge": corrections.merge_events,
     "order": corrections.fix_order,
@@ -186,7 +186,7 @@ def grouping(script):
 @pytest.mark.parametrize("seed", range(4))
 def test_corrections_hold_through_any_sequence(scenario, seed):
     researcher = Researcher(scenario, seed)
-    actions = {"correct": 9, "undo": 3, "run_with_errors": 3, "exclude": 2}
+    actions = {"correct": 13, "undo": 3, "run_with_errors": 3, "exclude": 2}
     actions |= dict.fromkeys(["answer", "run_the_model", "restore", "restart"], 1)
 
     for action in researcher.random.choices(list(actions), list(actions.values()), k=STEPS):
