@@ -10,6 +10,7 @@ __all__ = [
     "Answer",
     "ChosenQuestion",
     "Clause",
+    "Columns",
     "Construction",
     "Corrections",
     "Description",
@@ -46,6 +47,7 @@ _MODULES = (
     "scripts.evaluation.scores",
     "scripts.picture.graph",
     "errors",
+    "scripts.formats.columns",
     "api",
 )
 
@@ -55,6 +57,7 @@ if TYPE_CHECKING:
     from scriptloom.engine.clauses.whole_text import simplify
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
     from scriptloom.engine.scripts.evaluation.scores import Score
+    from scriptloom.engine.scripts.formats.columns import Columns
     from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
     from scriptloom.engine.scripts.values import (

@@ -5,6 +5,14 @@ from typing import Annotated
 
 from typer import Option
 
+from scriptloom.cli.column_options import (
+    AuthorColumn,
+    OrderColumn,
+    ScenarioColumn,
+    StepColumns,
+    Verbatim,
+    read_scenarios,
+)
 from scriptloom.cli.folders import files_in
 from scriptloom.cli.scripts import DEFAULTS, CentroidVectors, Esds, MethodName, Vectors
 from scriptloom.cli.streams import plain_warnings, write_result, write_warning
@@ -25,14 +33,19 @@ def fit(
     method: MethodName = DEFAULTS.method,
     vectors: Vectors = None,
     centroid_vectors: CentroidVectors = None,
+    step_columns: StepColumns = None,
+    author_column: AuthorColumn = None,
+    scenario_column: ScenarioColumn = None,
+    order_column: OrderColumn = None,
+    verbatim: Verbatim = False,
 ) -> None:
     """Fit weights for `induce` and `ask` on gold events, as JSON."""
     settings = Settings(method=method, vectors=vectors, centroid_vectors=centroid_vectors)
     from scriptloom.engine.scripts.events.training_data import gather_examples
     from scriptloom.engine.scripts.formats import read_gold
-    from scriptloom.engine.scripts.inputs import load, load_scenarios
+    from scriptloom.engine.scripts.inputs import load
 
-    scenarios, gold_steps = load_scenarios(esds), load(files_in(gold), GoldStep, read_gold)
+    scenarios, gold_steps = read_scenarios(esds, locals()), load(files_in(gold), GoldStep, read_gold)
     examples = gather_examples(scenarios, gold_steps)
     known_esds = {(scenario.name, esd.id) for scenario in scenarios for esd in scenario.esds}
     if lost := sum((step.scenario, step.esd) not in known_esds for step in gold_steps):

@@ -9,6 +9,14 @@ from typing import Annotated, Any, Literal
 from typer import Argument, Option
 
 import scriptloom
+from scriptloom.cli.column_options import (
+    AuthorColumn,
+    OrderColumn,
+    ScenarioColumn,
+    StepColumns,
+    Verbatim,
+    read_scenarios,
+)
 from scriptloom.cli.streams import plain_warnings, write_result, write_warning
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.settings import Clustering, Method, Settings, Votes
@@ -18,7 +26,7 @@ Format = Literal["text", "json", "csv", "dot", "svg", "png"]
 DEFAULTS = Settings()
 METHOD = "Method"
 
-Esds = Annotated[list[Path], Argument(metavar="ESDS", help="CSV, xlsx, JSON Lines, XML or plain text.")]
+Esds = Annotated[list[Path], Argument(metavar="ESDS", help="Tables, JSON, XML, or lists in text or Word.")]
 Answers = Annotated[list[Path] | None, Option(metavar="FILE", help="Workers' answers. Can be repeated.")]
 CorrectionsFile = Annotated[Path | None, Option(metavar="FILE", help="Corrections to obey, as JSON.")]
 ScenarioName = Annotated[str | None, Option(metavar="NAME", help="Only this scenario.")]
@@ -58,10 +66,15 @@ def induce(
     weights: Weights = None,
     vectors: Vectors = None,
     centroid_vectors: CentroidVectors = None,
+    step_columns: StepColumns = None,
+    author_column: AuthorColumn = None,
+    scenario_column: ScenarioColumn = None,
+    order_column: OrderColumn = None,
+    verbatim: Verbatim = False,
 ) -> None:
     """Find each scenario's script: its events and their order."""
     settings = _settings(locals())
-    scenarios = _scenarios(esds, scenario)
+    scenarios = _chosen(read_scenarios(esds, locals()), scenario)
     if output_format == "png" and len(scenarios) > 1:
         raise InputError(f"a PNG holds one script, and these are {len(scenarios)}; choose one by --scenario")
     if output_format == "png" and sys.stdout.isatty():
@@ -91,6 +104,11 @@ def ask(
     weights: Weights = None,
     vectors: Vectors = None,
     centroid_vectors: CentroidVectors = None,
+    step_columns: StepColumns = None,
+    author_column: AuthorColumn = None,
+    scenario_column: ScenarioColumn = None,
+    order_column: OrderColumn = None,
+    verbatim: Verbatim = False,
 ) -> None:
     """Choose the next questions for workers, as CSV."""
     settings = _settings(locals())
@@ -98,7 +116,7 @@ def ask(
     from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS, questions_to_csv
 
     chosen = scriptloom.ask(
-        _scenarios(esds, scenario),
+        _chosen(read_scenarios(esds, locals()), scenario),
         count=count,
         answers=answers or (),
         corrections=corrections,
@@ -117,10 +135,9 @@ def _settings(options: dict[str, Any]) -> Settings:
     return Settings(**{field.name: options[field.name] for field in fields(Settings)})
 
 
-def _scenarios(esds: list[Path], name: str | None) -> list[Scenario]:
-    from scriptloom.engine.scripts.inputs import load_scenarios
+def _chosen(read: list[Scenario], name: str | None) -> list[Scenario]:
 
-    scenarios = {scenario.name: scenario for scenario in load_scenarios(esds)}
+    scenarios = {scenario.name: scenario for scenario in read}
     if name is None:
         return list(scenarios.values())
     if name not in scenarios:

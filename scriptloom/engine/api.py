@@ -43,6 +43,7 @@ def induce(
     *,
     answers: Input[Answer] = (),
     corrections: FilePath | Mapping[str, Corrections] | None = None,
+    columns: formats.Columns | None = None,
     settings: Settings = _DEFAULTS,
     progress: bool = False,
 ) -> list[Script]:
@@ -50,11 +51,12 @@ def induce(
 
     `esds` and `answers` each take a path, a value, or several of either. `corrections` is a JSON file or
     maps scenario names to corrections. `progress` shows a bar if standard error is a terminal.
+    `columns` says how to read ESDs from a table with headings of its own.
 
     Raises `InputError` for unusable input, before any model loads, and `ModelMissingError` if a model can
     be neither found nor fetched. Input that is left out gives an `InputWarning`.
     """
-    scenarios = _checked_scenarios(esds)
+    scenarios = _checked_scenarios(esds, columns)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     from scriptloom.engine.scripts.induction import induce_script
 
@@ -71,6 +73,7 @@ def ask(
     count: int,
     answers: Input[Answer] = (),
     corrections: FilePath | Mapping[str, Corrections] | None = None,
+    columns: formats.Columns | None = None,
     settings: Settings = _DEFAULTS,
     progress: bool = False,
 ) -> list[ChosenQuestion]:
@@ -80,7 +83,7 @@ def ask(
     """
     if isinstance(count, bool) or not isinstance(count, int) or count < 0:
         raise InputError(f"count must be a whole number from 0 up, not {count!r}")
-    scenarios = _checked_scenarios(esds)
+    scenarios = _checked_scenarios(esds, columns)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     from scriptloom.engine.scripts.induction import choose_questions
 
@@ -151,9 +154,9 @@ def _read_scripts(files: Iterable[SourceFile]) -> formats.Reading[list[Script]]:
     return formats.Reading([script for file in files for script in formats.read_scripts(file)])
 
 
-def _checked_scenarios(esds: Input[Scenario]) -> list[Scenario]:
+def _checked_scenarios(esds: Input[Scenario], columns: formats.Columns | None) -> list[Scenario]:
     # Sorted, so that the order of a file's rows makes no difference.
-    scenarios = sorted(inputs.load_scenarios(esds), key=lambda scenario: scenario.name)
+    scenarios = sorted(inputs.load_scenarios(esds, columns), key=lambda scenario: scenario.name)
     for scenario in scenarios:
         check_size(scenario)
     return scenarios

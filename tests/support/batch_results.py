@@ -17,9 +17,11 @@ def results_file(*rows):
     rows = [
         usual | {"AssignmentId": f"3A{n}", "WorkerId": f"AWORKER{n}"} | row for n, row in enumerate(rows, 1)
     ]
-    header = list(dict.fromkeys(name for row in rows for name in row))
+    header = list(dict.fromkeys(name for row in rows for name in row if name != "Reject"))
     text = io.StringIO()
     writer = csv.writer(text, quoting=csv.QUOTE_ALL)
     writer.writerow([*header, "Approve", "Reject"])
-    writer.writerows([row.get(name, "") for name in header] for row in rows)
+    for row in rows:
+        marks = ["", row["Reject"]] if "Reject" in row else []
+        writer.writerow([*(row.get(name, "") for name in header), *marks])
     return SourceFile("Batch_1_results.csv", text.getvalue().encode())

@@ -1,6 +1,5 @@
 """A worker's ESD, from the empty page to the stored steps."""
 
-import re
 import unicodedata
 
 from django.db import transaction
@@ -13,11 +12,11 @@ from scriptloom.crowd.leases import fill, lease_page_patiently, lock_leases, voi
 from scriptloom.crowd.models import Assignment, Lease, Worker
 from scriptloom.crowd.pools import offer_for
 from scriptloom.engine.files.records import without_controls
+from scriptloom.engine.scripts.formats.step_text import tidy_step
 from scriptloom.platform.errors import RefusedError
 
 MAX_DRAFT_LENGTH = 20_000
 MAX_STEP_LENGTH = 150
-_LIST_MARKER = re.compile(r"^(\d{1,2}[.)]|[-*•–])(\s+|$)")
 
 
 @transaction.atomic
@@ -40,9 +39,9 @@ def save_draft(writing: Writing, text: str, *, pasted: int = 0) -> None:
 
 
 def read_steps(draft: str, collection: Collection) -> list[str]:
-    """The draft's steps, without empty lines and the numbers or bullets that people type."""
+    """The draft's steps, without empty lines, fillers, and the numbers or bullets that people type."""
     lines = (" ".join(unicodedata.normalize("NFC", line).split()) for line in draft.splitlines())
-    steps = [step for line in lines if (step := _LIST_MARKER.sub("", line))]
+    steps = [step for line in lines if (step := tidy_step(line))]
     for number, step in enumerate(steps, start=1):
         if len(step) > MAX_STEP_LENGTH:
             raise RefusedError(

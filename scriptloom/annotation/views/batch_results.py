@@ -12,21 +12,26 @@ from scriptloom.annotation.imports.uploads import create_upload, source_files
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.batch_results import BatchResults, read_batch_results
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
-from scriptloom.engine.files.records import column_key
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts import formats
-from scriptloom.engine.scripts.formats.mturk import ANSWER_ROLES, ESD_ROLES, mturk_answers, mturk_esds
+from scriptloom.engine.scripts.formats.mturk import (
+    ANSWER_ROLES,
+    ESD_ROLES,
+    column_choices,
+    esd_columns,
+    likely_column,
+    mturk_answers,
+)
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.models import Project, Role
 
-# Each role's label, and the words that suggest a column for it.
-_ROLES = {
-    "scenario": ("Scenario", ("scenario", "activity", "task")),
-    "steps": ("Steps", ("answerstep", "answerevent", "answer")),
-    "source_esd": ("Source ESD", ("sourceesd", "sourceid")),
-    "source_step": ("Number of the source step", ("sourcestep", "sourceslot", "step")),
-    "target_esd": ("Target ESD", ("targetesd", "target")),
-    "answer": ("Answer", ("answerchoice", "answerresult", "answer")),
+_LABELS = {
+    "scenario": "Scenario",
+    "steps": "Steps",
+    "source_esd": "Source ESD",
+    "source_step": "Number of the source step",
+    "target_esd": "Target ESD",
+    "answer": "Answer",
 }
 
 
@@ -35,14 +40,15 @@ class MappingForm(forms.Form):
         super().__init__(data)
         series = results.series()
         choices = [
-            (name, f"{name} ({len(members)} columns)") for name, members in series.items() if len(members) > 1
+            (name, f"{name} ({len(series[name])} columns)" if name in series else name)
+            for name in column_choices(results)
         ]
-        choices += [(name, name) for name in results.columns]
         for role in roles:
-            label, words = _ROLES[role]
-            likely = (name for word in words for name, _ in choices if word in column_key(name))
             self.fields[role] = forms.ChoiceField(
-                label=label, choices=[("", "No column"), *choices], required=False, initial=next(likely, "")
+                label=_LABELS[role],
+                choices=[("", "No column"), *choices],
+                required=False,
+                initial=likely_column(results, role),
             )
         self.fields["name"] = forms.CharField(
             label="Scenario's name, if no column has it", required=False, max_length=MAX_NAME_LENGTH
@@ -80,6 +86,6 @@ def _convert(
         answers = mturk_answers(results, mapping, mapping["name"])
         text, warnings = formats.answers_to_csv(answers.value), answers.warnings
     else:
-        esds = mturk_esds(results, mapping, mapping["name"])
+        esds = formats.read_esds([results.file], esd_columns(results, mapping, mapping["name"]))
         text, warnings = formats.esds_to_csv(esds.value), esds.warnings
     return SourceFile(f"{PurePath(results.file.name).stem}.csv", text.encode()), warnings

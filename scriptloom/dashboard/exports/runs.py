@@ -3,6 +3,7 @@
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
 from scriptloom.engine.scripts import formats
+from scriptloom.engine.scripts.formats.step_text import is_untidy
 from scriptloom.platform.downloads import Download, archive, download
 
 _FILES = "esds.csv --answers answers.csv --corrections corrections.json"
@@ -23,7 +24,10 @@ def induce_command(run: Run) -> str:
     options = (
         f"--{name.replace('_', '-')} {value}" for name, value in run.options.items() if value is not None
     )
-    return " ".join(["scriptloom induce", _FILES, *sorted(options), "--format json"])
+    # Release 0.1.0 stored steps as they were typed, and reading would now tidy them.
+    esds = [[text for _, text in steps] for _, steps in run.inputs["esds"]]
+    verbatim = ["--verbatim"] * any(map(is_untidy, esds))
+    return " ".join(["scriptloom induce", _FILES, *sorted(options), *verbatim, "--format json"])
 
 
 def export_run(run: Run) -> Download:

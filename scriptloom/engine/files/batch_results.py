@@ -2,11 +2,12 @@
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import suppress
 from dataclasses import dataclass
 from datetime import datetime
 
+from scriptloom.engine.files.grids import series_of
 from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROW_LENGTH
 from scriptloom.engine.files.records import Record, column_key, quoted
 from scriptloom.engine.files.source import SourceFile
@@ -16,7 +17,7 @@ from scriptloom.engine.files.tables import read_table
 _PACKED = "Answer.taskAnswers"
 _ZONES = {"PST": "-0800", "PDT": "-0700", "UTC": "+0000", "GMT": "+0000"}
 _TIME_FORMATS = ("%a %b %d %H:%M:%S %z %Y", "%Y-%m-%d %H:%M:%S %z")
-_LAST_NUMBER = re.compile(r"[0-9]{1,6}(?=[^0-9]*$)")
+MTURK_COLUMNS = ("AssignmentId", "WorkerId", "AssignmentStatus")
 
 
 @dataclass(frozen=True, slots=True)
@@ -27,14 +28,12 @@ class BatchResults:
     columns: tuple[str, ...]
     rows: tuple[Record, ...]
     rejected: int
+    # Not yet rejected on MTurk, but with a reason in the column Reject.
+    marked: int
 
     def series(self) -> dict[str, dict[int, str]]:
         """Columns that differ only in a number, by a name with `*` for it: `Answer.step*`."""
-        found: dict[str, dict[int, str]] = {}
-        for column in self.columns:
-            if number := _LAST_NUMBER.search(column):
-                found.setdefault(_LAST_NUMBER.sub("*", column), {})[int(number[0])] = column
-        return {name: dict(sorted(members.items())) for name, members in found.items()}
+        return series_of(self.columns)
 
     def require(self, name: str) -> dict[int, str] | str:
         """The series or the single column of this name."""
@@ -45,9 +44,13 @@ class BatchResults:
         raise self.file.error(f"there is no column {quoted(name)}", 1)
 
 
+def is_batch_results(headings: Iterable[str]) -> bool:
+    return set(map(column_key, headings)).issuperset(map(column_key, MTURK_COLUMNS))
+
+
 def read_batch_results(file: SourceFile) -> BatchResults:
-    """Rejected work is counted and left out. Of rows for one assignment, the last holds."""
-    table = read_table(file, ("AssignmentId", "WorkerId", "AssignmentStatus"))
+    """Work that is rejected, or marked to be, is left out. Of rows for one assignment, the last holds."""
+    table = read_table(file, MTURK_COLUMNS)
     columns = dict.fromkeys(name for name in table.headings if re.match(r"(?i)(input|answer)\W", name))
     rows = {}
     for record in table.records:
@@ -61,12 +64,13 @@ def read_batch_results(file: SourceFile) -> BatchResults:
         rows[record.name("AssignmentId")] = Record(record.file, record.line, cells)
     if not rows:
         raise file.error("the file has no assignments", 1)
-    kept = [row for row in rows.values() if row.text("AssignmentStatus").lower() != "rejected"]
+    standing = [row for row in rows.values() if row.text("AssignmentStatus").lower() != "rejected"]
+    kept = [row for row in standing if not row.optional("Reject")]
     # Where a spreadsheet has rewritten the times, the file's own order is the best that is known.
     with suppress(ValueError):
         kept = sorted(kept, key=lambda row: _time(row.optional("SubmitTime")))
     names = tuple(name for name in columns if column_key(name) != column_key(_PACKED))
-    return BatchResults(file, names, tuple(kept), len(rows) - len(kept))
+    return BatchResults(file, names, tuple(kept), len(rows) - len(standing), len(standing) - len(kept))
 
 
 def _time(text: str) -> datetime:
@@ -86,7 +90,9 @@ def _packed_fields(record: Record) -> Iterator[tuple[str, str]]:
         if not isinstance(form, dict):
             raise record.error(f"{_PACKED} must hold the form's fields by name")
         for name, value in form.items():
-            if isinstance(value, dict):
+            if isinstance(value, dict) and all(isinstance(chosen, bool) for chosen in value.values()):
                 # A group of radio buttons lists every option, with true for the chosen one.
                 value = "|".join(option for option, chosen in value.items() if chosen is True)
+            elif isinstance(value, list | dict):
+                value = json.dumps(value)
             yield f"Answer.{name}", "" if value is None else str(value)

@@ -33,19 +33,38 @@ def read_json_lines(file: SourceFile) -> Iterator[tuple[int, object]]:
             yield number, _parse(file, line, number)
 
 
-def json_records(file: SourceFile) -> Iterator[Record]:
-    """The objects of JSON Lines, or of one JSON array, whose objects have no line."""
-    values: Iterable[tuple[int | None, object]] = read_json_lines(file)
-    if read_text(file).lstrip().startswith("[") and isinstance(array := read_json(file), list):
-        values = ((None, value) for value in array)
-    for index, (number, value) in enumerate(values, 1):
+def json_objects(file: SourceFile) -> Iterator[tuple[str, int | None, dict[str, object]]]:
+    """The objects of JSON Lines or of one JSON array, each after its place and its line, if it has one."""
+    for index, (number, value) in enumerate(_values(file), 1):
         if not isinstance(value, dict):
             raise file.error('each record must be a JSON object, such as {"text": "…"}', number)
+        yield file.name if number else f"{file.name}, object {index}", number, value
+
+
+def json_records(file: SourceFile) -> Iterator[Record]:
+    for place, number, value in json_objects(file):
         cells: dict[str, Cell] = {}
         for name, item in value.items():
             key = column_key(name)
-            cells[key] = Unusable("is given twice; remove one") if key in cells else _cell(item)
-        yield Record(file.name if number else f"{file.name}, object {index}", number, cells)
+            cells[key] = Unusable("is given twice; remove one") if key in cells else to_cell(item)
+        yield Record(place, number, cells)
+
+
+def _values(file: SourceFile) -> Iterable[tuple[int | None, object]]:
+    text = read_text(file).strip()
+    # An object may fill the file: indented over several lines, or as the wrapper of a list.
+    is_one_object = text.startswith("{") and not text.partition("\n")[0].rstrip().endswith("}")
+    if file.suffix in (".jsonl", ".ndjson") or "\n" not in text:
+        is_one_object = file.suffix == ".json" and "\n" not in text
+    if not (text.startswith("[") or is_one_object):
+        return read_json_lines(file)
+    value = read_json(file)
+    if isinstance(value, dict) and "steps" not in map(column_key, value):
+        lists = [v for v in value.values() if isinstance(v, list) and v and isinstance(v[0], dict)]
+        if len(lists) == 1:
+            shared = {name: item for name, item in value.items() if column_key(name) == "scenario"}
+            value = [shared | item if isinstance(item, dict) else item for item in lists[0]]
+    return [(None, item) for item in value] if isinstance(value, list) else [(1, value)]
 
 
 def _check_size(file: SourceFile, text: str) -> None:
@@ -76,8 +95,11 @@ def _too_deep(text: str) -> bool:
     return False
 
 
-def _cell(value: object) -> Cell:
+def to_cell(value: object, *, lists: bool = False) -> Cell:
+    """With `lists`, a list or an object stays JSON, as it would in a cell of a CSV file."""
     if isinstance(value, list | dict):
+        if lists:
+            return json.dumps(value)
         return Unusable("must be text or a number, not a list or an object")
     # Data frames write a missing value as NaN, the one value that differs from itself.
     return "" if value is None or value != value else unify_line_ends(str(value))

@@ -14,15 +14,30 @@ _WHOLE_NUMBER = re.compile(r"\+?\d+([.,]00?)?|\d([.,]\d+)?[eE]\+?0?\d")
 _ZERO_FRACTION = re.compile(r"([0-9]+)[.,]00?")
 _CONTROLS = re.compile("[\x00-\x08\x0b-\x1f\x7f\ufffe\uffff]")
 _SURROGATES = re.compile("[\ud800-\udfff]")
+# Excel translates the names of its errors: #NAME? is #NOM? in French.
+_SPREADSHEET_ERROR = re.compile(r"#[¿¡]?[A-ZÄÖÜ/0_]{3,12}[?!]|#N/[ABD]|#NV|Err:5[0-9]{2}")
 _INVISIBLE = re.compile("[\u200b\u2060\ufeff]")
 
 
 @dataclass(frozen=True, slots=True)
 class Unusable:
-    """A cell that is no text. It is an error only if a reader needs that cell."""
+    """A cell that is no text. It is an error only if a reader needs that cell.
+
+    `stand_in` is written for it where a table is shown, or saved as text.
+    """
 
     cause: str
+    stand_in: str = ""
 
+
+DATE = Unusable(
+    "was turned into a date by the spreadsheet; format the column as text and type it again", "#DATE!"
+)
+NO_VALUE = Unusable(
+    "holds a formula with no stored value; open the workbook in a spreadsheet program and save it again",
+    "#FORMULA!",
+)
+_BY_STAND_IN = {cell.stand_in: cell for cell in (DATE, NO_VALUE)}
 
 Cell = str | Unusable
 
@@ -41,8 +56,11 @@ class Record:
     def has(self, column: str) -> bool:
         return column_key(column) in self.cells
 
-    def optional(self, column: str, *, limit: int = MAX_STEP_LENGTH) -> str:
-        """The cell's text, trimmed and with plain spaces; empty if there is none."""
+    def optional(self, column: str, *, limit: int = MAX_STEP_LENGTH, verbatim: bool = False) -> str:
+        """The cell's text, trimmed and with plain spaces; empty if there is none.
+
+        A spreadsheet's error, such as #NAME?, is text only with `verbatim`.
+        """
         cell = self.cells.get(column_key(column), "")
         if isinstance(cell, Unusable):
             raise self.error(f"{column} {cell.cause}")
@@ -51,12 +69,14 @@ class Record:
                 raise self.error(f"{column} holds half of a Unicode character; save the file as UTF-8")
             cell = without_controls(cell).replace("\xa0", " ")
         text = cell.strip()
+        if is_spreadsheet_error(text) and not verbatim:
+            raise self.error(f"{column} {_BY_STAND_IN.get(text, spreadsheet_error(text)).cause}")
         if len(text) > limit:
             raise self.error(f"{column} has {len(text):,} characters, and the limit is {limit:,}")
         return text
 
-    def text(self, column: str, *, limit: int = MAX_STEP_LENGTH) -> str:
-        if text := self.optional(column, limit=limit):
+    def text(self, column: str, *, limit: int = MAX_STEP_LENGTH, verbatim: bool = False) -> str:
+        if text := self.optional(column, limit=limit, verbatim=verbatim):
             return text
         raise self.error(f"{column} is empty; fill it in")
 
@@ -74,7 +94,19 @@ class Record:
         return number
 
 
-@lru_cache(maxsize=1024)
+def is_spreadsheet_error(text: str) -> bool:
+    return bool(_SPREADSHEET_ERROR.fullmatch(text))
+
+
+def spreadsheet_error(text: str) -> Unusable:
+    return Unusable(
+        f"holds the spreadsheet error {text}: a formula failed, or text that starts with -, + or = was "
+        "taken for one; format the column as text and type it again",
+        text,
+    )
+
+
+@lru_cache(maxsize=4096)
 def column_key(heading: str) -> str:
     """`Source ESD`, `source_esd` and `sourceEsd` are one column."""
     return "".join(filter(str.isalnum, heading[:MAX_NAME_LENGTH].casefold()))

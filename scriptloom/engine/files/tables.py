@@ -1,6 +1,7 @@
 """Tables from CSV, TSV, .xlsx and JSON Lines. A table is found by the columns that its reader needs."""
 
 import csv
+import re
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
@@ -20,15 +21,17 @@ Columns = Sequence[str]
 
 TABLE_SUFFIXES = (".csv", ".tsv", ".tab", ".xlsx", ".xlsm", ".jsonl", ".ndjson", ".json")
 
-_DELIMITERS = ",;\t|"
-_TITLE_LINES = 50
+DELIMITERS = ",;\t|"
+TITLE_LINES = 50
+_JSON_START = re.compile(r'\s*(\[\s*)?\{\s*"')
 _TWICE = Unusable("heads two columns; remove or rename one")
 
 
 class MissingColumnsError(InputError):
-    """No row is the header. `found` counts the needed columns in the row that came closest."""
+    """No row is the header. `found` counts the columns of `layout` in the row that came closest."""
 
     found = 0
+    layout: Columns = ()
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,9 +55,13 @@ def read_table(file: SourceFile, *layouts: Columns) -> Table:
     if is_archive(file):
         return _workbook_table(file, layouts)
     text = read_text(file)
-    if file.suffix in (".jsonl", ".ndjson", ".json") or (file.suffix != ".txt" and text.lstrip()[:2] == '{"'):
+    if is_json(file, text):
         return _json_table(file, layouts)
     return _delimited_table(file, text.split("\n"), layouts)
+
+
+def is_json(file: SourceFile, text: str) -> bool:
+    return file.suffix in (".jsonl", ".ndjson", ".json") or bool(_JSON_START.match(text))
 
 
 def _json_table(file: SourceFile, layouts: Sequence[Columns]) -> Table:
@@ -66,17 +73,20 @@ def _json_table(file: SourceFile, layouts: Sequence[Columns]) -> Table:
     if layout is None:
         nearest = max(layouts, key=lambda columns: sum(map(first.has, columns)))
         missing = " or ".join(repr(column) for column in nearest if not first.has(column))
-        raise first.error(f"the object has no key {missing}; it needs {', '.join(nearest)}")
+        cause = f"the object has no key {missing}; it needs {', '.join(nearest)}"
+        error = MissingColumnsError(cause, file=first.file, line=first.line)
+        error.found, error.layout = sum(map(first.has, nearest)), nearest
+        raise error
     return Table(layout, tuple(first.cells), chain([first], records))
 
 
 def _delimited_table(file: SourceFile, lines: list[str], layouts: Sequence[Columns]) -> Table:
     # Each line is tried alone, so that a stray quote in a title cannot swallow the header.
     seen: list[Line] = []
-    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(_DELIMITERS + " "))
-    for number, line in islice(filled, _TITLE_LINES):
+    filled = ((number, line) for number, line in enumerate(lines, 1) if line.strip(DELIMITERS + " "))
+    for number, line in islice(filled, TITLE_LINES):
         _check_length(file, len(line), number)
-        for delimiter in sorted(_DELIMITERS, key=line.count, reverse=True):
+        for delimiter in sorted(DELIMITERS, key=line.count, reverse=True):
             with suppress(csv.Error):
                 header: Line = (
                     number,
@@ -86,13 +96,13 @@ def _delimited_table(file: SourceFile, lines: list[str], layouts: Sequence[Colum
                 if layout := _fitting_layout(header, layouts):
                     # In a table of one column, nobody thinks of quoting commas.
                     delimiter = delimiter if len(header[1]) > 1 else "\x1f"
-                    rows = _delimited_rows(file, lines, number, delimiter)
+                    rows = delimited_rows(file, lines, number, delimiter)
                     return Table(layout, _headings(header), _records(file.name, header, rows, delimiter))
                 seen.append(header)
     raise _missing_columns(file.name, seen, layouts)
 
 
-def _delimited_rows(file: SourceFile, lines: list[str], header_line: int, delimiter: str) -> Iterator[Line]:
+def delimited_rows(file: SourceFile, lines: list[str], header_line: int, delimiter: str) -> Iterator[Line]:
     start, length = header_line + 1, 0
 
     def feed() -> Iterator[str]:
@@ -121,20 +131,20 @@ def _workbook_table(file: SourceFile, layouts: Sequence[Columns]) -> Table:
     sheets = read_sheets(file)
     if not any(sheets.values()):
         raise file.error("the workbook is empty", 1)
-    tops = [row for rows in sheets.values() for row in rows[:_TITLE_LINES]]
+    tops = [row for rows in sheets.values() for row in rows[:TITLE_LINES]]
     layout = next(filter(None, (_fitting_layout(row, layouts) for row in tops)), None)
     if layout is None:
         raise _missing_columns(file.name, tops, layouts)
     tables: list[Table] = []
     for title, rows in sheets.items():
         place = f"{file.name}, sheet {quoted(title)}" if len(sheets) > 1 else file.name
-        for index, header in enumerate(rows[:_TITLE_LINES]):
+        for index, header in enumerate(rows[:TITLE_LINES]):
             if _fitting_layout(header, [layout]):
                 tables.append(Table(layout, _headings(header), _records(place, header, rows[index + 1 :])))
                 break
         else:
             # Notes are passed over, but a sheet with one misspelt heading must not vanish unnoticed.
-            error = _missing_columns(place, rows[:_TITLE_LINES], [layout])
+            error = _missing_columns(place, rows[:TITLE_LINES], [layout])
             if error.found == len(layout) - 1 > 1:
                 raise error
     return Table(layout, tables[0].headings, chain.from_iterable(t.records for t in tables))
@@ -146,18 +156,23 @@ def _records(
     keys = _keys(header)
     doubled = {key: _TWICE for key in keys if key and keys.count(key) > 1}
     for number, cells in rows:
-        if not any(map(_is_filled, cells)):
+        if not any(map(is_filled, cells)):
             continue
         if isinstance(cells[0], str) and column_key(cells[0]) == keys[0] and _keys((number, cells)) == keys:
             continue
-        if delimiter and any(map(_is_filled, cells[len(keys) :])):
-            cause = f"the row has more cells than the header; put quotes around text that holds {delimiter!r}"
-            raise InputError(cause, file=place, line=number)
+        if delimiter:
+            refuse_overflow(place, (number, cells), len(keys), delimiter)
         texts = (unguard(cell) if isinstance(cell, str) else cell for cell in cells)
         yield Record(place, number, dict(zip(keys, texts, strict=False)) | doubled)
 
 
-def _is_filled(cell: Cell) -> bool:
+def refuse_overflow(place: str, row: Line, width: int, delimiter: str) -> None:
+    if any(map(is_filled, row[1][width:])):
+        cause = f"the row has more cells than the header; put quotes around text that holds {delimiter!r}"
+        raise InputError(cause, file=place, line=row[0])
+
+
+def is_filled(cell: Cell) -> bool:
     return not isinstance(cell, str) or bool(cell.strip())
 
 
@@ -191,7 +206,7 @@ def _missing_columns(
     else:
         cause = f"the header has no column {' or '.join(map(repr, missing))}; it needs {needed}"
     error = MissingColumnsError(cause, file=place, line=line)
-    error.found = len(layout) - len(missing)
+    error.found, error.layout = len(layout) - len(missing), layout
     return error
 
 

@@ -41,8 +41,8 @@ def load(
     return values
 
 
-def load_scenarios(esds: Input[Scenario]) -> list[Scenario]:
-    scenarios = load(esds, Scenario, formats.read_esds)
+def load_scenarios(esds: Input[Scenario], columns: formats.Columns | None = None) -> list[Scenario]:
+    scenarios = load(esds, Scenario, lambda files: formats.read_esds(files, columns))
     if not scenarios:
         raise InputError("no ESDs were given")
     for name, count in Counter(scenario.name for scenario in scenarios).items():

@@ -7,6 +7,7 @@ from scriptloom.engine.scripts.formats.answers import (
     questions_to_csv,
     read_answers,
 )
+from scriptloom.engine.scripts.formats.columns import Columns
 from scriptloom.engine.scripts.formats.corrections import (
     corrections_from_dict,
     corrections_to_dict,
@@ -28,6 +29,7 @@ from scriptloom.engine.scripts.formats.scripts import (
 )
 
 __all__ = [
+    "Columns",
     "Kind",
     "Reading",
     "answers_to_crowd_kit",

@@ -1,15 +1,15 @@
 """Questions and answers, in and out."""
 
 import json
-import re
 from collections.abc import Iterable, Mapping, Sequence
 
+from scriptloom.engine.files.batch_results import MTURK_COLUMNS, read_batch_results
 from scriptloom.engine.files.csv_output import write_csv
-from scriptloom.engine.files.records import Record, quoted, whole_number
+from scriptloom.engine.files.records import Record, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import read_table
-from scriptloom.engine.scripts.answers.choices import NONE
-from scriptloom.engine.scripts.formats import descript
+from scriptloom.engine.scripts.formats import descript, mturk
+from scriptloom.engine.scripts.formats.choice_cells import read_choice
 from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.values import Answer, Question, Scenario
 
@@ -17,31 +17,21 @@ QUESTION_COLUMNS = ("scenario", "source_esd", "source_step", "target_esd")
 COLUMNS = (*QUESTION_COLUMNS, "worker", "answer")
 LAYOUTS = (COLUMNS, descript.MAIN_COLUMNS, descript.PILOT_COLUMNS)
 
-_GAP = re.compile(r"(before|after)[_ ]([0-9]{1,6})|(between)[_ ]([0-9]{1,6})(?:_| and | )([0-9]{1,6})")
-
 
 def read_answers(files: Iterable[SourceFile]) -> Reading[list[Answer]]:
     """Every row of the files, in order, so that a worker's last answer to a question can count."""
-    answers = []
+    answers, warnings = [], list[str]()
     for file in files:
-        table = read_table(file, *LAYOUTS)
-        answers += [_answer(record, table.layout) for record in table.records]
-    return Reading(answers)
-
-
-def read_choice(record: Record, column: str) -> str:
-    """An answer in its one spelling: `3`, `between_3_4`, `before_1`, `after_9` or `none`."""
-    text = record.text(column)
-    if (number := whole_number(text)) is not None:
-        return str(number)
-    if text.lower() in (NONE, "nolinkingpossible"):
-        return NONE
-    if gap := _GAP.fullmatch(text.lower()):
-        kind, *numbers = filter(None, gap.groups())
-        return "_".join([kind, *(str(int(number)) for number in numbers)])
-    raise record.error(
-        f"{column} must be a step number, between_3_4, before_1, after_9 or none, not {quoted(text)}"
-    )
+        table = read_table(file, *LAYOUTS, MTURK_COLUMNS)
+        if table.layout == MTURK_COLUMNS:
+            results = read_batch_results(file)
+            columns = {role: mturk.likely_column(results, role) for role in mturk.ANSWER_ROLES}
+            reading = mturk.mturk_answers(results, columns)
+            answers += reading.value
+            warnings += reading.warnings
+        else:
+            answers += [_answer(record, table.layout) for record in table.records]
+    return Reading(answers, tuple(warnings))
 
 
 def known_answers(answers: Iterable[Answer], scenarios: Iterable[Scenario]) -> Reading[list[Answer]]:

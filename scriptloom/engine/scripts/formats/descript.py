@@ -15,7 +15,10 @@ from scriptloom.engine.scripts.values import Question, Scenario
 MAIN_COLUMNS = ("workerId", "lhs_script", "rhs_script", "lhs_item", "result")
 PILOT_COLUMNS = (*MAIN_COLUMNS[:4], "rhs_item", "before_item", "after_item", "noLinkingPossible")
 
-_SUFFIXES = re.compile(r"(\.(new|pilot|csv|xml|txt|text|md)|_(GOOD|filtered|flitered))+$", re.IGNORECASE)
+_SUFFIXES = re.compile(
+    r"(\.(new|pilot|csv|xml|txt|text|md|markdown|docx|tsv|xlsx|jsonl?|ndjson)|_(GOOD|filtered|flitered))+$",
+    re.IGNORECASE,
+)
 _OUTSIDE = re.compile("other_|unrelev|relnscrev", re.IGNORECASE)
 _SOURCE_AND_ID = re.compile(r"([0-9]+)-([0-9]+)")
 

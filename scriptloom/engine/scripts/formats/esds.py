@@ -1,6 +1,7 @@
-"""ESDs from tables, corpus XML and plain text, and to CSV."""
+"""ESDs from tables, corpus XML and lists, and to CSV."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from dataclasses import replace
 from itertools import pairwise
 from pathlib import PurePath
 
@@ -11,27 +12,53 @@ from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import MissingColumnsError, read_table
 from scriptloom.engine.files.xml_files import Element, is_xml, read_xml
 from scriptloom.engine.scripts.formats import descript
+from scriptloom.engine.scripts.formats.column_guesses import guess_columns
+from scriptloom.engine.scripts.formats.columns import Columns, ColumnsNeededError, has_steps
+from scriptloom.engine.scripts.formats.esd_tables import (
+    EsdFile,
+    StepRow,
+    complete_columns,
+    from_responses,
+    from_step_rows,
+)
 from scriptloom.engine.scripts.formats.joined_scenarios import join_scenarios
-from scriptloom.engine.scripts.formats.plain_text import plain_text_esds
+from scriptloom.engine.scripts.formats.lists import list_esds
 from scriptloom.engine.scripts.formats.read_result import Reading
+from scriptloom.engine.scripts.formats.responses import Responses, read_responses
+from scriptloom.engine.scripts.formats.step_text import Tidier
 from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 COLUMNS = ("scenario", "esd", "step", "text")
 
-_PLAIN_SUFFIXES = ("", ".txt", ".text", ".md")
 
-
-def read_esds(files: Iterable[SourceFile]) -> Reading[list[Scenario]]:
+def read_esds(files: Iterable[SourceFile], columns: Columns | None = None) -> Reading[list[Scenario]]:
     """The scenarios of all the files, in order of first mention. Files of one scenario are joined."""
+    given = columns or Columns()
     parts, warnings = [], list[str]()
     for file in files:
-        reading = _read_file(file)
-        if not any(scenario.esds for scenario in reading.value):
-            raise file.error("the file has no steps", 1)
-        parts += [(PurePath(file.name).stem, scenario) for scenario in reading.value]
-        warnings += reading.warnings
+        read = read_esd_file(file, lambda table: _fitting(table, given), verbatim=given.verbatim)
+        parts += [(PurePath(file.name).stem, scenario) for scenario in read.scenarios]
+        warnings += read.warnings
     joined = join_scenarios(parts)
     return Reading(joined.value, (*warnings, *joined.warnings))
+
+
+def read_esd_file(
+    file: SourceFile, choose: Callable[[Responses], Columns], *, verbatim: bool = False
+) -> EsdFile:
+    """`choose` gives the columns of a table with headings of its own, or raises `ColumnsNeededError`."""
+    tidier = Tidier(verbatim=verbatim)
+    read = _read_file(file, choose, tidier)
+    read.scenarios = [scenario for scenario in read.scenarios if scenario.esds]
+    if not read.scenarios:
+        raise file.error("the file has no steps", 1)
+    read.warnings += tidier.warnings(file.name)
+    return read
+
+
+def is_word_file(file: SourceFile) -> bool:
+    # An archive lists its parts' names uncompressed.
+    return is_archive(file) and (file.suffix == ".docx" or b"word/document" in file.content)
 
 
 def esds_to_csv(scenarios: Iterable[Scenario]) -> str:
@@ -41,49 +68,42 @@ def esds_to_csv(scenarios: Iterable[Scenario]) -> str:
     return write_csv(COLUMNS, rows)
 
 
-def is_plain_text(file: SourceFile, error: MissingColumnsError) -> bool:
-    """Whether a file without a header is meant as plain text. Excel saves tables as .txt too."""
-    return file.suffix in _PLAIN_SUFFIXES and error.found < 2 and not is_archive(file)
-
-
-def _read_file(file: SourceFile) -> Reading[list[Scenario]]:
-    if is_xml(file):
-        return _from_xml(file, read_xml(file))
+def _fitting(table: Responses, given: Columns) -> Columns:
+    """One choice serves all files of a command, so it is not forced on one whose own headings say enough."""
     try:
-        table = read_table(file, COLUMNS)
-    except MissingColumnsError as error:
-        if not is_plain_text(file, error):
-            raise
-    else:
-        return Reading(_from_records(table.records))
-    reading = plain_text_esds(file)
-    return Reading([Scenario(descript.scenario_of(file), tuple(reading.value))], reading.warnings)
+        return complete_columns(table, given)
+    except ColumnsNeededError:
+        if given.steps and guess_columns(table)[1] and not has_steps(table.grid, given):
+            return complete_columns(table, Columns())
+        raise
 
 
-def _from_records(records: Iterable[Record]) -> list[Scenario]:
-    scenarios: dict[str, dict[str, dict[int, tuple[str, int | None]]]] = {}
+def _read_file(file: SourceFile, choose: Callable[[Responses], Columns], tidier: Tidier) -> EsdFile:
+    if is_xml(file):
+        return _from_xml(file, read_xml(file), tidier)
+    if not is_word_file(file):
+        try:
+            table = read_table(file, COLUMNS)
+        except MissingColumnsError as error:
+            responses = read_responses(file)
+            if responses.grid.tabular:
+                is_near = error.found == len(COLUMNS) - 1
+                responses = replace(responses, problem=error.cause if is_near else "")
+                return from_responses(responses, choose(responses), tidier)
+        else:
+            return from_step_rows(_step_rows(table.records, tidier), tidier, file.name)
+    reading = list_esds(file, tidier)
+    scenario = Scenario(descript.scenario_of(file), tuple(reading.value))
+    return EsdFile([scenario], list(reading.warnings), is_list=True)
+
+
+def _step_rows(records: Iterable[Record], tidier: Tidier) -> Iterator[StepRow]:
     for record in records:
-        scenario, esd = record.name("scenario"), record.name("esd")
-        number, text = record.number("step"), record.text("text")
-        steps = scenarios.setdefault(scenario, {}).setdefault(esd, {})
-        earlier, line = steps.setdefault(number, (text, record.line))
-        if earlier != text:
-            raise record.error(
-                f"step {number} of ESD {quoted(esd)} has two texts: {quoted(text)} here and "
-                f"{quoted(earlier)} on line {line}; renumber or remove one"
-            )
-    return [
-        Scenario(
-            name,
-            tuple(
-                Esd(esd, tuple(Step(n, steps[n][0]) for n in sorted(steps))) for esd, steps in esds.items()
-            ),
-        )
-        for name, esds in scenarios.items()
-    ]
+        scenario, esd, number = record.name("scenario"), record.name("esd"), record.number("step")
+        yield StepRow(record, scenario, esd, number, record.text("text", verbatim=tidier.verbatim))
 
 
-def _from_xml(file: SourceFile, root: Element) -> Reading[list[Scenario]]:
+def _from_xml(file: SourceFile, root: Element, tidier: Tidier) -> EsdFile:
     if root.children and root.children[0].tag == "label":
         raise root.children[0].record.error("this file holds gold events, not ESDs")
     esds: dict[str, Esd] = {}
@@ -102,8 +122,9 @@ def _from_xml(file: SourceFile, root: Element) -> Reading[list[Scenario]]:
                 f"{place} repeats a slot or has one out of order; its steps were renumbered from 1"
             )
             steps = [Step(number, step.text) for number, step in enumerate(steps, 1)]
-        esds[name] = Esd(name, tuple(steps))
-    return Reading([Scenario(descript.scenario_of(file, root), tuple(esds.values()))], tuple(warnings))
+        esds[name] = Esd(name, tidier.numbered(steps))
+    kept = tuple(esd for esd in esds.values() if esd.steps)
+    return EsdFile([Scenario(descript.scenario_of(file, root), kept)], warnings)
 
 
 def _step(item: Element) -> Step:

@@ -1,5 +1,6 @@
 """Joining the scenarios of several files."""
 
+import unicodedata
 from collections.abc import Container, Iterable
 from dataclasses import replace
 
@@ -31,11 +32,33 @@ def join_scenarios(parts: Iterable[tuple[str, Scenario]]) -> Reading[list[Scenar
             )
     spellings: dict[str, str] = {}
     for name in joined:
-        if (first := spellings.setdefault(name.casefold(), name)) != name:
+        if (first := spellings.setdefault(loose_spelling(name), name)) != name:
             warnings.append(
                 f"{quoted(first)} and {quoted(name)} are two scenarios; spell them alike to join them"
             )
+    for name, esds in joined.items():
+        warnings += look_alike_ids(name, esds)
     return Reading([Scenario(name, tuple(esds.values())) for name, esds in joined.items()], tuple(warnings))
+
+
+def loose_spelling(name: str) -> str:
+    """Blind to letter case, a final stop and full-width letters."""
+    return unicodedata.normalize("NFKC", name).casefold().rstrip(".。 ")
+
+
+def look_alike_ids(scenario: str, ids: Iterable[str], *, earlier: Iterable[str] = ()) -> list[str]:
+    """A warning, if any of the ids is probably another of them, or an earlier one, mistyped."""
+    spellings = {loose_spelling(name): name for name in earlier}
+    pairs = [
+        (first, name) for name in ids if (first := spellings.setdefault(loose_spelling(name), name)) != name
+    ]
+    if not pairs:
+        return []
+    more = f" (and {counted(len(pairs) - 1, 'more such pair')})" if pairs[1:] else ""
+    return [
+        f"in {quoted(scenario)}, the ids {quoted(pairs[0][0])} and {quoted(pairs[0][1])} make two ESDs"
+        f"{more}; if they are one, spell them alike"
+    ]
 
 
 def free_id(esd: str, prefix: str, taken: Container[str]) -> str:

@@ -1,37 +1,53 @@
-"""ESDs and answers from MTurk's batch results, by a mapping of their columns."""
+"""The roles of the columns in MTurk's batch results, and the answers in them."""
 
 from collections.abc import Mapping
 
 from scriptloom.engine.files.batch_results import BatchResults
-from scriptloom.engine.files.limits import MAX_ROW_LENGTH
-from scriptloom.engine.files.records import Record, clean_name, quoted
-from scriptloom.engine.scripts.formats.answers import read_choice
-from scriptloom.engine.scripts.formats.plain_text import without_marker
+from scriptloom.engine.files.records import clean_name, column_key, quoted
+from scriptloom.engine.scripts.formats.choice_cells import read_choice
+from scriptloom.engine.scripts.formats.columns import Columns
 from scriptloom.engine.scripts.formats.read_result import Reading, counted
-from scriptloom.engine.scripts.values import Answer, Esd, Question, Scenario, Step
+from scriptloom.engine.scripts.values import Answer, Question
 
 ESD_ROLES = ("scenario", "steps")
 ANSWER_ROLES = ("scenario", "source_esd", "source_step", "target_esd", "answer")
 
+# The words that suggest a column for a role, the likeliest first.
+_WORDS = {
+    "scenario": ("scenario", "activity", "task"),
+    "steps": ("answerstep", "answerevent", "answer"),
+    "source_esd": ("sourceesd", "sourceid"),
+    "source_step": ("sourcestep", "sourceslot", "step"),
+    "target_esd": ("targetesd", "target"),
+    "answer": ("answerchoice", "answerresult", "answer"),
+}
 
-def mturk_esds(
-    results: BatchResults, columns: Mapping[str, str], scenario: str = ""
-) -> Reading[list[Scenario]]:
-    """An ESD for each assignment, named by its id. `scenario` serves where no column is mapped to that.
 
-    The steps are a numbered series of columns, or the lines of one column.
-    """
-    mapped = _resolve(results, columns, ESD_ROLES, scenario)
-    if isinstance(mapped.get("scenario"), dict):
+def column_choices(results: BatchResults) -> list[str]:
+    return [*(name for name, members in results.series().items() if len(members) > 1), *results.columns]
+
+
+def likely_column(results: BatchResults, role: str) -> str:
+    names = column_choices(results)
+    return next((name for word in _WORDS[role] for name in names if word in column_key(name)), "")
+
+
+def holds_answers(results: BatchResults) -> bool:
+    return bool(likely_column(results, "source_esd") and likely_column(results, "target_esd"))
+
+
+def rejections(results: BatchResults) -> list[str]:
+    reasons = {"as rejected": results.rejected, "marked under Reject": results.marked}
+    return [f"left out {counted(n, 'assignment')} {reason}" for reason, n in reasons.items() if n]
+
+
+def esd_columns(results: BatchResults, columns: Mapping[str, str], scenario: str = "") -> Columns:
+    """`scenario` serves where no column is mapped to that."""
+    if isinstance(_resolve(results, columns, ESD_ROLES, scenario).get("scenario"), dict):
         raise results.file.error("an assignment is one ESD, so its scenario must be a single column")
-    scenarios: dict[str, list[Esd]] = {}
-    for row in results.rows:
-        if texts := _steps(row, mapped["steps"]):
-            name = row.name(str(mapped["scenario"])) if "scenario" in mapped else clean_name(scenario)
-            steps = tuple(Step(number, text) for number, text in enumerate(texts, 1))
-            scenarios.setdefault(name, []).append(Esd(row.name("AssignmentId"), steps))
-    warnings = _left_out(results, columns["steps"], used=sum(map(len, scenarios.values())))
-    return Reading([Scenario(name, tuple(esds)) for name, esds in scenarios.items()], warnings)
+    if columns.get("scenario"):
+        return Columns(columns["steps"], scenario=columns["scenario"])
+    return Columns(f"{scenario}={columns['steps']}", scenario="")
 
 
 def mturk_answers(
@@ -76,20 +92,10 @@ def _member(results: BatchResults, name: str, found: dict[int, str] | str, numbe
     return found[number]
 
 
-def _steps(row: Record, columns: dict[int, str] | str) -> list[str]:
-    if isinstance(columns, dict):
-        return list(filter(None, map(row.optional, columns.values())))
-    text = row.optional(columns, limit=MAX_ROW_LENGTH)
-    # MTurk joins the boxes of a form that share one name with a bar.
-    lines = text.split("\n" if "\n" in text else "|")
-    checked = (Record(row.file, row.line, {"astep": line}).optional("a step") for line in lines)
-    return list(filter(None, (without_marker(line).text for line in checked)))
-
-
 def _left_out(results: BatchResults, column: str, *, used: int) -> tuple[str, ...]:
     if not used:
         raise results.file.error(f"no assignment that was not rejected has anything in {quoted(column)}")
-    reasons = {"as rejected": results.rejected, f"with nothing in {quoted(column)}": len(results.rows) - used}
-    return tuple(
-        f"Left out {counted(count, 'assignment')} {reason}." for reason, count in reasons.items() if count
-    )
+    warnings = rejections(results)
+    if empty := len(results.rows) - used:
+        warnings.append(f"left out {counted(empty, 'assignment')} with nothing in {quoted(column)}")
+    return tuple(f"{results.file.name}: {warning}" for warning in warnings)

@@ -2,7 +2,8 @@ import pytest
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.batch_results import read_batch_results
-from scriptloom.engine.scripts.formats.mturk import mturk_answers, mturk_esds
+from scriptloom.engine.scripts.formats import Columns, detect_kind, read_answers, read_esds
+from scriptloom.engine.scripts.formats.mturk import mturk_answers
 from tests.support.batch_results import results_file
 
 QUESTION = {"Input.from": "a", "Input.step": "2.0", "Input.to": "b"}
@@ -25,25 +26,37 @@ def read(*rows):
         ({"Answer.s": "1. boil, then wait\r\n\r\n2. sip"}, "Answer.s"),
         ({"Answer.s": "boil, then wait|sip||"}, "Answer.s"),
         ({"Answer.taskAnswers": '[{"s1": "boil, then wait", "s2": "sip", "s3": null}]'}, "Answer.s*"),
+        ({"Answer.taskAnswers": '[{"steps": ["1. boil, then wait", "sip", "N/A"]}]'}, ()),
+        ({"Answer.steps": '["boil, then wait", "sip"]', "Answer.comment": "A nice task"}, ()),
     ],
 )
 def test_every_layout_of_steps_gives_the_same_esd(row, column):
-    mapping = {"scenario": "Input.what", "steps": column}
-    [scenario] = mturk_esds(read(row | {"Input.what": "making tea"}), mapping).value
+    [scenario] = read_esds([results_file(row | {"Input.what": "making tea"})], Columns(column)).value
     [esd] = scenario.esds
     assert (scenario.name, esd.id) == ("making tea", "3A1")
     assert [(step.number, step.text) for step in esd.steps] == [(1, "boil, then wait"), (2, "sip")]
 
 
 def test_rejected_and_empty_work_is_counted_and_an_assignments_last_row_holds():
-    rows = [{"Answer.s": "boil"}, {"Answer.s": "{}"}, {"Answer.s": "sip"}]
+    rows = [{"Answer.s": "boil|pour"}, {"Answer.s": "{}"}, {"Answer.s": "sip"}]
     later = {"AssignmentId": "3A3", "AssignmentStatus": "Rejected", "Answer.s": "sip"}
-    reading = mturk_esds(read(*rows, later), {"steps": "Answer.s"}, "tea")
+    reading = read_esds(
+        [results_file(*rows, later, {"Answer.s": "no", "Reject": "Off topic"})], Columns("Answer.s")
+    )
     assert [esd.id for esd in reading.value[0].esds] == ["3A1"]
     assert reading.warnings == (
-        "Left out 1 assignment as rejected.",
-        "Left out 1 assignment with nothing in 'Answer.s'.",
+        "Batch_1_results.csv: left out 1 assignment as rejected",
+        "Batch_1_results.csv: left out 1 assignment marked under Reject",
+        "Batch_1_results.csv: left out 1 row with no steps",
     )
+
+
+def test_a_file_of_answers_is_recognised_by_its_columns():
+    inputs = {"scenario": "tea", "source_esd": "a", "source_step": "1", "target_esd": "b"}
+    file = results_file({f"Input.{name}": cell for name, cell in inputs.items()} | {"Answer.choice": "2"})
+
+    assert detect_kind(file) == "answers"
+    assert [(answer.worker, answer.choice) for answer in read_answers([file]).value] == [("AWORKER1", "2")]
 
 
 def test_answers_come_in_the_order_of_submission_across_a_change_of_clocks():
