@@ -4,7 +4,13 @@ import re
 
 from scriptloom.engine.clauses.values import Span
 
-CITATION = r"\[(?:\d[\d\s,–-]{0,40}|[a-z]|\^\w{1,20}|note \d+|[a-z ]{1,20} needed)\]"
+_BRACKETED_NOTE = r"\[(?:\d[\d\s,–-]{0,40}|[a-z]|\^\w{1,20}|note \d+|[a-z ]{1,20} needed)\]"
+# After a word or a number, raised digits may be a power.
+_RAISED_NOTE = r"(?<=[.,;:!?”\"])(?:[⁰¹²³⁴-⁹]{1,3}(?:[,⁻–-][⁰¹²³⁴-⁹]{1,3})*(?!\w)|\^\([^()]{1,20}\))"
+# A note's number that lost its raised form, as in "closed.12 It".
+_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,–-]\d{1,3})*(?=\s+[A-Z]|$)"
+
+CITATION = f"(?:{_BRACKETED_NOTE}|{_RAISED_NOTE}|{_FLAT_NOTE})"
 LINK_TARGET = r"\]\((?:[^()\s]|\([^()\s]*\))*\)"
 OPENING_TAG = r"<[a-zA-Z][a-zA-Z\d]*(?:\s[^<>]{0,200})?/?>"
 CLOSING_TAG = r"</[a-zA-Z][a-zA-Z\d]*>"

@@ -16,11 +16,8 @@ _LONGEST_WRAPPED_LINE = 130
 _LINE = re.compile(r"[^\r\n]*(?:\r\n|\r|\n|$)")
 _MARKER = re.compile(r"\s*(?:(?:[-*+•]|\d{1,3}[.)]|#{1,6})\s+|\|)")
 _FENCE = re.compile(r"\s*(?:```|~~~)")
-_RAISED_NOTE = r"[⁰¹²³⁴-⁹†‡]+(?:[,⁻–-][⁰¹²³⁴-⁹]+)*|\^\([^()]{1,20}\)"
-# A note's number that lost its raised form, as in "closed.12 It".
-_FLAT_NOTE = r"(?<=[a-z]{4}\.)\d{1,3}(?:[,–-]\d{1,3})*(?=\s+[A-Z])"
 _END = re.compile(
-    rf"(?<![.!?…])([.!?…]+)[\"'”’»)\]*_]*(?: ?{CITATION}|{_RAISED_NOTE}|{_FLAT_NOTE})*"
+    rf"(?<![.!?…])([.!?…]+)[\"'”’»)\]*_]*(?: ?{CITATION}|[†‡])*"
     r"(?=(?:\s+|(?<=[a-z]{2}[.!?])(?=[A-Z][a-z]*[\s,’']))(\S{1,12}))"
 )
 _LAST_WORD = re.compile(r"[\w.]*$")

@@ -13,6 +13,8 @@ from scriptloom import simplify
             "The plan, which <b>the board</b> rejected, was good.",
             "The plan was good. <b>The board</b> rejected the plan.",
         ),
+        ("We met Ada, who sings.²", "We met Ada.² Ada sings."),
+        ("We met Clara, who sings.12", "We met Clara.12 Clara sings."),
         ("Ada, who sells Lego®, sings.", "Ada sings. Ada sells Lego®."),
         ("We sell Lego®, which is dear.", "We sell Lego®. Lego is dear."),
         ("Ada, who works for Yahoo!, sings.", "Ada sings. Ada works for Yahoo!"),
@@ -20,6 +22,13 @@ from scriptloom import simplify
 )
 def test_tags_and_marks_stay_with_their_words(text, simplified):
     assert simplify(text, threshold=0).simplified == simplified
+
+
+@pytest.mark.parametrize("year", ["", " (2004)", " [2004]"])
+def test_cited_authors_are_named_as_they_were(year):
+    result = simplify(f"Quill et al.{year}, who studied tides, found no change.", threshold=0)
+
+    assert result.simplified == f"Quill et al.{year} found no change. Quill et al. studied tides."
 
 
 @pytest.mark.parametrize(

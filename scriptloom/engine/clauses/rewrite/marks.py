@@ -7,7 +7,7 @@ from scriptloom.engine.clauses.punctuation import CITATION, CLOSING_TAG, OPENING
 _TAIL = 200
 _FIRST_WORD = re.compile(rf"(?:{OPENING_TAG})*(\w+)")
 _STOPPED = re.compile(
-    rf"[.!?…](?:[\"'”’»)*_]|{CLOSING_TAG})*"
+    rf"[.!?…](?:[\"'”’»)*_]|{CLOSING_TAG})*{CITATION}?"
     r"(?:\s?\[[^\]]{1,40}\]|\s?[^\w\s.,;:)\]\"'”’%$*_`]+)*$"
 )
 _LAST_SPACE = re.compile(r"\s[\s>]*$")

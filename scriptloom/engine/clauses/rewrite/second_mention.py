@@ -3,6 +3,8 @@
 It is a whole name, a whole definite phrase, or "this" or "these" with the noun and all that describes it.
 """
 
+import re
+
 from scriptloom.engine.clauses.lexicon import is_set_phrase
 from scriptloom.engine.clauses.phrases import PARTITIVES, chunk_at, is_plural
 from scriptloom.engine.clauses.punctuation import is_balanced
@@ -19,12 +21,14 @@ from scriptloom.engine.clauses.rewrite.names import (
 )
 from scriptloom.engine.clauses.rewrite.referent import better_known_as, object_of, true_head
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
-from scriptloom.engine.clauses.values import Analysis, Words, word_at
+from scriptloom.engine.clauses.values import Analysis, Words, index_at, word_at
 from scriptloom.engine.clauses.word_lists import SELECTORS
 
 NO_MENTION = "the antecedent cannot be named a second time"
 
 _SHORT, _LONGEST = 5, 10  # Words, with a hyphenated one counted once.
+# A citation, with or without its year, just before the clause.
+_AUTHORS = re.compile(r"\b(?P<last>et\.? al\.?)(?:,? ?[(\[]?\d{1,4}[a-z]?[)\]]?)?\W*$")
 _SUBJECTS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
 
 
@@ -33,6 +37,8 @@ def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
 
     In a sentence that `goes_first` it is whole, since there is nothing yet for "this" to point to.
     """
+    if authors := _cited_authors(placed):
+        return authors
     # "after which" follows an event, whichever noun ends it.
     if placed.head is None or _follows_event(placed):
         return "this"
@@ -88,6 +94,22 @@ def mention_of(
     if not is_balanced(mention) or len(mention.split()) > _LONGEST:
         raise UnsplittableError(NO_MENTION)
     return mention
+
+
+def _cited_authors(placed: Placed) -> str | None:
+    """The tagger cannot read "Quill et al.", so it is found in the text."""
+    analysis, opening = placed.analysis, placed.opening
+    words = analysis.words
+    cited = _AUTHORS.search(analysis.text, 0, words[opening.start].start)
+    if not cited or not cited.start():
+        return None
+    name = index_at(words, cited.start()) - 1
+    first = name_around(words, name, name + 1)[0]
+    # "the study by Quill et al., which …" is about the study.
+    is_about_them = words[opening.pronoun].lower != "which" if placed.head is None else placed.head >= first
+    if not is_about_them:
+        return None
+    return " ".join(analysis.text[words[first].start : cited.end("last")].split())
 
 
 def _follows_event(placed: Placed) -> bool:

@@ -189,7 +189,10 @@ PARTS = [
     inserted("new"),
     EQUATION,
 ]
+# Nearly all of the file is styles, which are slow to unpack.
 EMPTY = word_body("<w:p/>")
+for part in ("word/styles.xml", "word/stylesWithEffects.xml"):
+    EMPTY = with_part(EMPTY, part, lambda _: b"<styles/>")
 
 
 @settings(max_examples=80, derandomize=True, deadline=None)
