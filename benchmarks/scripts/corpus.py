@@ -2,6 +2,7 @@
 
 import importlib
 import sys
+from collections import Counter
 from functools import cache
 from pathlib import Path
 
@@ -63,8 +64,8 @@ class Corpus:
 
         return answer
 
-    def score(self, script: Script) -> tuple[float, float]:
-        """B-Cubed F and order F, exactly as `score_scripts.py` gives them."""
+    def score(self, script: Script) -> tuple[float, float, Counter]:
+        """B-Cubed F, order F and the counts for flexible F, exactly as `score_scripts.py` gives them."""
         keys = {
             self._descript.Step(*one.key): one.text for event in script.events for one in event.descriptions
         }

@@ -15,14 +15,28 @@ from scriptloom.engine.scripts.values import Answer, Script
 
 RELATIONS = ("paraphrase", "precedes", "any order")
 MIN_ORDER_SUPPORT = 3
+MIN_FLEXIBLE_SUPPORT = 6
+# The share of ESDs that have two gold events the rarer way round.
+FLEXIBLE_FROM, FIXED_UP_TO = 0.25, 0.1
 
 
 def measure(corpus: Corpus, script: Script, answers: Sequence[Answer]) -> dict[str, float]:
     b_cubed, order = _quick_scores(corpus, script)
-    if not answers and not np.allclose((b_cubed, order), corpus.score(script)):
-        raise SystemExit(f"the quick scores of {script.scenario} are not those of score_scripts.py")
+    flexible = _flexible_counts(corpus, script)
+    if not answers:
+        *scores, counts = corpus.score(script)
+        hits = counts[True, True]
+        expected = (*scores, hits, hits + counts[False, True], hits + counts[True, False])
+        if not np.allclose((b_cubed, order, *flexible.values()), expected):
+            raise SystemExit(f"the quick scores of {script.scenario} are not those of score_scripts.py")
     read = {(answer.question.source_esd, answer.question.target_esd) for answer in answers}
-    return {"b_cubed": b_cubed, "order": order, "pairs_read": len(read), **_pair_scores(corpus, script)}
+    return {
+        "b_cubed": b_cubed,
+        "order": order,
+        "pairs_read": len(read),
+        **flexible,
+        **_pair_scores(corpus, script),
+    }
 
 
 def confidence_outcomes(script: Script, example: Example) -> list[tuple[float, bool]]:
@@ -54,6 +68,21 @@ def _quick_scores(corpus: Corpus, script: Script) -> tuple[float, float]:
     holds = (forward > forward.T)[judged]
     said = _relations([ids[key] for key in gold], Order(script.precedes, ()))[1][judged]
     return grouping_score(ids, gold).f, float(2 * (holds & said).sum() / (holds.sum() + said.sum()))
+
+
+def _flexible_counts(corpus: Corpus, script: Script) -> dict[str, int]:
+    """Pairs of steps whose gold events are clearly flexible or clearly fixed, as in `score_scripts.py`."""
+    gold, sequences, across = _gold(corpus, script.scenario)
+    ids, events = event_ids(script), list(gold.values())
+    firsts = [list(dict.fromkeys(sequence)) for sequence in sequences]
+    forward = order_counts(firsts, max(events) + 1)[np.ix_(events, events)]
+    support = forward + forward.T
+    rarer = np.minimum(forward, forward.T) / np.maximum(support, 1)
+    holds = rarer >= FLEXIBLE_FROM
+    judged = np.triu(across) & (support >= MIN_FLEXIBLE_SUPPORT) & (holds | (rarer <= FIXED_UP_TO))
+    said = _relations([ids[key] for key in gold], Order((), script.flexible))[2]
+    pairs = {"hits": holds & said, "said": said, "true": holds}
+    return {f"flexible {name}": int((some & judged).sum()) for name, some in pairs.items()}
 
 
 def _pair_scores(corpus: Corpus, script: Script) -> dict[str, float]:

@@ -88,9 +88,15 @@ class Report:
         for curve, label in CURVES.items():
             orders = [self.mean(f"{curve} {budget}", "order") for budget in (0, *BUDGETS)]
             read = [f"{self.by_scenario(f'{curve} {budget}', 'pairs_read').mean():.0f}" for budget in BUDGETS]
-            rows.append([label, *orders, ", ".join(read)])
-        header = ["", "Order F, no answers", *map(str, BUDGETS), "Distinct pairs of ESDs read"]
+            flexible = [self._flexible_f(f"{curve} {budget}") for budget in (0, *BUDGETS)]
+            rows.append([label, *orders, ", ".join(flexible), ", ".join(read)])
+        header = ["", "Order F, no answers", *map(str, BUDGETS), "Flexible F", "Distinct pairs of ESDs read"]
         return table(header, rows)
+
+    def _flexible_f(self, trial: str) -> str:
+        """Pooled over the scenarios, since some have few flexible pairs."""
+        hits, said, true = (self.by_scenario(trial, f"flexible {n}").sum() for n in ("hits", "said", "true"))
+        return f"{2 * hits / (said + true or 1):.3f}"
 
     def _pairs(self) -> str:
         trials = {

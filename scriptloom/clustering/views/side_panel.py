@@ -65,7 +65,7 @@ def panel_for(query: QueryDict, scenario: Scenario, linked: LinkedScript) -> Pan
 
 
 def _event_panel(linked: LinkedScript, event: Event) -> Panel:
-    groups = [group for group in linked.script.any_order if event.id in group]
+    groups = [group for group in (*linked.script.any_order, *linked.script.flexible) if event.id in group]
     free = {other for group in groups for other in group} - {event.id}
     return {
         **_about(linked, event),

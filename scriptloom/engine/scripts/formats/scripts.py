@@ -2,6 +2,7 @@
 
 import json
 from collections.abc import Iterable, Iterator
+from itertools import combinations
 from typing import Any
 
 from scriptloom.engine.errors import InputError
@@ -98,6 +99,10 @@ def _text_lines(script: Script) -> Iterator[str]:
     if groups:
         yield ""
         yield f"  In any order: {'; '.join(', '.join(group) for group in groups)}"
+    tied = {pair for group in script.any_order for pair in combinations(sorted(group), 2)}
+    if pairs := [f"{a} and {b}" for a, b in script.flexible if {a, b} <= shown and (a, b) not in tied]:
+        yield ""
+        yield f"  In either order: {'; '.join(pairs)}"
     if rare:
         yield ""
         yield f"  Rare: {' | '.join(clean_name(event.label) for event in rare)}"
