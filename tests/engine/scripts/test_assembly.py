@@ -1,8 +1,8 @@
 import pytest
 
-from scriptloom.engine.scripts.assembly import assemble_script
 from scriptloom.engine.scripts.events.labels import choose_labels
-from scriptloom.engine.scripts.values import Description, Esd, Scenario, Step, StepKey
+from scriptloom.engine.scripts.values import Description
+from tests.support.letters import script_of_letters
 
 
 def labels(*events):
@@ -10,19 +10,7 @@ def labels(*events):
 
 
 def rare_labels(*esds):
-    """Each letter is a step, and equal letters are one event."""
-    steps = [tuple(Step(number, letter) for number, letter in enumerate(esd)) for esd in esds]
-    scenario = Scenario("tea", tuple(Esd(str(number), some) for number, some in enumerate(steps)))
-    groups = [
-        {
-            StepKey(esd.id, step.number): 1
-            for esd in scenario.esds
-            for step in esd.steps
-            if step.text == letter
-        }
-        for letter in set("".join(esds))
-    ]
-    return "".join(sorted(event.label for event in assemble_script(scenario, groups).events if event.rare))
+    return "".join(sorted(event.label for event in script_of_letters(*esds).events if event.rare))
 
 
 @pytest.mark.parametrize(
@@ -47,6 +35,18 @@ def test_a_label_is_a_short_typical_step(texts, label):
 def test_the_larger_event_keeps_a_shared_wording():
     found = labels(["add water", "add more water"], ["add water"] * 3, ["add the water"])
     assert found == ["add more water", "add water", "add the water (2)"]
+
+
+@pytest.mark.parametrize("typo", ["add sugr", "add suagr", "add suger", "add add sugar"])
+def test_a_clean_wording_beats_a_shorter_one_with_a_typing_error(typo):
+    assert labels([typo, "add a little white sugar"], ["buy sugar"])[0] == "add a little white sugar"
+
+
+def test_labels_that_differ_only_by_in_and_into_count_as_alike():
+    assert labels(["get in car"] * 3, ["get into car", "get into own car"]) == [
+        "get in car",
+        "get into own car",
+    ]
 
 
 def test_an_event_that_under_a_fifth_of_the_esds_mention_is_rare():

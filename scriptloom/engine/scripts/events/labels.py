@@ -19,6 +19,12 @@ OPENING_BONUS = 0.25
 CUT_COST = 0.2
 # Below this share of the best score, a wording misleads more than a numbered label does.
 FALLBACK_FLOOR = 0.5
+# Shorter words are often one letter from another real word.
+SHORTEST_CHECKED_WORD = 4
+# A word that is used more often than this in a scenario is no typing error.
+MOST_USES_OF_A_TYPO = 3
+# For a word that is used once and looks like a commoner one in another event: it may well be a real word.
+LOOKALIKE_COST = 0.1
 
 WORD = re.compile(r"\w+(?:['’]\w+)?")
 OPENING = re.compile(
@@ -29,6 +35,8 @@ ASIDE = re.compile(r" ?\([^()]*\)")
 # At least two words, up to where a long step goes on to a second action or a reason.
 FIRST_CLAUSE = re.compile(r"(\S+ .+?)(?:[,;.] | (?:and then|then|so|until|while|because|if|when|by) )")
 FILLERS = frozenset({"a", "an", "the", "your", "my", "some", "it", "them", "of", "to", "and", "for", "with"})
+DOUBLED = re.compile(r"\b(\w+) \1\b")
+SAME_WORDS = {"into": "in", "onto": "on"}
 ENDING = re.compile(r"(?<=\w\w\w)(?:ing|ed|es|e|s)$")
 
 
@@ -37,9 +45,11 @@ def choose_labels(events: Sequence[Sequence[Description]], given: dict[int, str]
     labels = dict(given)
     taken = {_content_stems(label) for label in given.values()}
     repeats: Counter[str] = Counter()
+    uses = _word_uses(description for event in events for description in event)
+    lookalikes = {word for word in _outnumbered(uses, uses) if uses[word] == 1}
     for index in sorted(range(len(events)), key=lambda index: -len(events[index])):
         if index not in labels:
-            labels[index] = _first_free(_ranked_wordings(events[index]), taken, repeats)
+            labels[index] = _first_free(_ranked_wordings(events[index], uses, lookalikes), taken, repeats)
             taken.add(_content_stems(labels[index]))
     return [labels[index] for index in range(len(events))]
 
@@ -56,8 +66,13 @@ def _first_free(wordings: list[str], taken: set[frozenset[str]], repeats: Counte
             return numbered
 
 
-def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
-    """The event's wordings that could stand for it, best first: typical of the rest, and short."""
+def _ranked_wordings(
+    descriptions: Sequence[Description], uses: Counter[str], lookalikes: set[str]
+) -> list[str]:
+    """The event's wordings that could stand for it, best first: typical of the rest, short and well spelt.
+
+    `uses` counts the scenario's words, and `lookalikes` holds those that may be typing errors.
+    """
     counts = Counter(_tidy(description.text) for description in descriptions)
     total = counts.total()
     stems_by_wording = {wording: _content_stems(wording) for wording in counts}
@@ -76,11 +91,43 @@ def _ranked_wordings(descriptions: Iterable[Description]) -> list[str]:
         repeated = 1 - 1 / counts[wording]
         merit = overlap + REPEAT_BONUS * repeated + OPENING_BONUS * openings[_first_stem(wording)] / total
         flaws = COST_PER_EXTRA_WORD * extra_words + BARE_WORD_COST * bare + CUT_COST * wording.endswith("…")
-        return merit - flaws
+        return merit - flaws - LOOKALIKE_COST * (not lookalikes.isdisjoint(WORD.findall(wording)))
 
-    scores = {wording: score(wording) for wording in counts}
-    best, *others = sorted(counts, key=lambda wording: (-scores[wording], len(wording), wording))
+    typos = _outnumbered(_word_uses(descriptions), uses)
+    clean = [
+        wording
+        for wording in counts
+        if typos.isdisjoint(WORD.findall(wording)) and not DOUBLED.search(wording)
+    ]
+    scores = {wording: score(wording) for wording in clean or counts}
+    best, *others = sorted(scores, key=lambda wording: (-scores[wording], len(wording), wording))
     return [best, *(wording for wording in others if scores[wording] >= FALLBACK_FLOOR * scores[best])]
+
+
+def _word_uses(descriptions: Iterable[Description]) -> Counter[str]:
+    return Counter(word for description in descriptions for word in WORD.findall(description.text.lower()))
+
+
+def _outnumbered(among: Iterable[str], uses: Counter[str]) -> set[str]:
+    """Seldom used words that are one slip of the finger from a commoner one, and not just a form of it."""
+
+    def variants(word: str) -> set[str]:
+        # Two words share a variant if a letter is missing, added, wrong, or swapped with its neighbour.
+        return {word, *(word[:place] + word[place + 1 :] for place in range(len(word)))}
+
+    commonest: dict[str, str] = {}
+    words = [word for word in among if word.isalpha() and len(word) <= MAX_LENGTH]
+    words.sort(key=lambda word: (-uses[word], word))
+    for word in words:
+        for variant in variants(word):
+            commonest.setdefault(variant, word)
+    return {
+        word
+        for word in words
+        if len(word) >= SHORTEST_CHECKED_WORD and uses[word] <= MOST_USES_OF_A_TYPO
+        for other in map(commonest.__getitem__, variants(word))
+        if uses[other] > uses[word] and word not in {f"{other}s", f"{other}d"} and other != f"{word}s"
+    }
 
 
 def _tidy(text: str) -> str:
@@ -101,5 +148,5 @@ def _first_stem(wording: str) -> str:
 
 def _content_stems(wording: str) -> frozenset[str]:
     """Crude stems of the words that matter, so that "get the pans" and "get a pan" count as one label."""
-    words = (word for word in WORD.findall(wording.lower()) if word not in FILLERS)
+    words = (SAME_WORDS.get(word, word) for word in WORD.findall(wording.lower()) if word not in FILLERS)
     return frozenset(ENDING.sub("", word) for word in words) or frozenset({wording.lower()})
