@@ -19,12 +19,14 @@ from scriptloom.cli.column_options import (
 )
 from scriptloom.cli.streams import plain_warnings, write_result, write_warning
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.picture.detail import Detail
 from scriptloom.engine.scripts.settings import Clustering, Method, Settings, Votes
 from scriptloom.engine.scripts.values import Scenario, Script
 
 Format = Literal["text", "json", "csv", "dot", "svg", "png"]
 DEFAULTS = Settings()
 METHOD = "Method"
+PICTURE = "Picture (dot, svg and png)"
 
 Esds = Annotated[list[Path], Argument(metavar="ESDS", help="Tables, JSON, XML, or lists in text or Word.")]
 Answers = Annotated[list[Path] | None, Option(metavar="FILE", help="Workers' answers. Can be repeated.")]
@@ -58,6 +60,12 @@ def induce(
     output_format: Annotated[
         Format, Option("--format", metavar="FORMAT", help="text, json, csv, dot, svg or png.")
     ] = "text",
+    detail: Annotated[
+        Detail, Option(help="Which events to draw; more and all add rare ones.", rich_help_panel=PICTURE)
+    ] = "main",
+    order_counts: Annotated[
+        bool, Option("--order-counts", help="Show how many ESDs have each order.", rich_help_panel=PICTURE)
+    ] = False,
     method: MethodName = DEFAULTS.method,
     seed: Seed = DEFAULTS.seed,
     votes: VotesUsed = DEFAULTS.votes,
@@ -85,7 +93,7 @@ def induce(
     for script in scripts:
         for message in script.warnings:
             write_warning(f"{script.scenario!r}: {message}")
-    write_result(_formatted(scripts, output_format))
+    write_result(_formatted(scripts, output_format, detail=detail, order_counts=order_counts))
 
 
 @plain_warnings()
@@ -146,7 +154,7 @@ def _chosen(read: list[Scenario], name: str | None) -> list[Scenario]:
     return [scenarios[name]]
 
 
-def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
+def _formatted(scripts: list[Script], output_format: Format, **look: Any) -> str | bytes:
     from scriptloom.engine.scripts import formats
     from scriptloom.engine.scripts.picture import graph
 
@@ -158,8 +166,10 @@ def _formatted(scripts: list[Script], output_format: Format) -> str | bytes:
         case "csv":
             return formats.scripts_to_csv(scripts)
         case "dot":
-            return "\n".join(graph.to_dot(script, slide=True) for script in scripts)
+            return "\n".join(graph.to_dot(script, slide=True, **look) for script in scripts)
         case "svg":
-            return graph.to_svg_sheet(scripts) if scripts[1:] else graph.to_svg(scripts[0], slide=True)
+            if len(scripts) > 1:
+                return graph.to_svg_sheet(scripts, **look)
+            return graph.to_svg(scripts[0], slide=True, **look)
         case "png":
-            return graph.to_png(scripts[0])
+            return graph.to_png(scripts[0], **look)

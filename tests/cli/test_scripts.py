@@ -68,6 +68,13 @@ def test_each_format_is_written(run, name, start):
     assert run(f"induce esds.csv --scenario tea --format {name}")[0].startswith(start)
 
 
+@pytest.mark.parametrize("kind", ["svg", "dot"])
+def test_a_picture_takes_a_level_of_detail_and_order_counts(run, kind):
+    picture = run(f"induce esds.csv --format {kind} --detail all --order-counts")[0]
+    assert "No event is left out." in picture
+    assert "An arrow counts" in picture
+
+
 def test_several_scripts_make_one_svg_file(run):
     sheet = ElementTree.fromstring(run("induce esds.csv --format svg")[0])
     assert [picture.get("aria-label") for picture in sheet] == ["The script of café", "The script of tea"]

@@ -13,7 +13,7 @@ from scriptloom.annotation.models import Question, Scenario
 from scriptloom.clustering.gold import runs_without_gold
 from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
-from scriptloom.clustering.views.picture import picture
+from scriptloom.clustering.views.picture import chosen_look, picture
 from scriptloom.clustering.views.scenario_page import PAGE_SIZE, scenario_view, show
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
@@ -42,7 +42,8 @@ def run(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse
     met = scenario.corrections.filter(created_at__lte=run.frozen_at).exclude(undone_at__lte=run.frozen_at)
     context |= {"corrections": met.count(), "verdicts": len(run.inputs["corrections"]["verdicts"])}
     context["unscored"] = number in runs_without_gold(scenario)
-    return show(request, scenario, "run", "runs", run=run, picture=picture(run.script, {}), **context)
+    drawn = picture(run.script, {}, chosen_look(request))
+    return show(request, scenario, "run", "runs", run=run, picture=drawn, **context)
 
 
 @scenario_view

@@ -17,7 +17,7 @@ from scriptloom.clustering.corrections import built_in_corrections
 from scriptloom.clustering.current_script import corrected_script, current_run
 from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Run
-from scriptloom.clustering.views.picture import picture
+from scriptloom.clustering.views.picture import Look, chosen_look, picture
 from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show
 from scriptloom.clustering.views.side_panel import LinkedScript, panel_for
 from scriptloom.crowd.models.workers import SIMULATED
@@ -41,7 +41,7 @@ def script(request: MemberRequest, scenario: Scenario) -> HttpResponse:
         context["panel"] = panel_for(request.GET, scenario, linked)
         if request.headers.get("X-Part") == "panel":
             return show(request, scenario, "parts/panel", "script", **context)
-        context |= _drawing(scenario, run, linked)
+        context |= _drawing(scenario, run, linked, chosen_look(request))
     return show(request, scenario, "script", "script", **context, **_status(scenario, run), version=version)
 
 
@@ -67,15 +67,16 @@ def recluster(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     return redirect(scenario)
 
 
-def _drawing(scenario: Scenario, run: Run, linked: LinkedScript) -> dict[str, Any]:
-    main = linked.events(rare=False)
+def _drawing(scenario: Scenario, run: Run, linked: LinkedScript, look: Look) -> dict[str, Any]:
+    events = [*linked.events(rare=False), *linked.events(rare=True)]
+    drawn = picture(linked.script, {event.id: f"?event={ref}" for ref, event in events}, look)
+    left_out = {event.id for event in drawn.left_out}
     standing = scenario.corrections.filter(undone_at=None)
     lingering = built_in_corrections(run).exclude(undone_at=None)
     return {
         "script": linked.script,
-        "picture": picture(linked.script, {event.id: f"?event={ref}" for ref, event in main}),
-        "main_count": len(main),
-        "rare": linked.events(rare=True),
+        "picture": drawn,
+        "left_out": [(ref, event) for ref, event in events if event.id in left_out],
         "corrections": standing.select_related("author").order_by("-pk")[:LATEST_CORRECTIONS],
         "lingering": lingering.count(),
     }

@@ -1,6 +1,7 @@
 """The exports of a project or one of its scenarios, by name."""
 
 from collections.abc import Callable
+from functools import partial
 from typing import TypeVar
 
 from scriptloom.annotation.models import Scenario
@@ -8,7 +9,7 @@ from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.exports.tables import Scenarios
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.picture import graph
-from scriptloom.engine.scripts.values import Script
+from scriptloom.engine.scripts.picture.detail import Detail
 from scriptloom.platform.downloads import Download, archive, download, slug
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
@@ -25,16 +26,23 @@ _TABLES: dict[str, Callable[[Scenarios], str]] = {
     "crowd-kit.csv": lambda scenarios: formats.answers_to_crowd_kit(tables.answers_of(scenarios)),
     "answer-log.csv": tables.answer_log,
 }
-_PICTURES: dict[str, Callable[[Script], str | bytes]] = {
-    "script.dot": lambda script: graph.to_dot(script, slide=True),
-    "script.svg": lambda script: graph.to_svg(script, slide=True),
+_PICTURES: dict[str, Callable[..., str | bytes]] = {
+    "script.dot": partial(graph.to_dot, slide=True),
+    "script.svg": partial(graph.to_svg, slide=True),
     "script.png": graph.to_png,
 }
 
 EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip")
 
 
-def export(project: Project, name: str, scenario: Scenario | None = None) -> Download:
+def export(
+    project: Project,
+    name: str,
+    scenario: Scenario | None = None,
+    *,
+    detail: Detail = "main",
+    order_counts: bool = False,
+) -> Download:
     """One of `EXPORTS`. A picture needs a scenario; without one, `esds.xml` is a zip of XML files."""
     scenarios = project.scenarios.filter(pk=scenario.pk) if scenario else project.scenarios.all()
     subject = scenario.name if scenario else project.name
@@ -44,7 +52,7 @@ def export(project: Project, name: str, scenario: Scenario | None = None) -> Dow
         if scenario is None:
             raise RefusedError("A picture shows one script. Choose a scenario first.")
         scripts = _require_any(tables.scripts_of(scenarios), f"“{subject}” has no script yet.")
-        return download(subject, name, _PICTURES[name](scripts[0]))
+        return download(subject, name, _PICTURES[name](scripts[0], detail=detail, order_counts=order_counts))
     if name == "esds.xml":
         esds = _require_any(tables.esds_of(scenarios), f"“{subject}” has no ESDs yet.")
         if scenario:

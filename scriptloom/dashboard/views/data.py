@@ -8,6 +8,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario, Study
 from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.views.picture import look_in
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
 from scriptloom.dashboard.exports.tables import votes_of
@@ -50,8 +51,11 @@ def data(request: MemberRequest, project: Project) -> HttpResponse:
 def export(request: MemberRequest, project: Project, name: str) -> HttpResponse:
     if name not in exports.EXPORTS:
         raise Http404
+    scenario, look = _chosen_scenario(request, project), look_in(request.GET)
     try:
-        return attachment(exports.export(project, name, _chosen_scenario(request, project)))
+        return attachment(
+            exports.export(project, name, scenario, detail=look.detail, order_counts=look.order_counts)
+        )
     except RefusedError as error:
         messages.error(request, str(error))
         return redirect("dashboard:data", project.pk)

@@ -54,10 +54,21 @@ def test_graph_links_main_events_boxes_any_order_and_folds_rare_ones(owner_clien
 
     page = owner_client.get(url("script"))
 
-    picture = page.context["picture"]
+    picture = page.context["picture"].markup
     assert set(re.findall(r'href="\?event=([^"]+)"', picture)) == {ref("a1"), ref("a2")}
     assert ("any order" in picture, "ring mum" in picture) == (True, False)
     assert "1 rare event, left out of the picture ring mum" in words(page)
+    assert "Left out: 1 of 3 events, with 1 of 9 steps." in words(page)
+
+    owner_client.get(url("script"), {"detail": "all", "order_counts": "1"})
+    later = owner_client.get(url("script"))
+
+    assert f'href="?event={ref("d3")}"' in later.context["picture"].markup
+    assert "left out of the picture" not in words(later)
+    assert ": 2 of 4" in words(later)
+    address = re.search(r'href="([^"]*script\.svg[^"]*)"', later.text)[1].replace("&amp;", "&")
+    downloaded = owner_client.get(address).getvalue().decode()
+    assert ("ring mum" in downloaded, ": 2 of 4" in downloaded) == (True, True)
 
 
 def test_step_shows_its_esd_and_the_answers_from_and_to_it(owner_client, scenario, url, ref):
@@ -149,7 +160,10 @@ def test_name_stays_text_and_reaches_the_export(owner_client, scenario, url, ref
     page = owner_client.post(url("correct"), form, follow=True)
     export = owner_client.get(f"/projects/{scenario.project_id}/data/scripts.json")
 
-    assert ("<img src=x>" in page.text, "&lt;img src=x&gt;" in page.context["picture"]) == (False, True)
+    assert ("<img src=x>" in page.text, "&lt;img src=x&gt;" in page.context["picture"].markup) == (
+        False,
+        True,
+    )
     assert '"label": "<img src=x>"' in export.text
 
 

@@ -77,6 +77,23 @@ def order_counts(sequences: Iterable[Sequence[int]], event_count: int) -> NDArra
     return counts
 
 
+def order_apart_from(pairs: Sequence[Pair], unordered: Iterable[Pair]) -> set[Pair]:
+    """The transitive order of `pairs`, taken in turn, less any that would order one of `unordered`."""
+    ids = sorted({event for pair in pairs for event in pair})
+    index = {event: row for row, event in enumerate(ids)}
+    banned = np.zeros((len(ids), len(ids)), dtype=bool)
+    for first, second in unordered:
+        if first in index and second in index:
+            banned[index[first], index[second]] = banned[index[second], index[first]] = True
+    reaches = np.zeros_like(banned)
+    for earlier, later in pairs:
+        if not reaches[index[earlier], index[later]]:
+            trial = reaches.copy()
+            if _add_edge(trial, index[earlier], index[later]) and not (trial & banned).any():
+                reaches = trial
+    return {(ids[earlier], ids[later]) for earlier, later in np.argwhere(reaches).tolist()}
+
+
 def transitive_reduction(precedes: Iterable[Pair]) -> list[Pair]:
     """The pairs of a transitive relation that no third event stands between: the arrows to draw."""
     pairs = sorted(set(precedes))

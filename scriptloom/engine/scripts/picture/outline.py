@@ -1,106 +1,115 @@
-"""What the picture of a script holds: its main events, any-order boxes, arrows and columns."""
+"""What the picture of a script holds: a main line of stages, and the rare events beside each."""
 
-import math
-from collections import defaultdict
-from dataclasses import dataclass
-from itertools import pairwise, product
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from itertools import pairwise
+from statistics import median_low
 
-from scriptloom.engine.scripts.order.precedence import Pair, transitive_reduction
+from scriptloom.engine.scripts.order.flexibility import first_mentions
+from scriptloom.engine.scripts.order.precedence import Pair, order_apart_from, transitive_reduction
+from scriptloom.engine.scripts.picture.detail import Detail, shown_events
 from scriptloom.engine.scripts.values import Event, Script
 
-ROWS_OF_ONE_COLUMN = 6
-# A picture has about the shape of a slide if it has this many times more rows than columns.
-ROWS_PER_COLUMN_COUNT = 2.0
-# An arrow between columns is as bad as a column this many rows too long or too short.
-ROWS_PER_CROSSING = 1.5
 
-# The ids of an any-order box, or of one event.
-Block = tuple[int, ...]
+@dataclass(frozen=True, slots=True)
+class Stage:
+    """One event, or several with no single order. All come after the stages before, and before those after.
+
+    `arrows` are the fixed orders among `events` that no others imply. `rare` events happen about here.
+    """
+
+    events: tuple[Event, ...]
+    arrows: tuple[Pair, ...] = ()
+    rare: tuple[Event, ...] = ()
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """An arrow from or to a box holds for every event in it. No event is in two boxes."""
+    """`links` has a pair for each two stages in a row: the ESDs with that order, and those with both."""
 
-    events: tuple[Event, ...]
-    boxes: tuple[Block, ...]
-    arrows: tuple[tuple[Block, Block], ...]
+    stages: tuple[Stage, ...]
+    links: tuple[tuple[int, int], ...]
 
-
-def outline_script(script: Script) -> Outline:
-    shown = {event.id: event for event in script.events if not event.rare}
-    precedes = {pair for pair in script.precedes if shown.keys() >= set(pair)}
-    boxes = _boxes(script, shown)
-    box_of = {member: box for box in boxes for member in box}
-
-    def widest(earlier: int, later: int) -> tuple[Block, Block]:
-        tails, heads = (box_of.get(earlier, (earlier,)), (earlier,)), (box_of.get(later, (later,)), (later,))
-        return next(ends for ends in product(tails, heads) if precedes.issuperset(product(*ends)))
-
-    arrows = dict.fromkeys(widest(*pair) for pair in transitive_reduction(precedes))
-    return Outline(tuple(shown.values()), tuple(boxes), tuple(arrows))
+    @property
+    def events(self) -> list[Event]:
+        return [event for stage in self.stages for event in (*stage.events, *stage.rare)]
 
 
-def split_into_columns(outline: Outline) -> list[list[int]]:
-    """The events' ids in columns of about equal height, cut where few arrows and no boxes cross."""
-    ids = [event.id for event in outline.events]
-    place = {event: index for index, event in enumerate(ids)}
-    spans = [(place[tail[-1]], place[head[0]]) for tail, head in outline.arrows]
-    heights = _heights(len(ids), [(place[a], place[b]) for ends in outline.arrows for a, b in product(*ends)])
-    count = _column_count(len(ids), heights[-1])
+def outline_script(script: Script, detail: Detail = "main") -> Outline:
+    main, rare = shown_events(script, detail)
+    named = _named_apart([*main, *rare])
+    main, rare = named[: len(main)], named[len(main) :]
+    fixed = _fixed_order(script, {event.id for event in main})
+    groups = _cut_into_stages(main, fixed)
 
-    def cost(cut: int, height: float) -> float:
-        return abs(heights[cut] - height) + ROWS_PER_CROSSING * sum(a < cut <= b for a, b in spans)
-
-    boxed = {cut for box in outline.boxes for cut in range(place[box[0]] + 1, place[box[-1]] + 1)}
-    cuts = [0]
-    for remaining in range(count, 1, -1):
-        height = heights[cuts[-1]] + (heights[-1] - heights[cuts[-1]]) / remaining
-        if costs := [
-            (cost(cut, height), -cut) for cut in range(cuts[-1] + 2, len(ids) - 1) if cut not in boxed
-        ]:
-            cuts.append(-min(costs)[1])
-    return [ids[start:end] for start, end in pairwise([*cuts, len(ids)])]
-
-
-def backbone(outline: Outline, column: list[int]) -> tuple[int, ...]:
-    """The path through a column whose events are mentioned most."""
-    shares = {event.id: event.share for event in outline.events}
-    earlier_ones: dict[int, list[int]] = defaultdict(list)
-    for tail, head in outline.arrows:
-        for later in head:
-            earlier_ones[later].extend(tail)
-    paths: dict[int, tuple[float, tuple[int, ...]]] = {}
-    for event in column:
-        weight, path = max((paths[other] for other in earlier_ones[event] if other in paths), default=(0, ()))
-        paths[event] = (weight + shares[event], (*path, event))
-    return max(paths.values(), default=(0, ()))[1]
+    stage_of = {event.id: number for number, group in enumerate(groups) for event in group}
+    sequences = first_mentions(script.events)
+    beside = _place_rare_events(rare, stage_of, sequences)
+    arrows = transitive_reduction(fixed)
+    stages = (
+        Stage(
+            tuple(group),
+            tuple((a, b) for a, b in arrows if stage_of[a] == stage_of[b] == number),
+            tuple(beside[number]),
+        )
+        for number, group in enumerate(groups)
+    )
+    visits = [[stage_of[event] for event in sequence if event in stage_of] for sequence in sequences]
+    return Outline(tuple(stages), tuple(_link_count(visits, *pair) for pair in pairwise(range(len(groups)))))
 
 
-def _boxes(script: Script, shown: dict[int, Event]) -> list[Block]:
-    """Any-order groups may overlap and boxes may not, so the most mentioned groups choose first."""
-    free = set(shown)
-    boxes = []
-    for group in sorted(
-        script.any_order, key=lambda group: -sum(shown[i].share for i in group if i in shown)
-    ):
-        if len(members := free.intersection(group)) > 1:
-            boxes.append(tuple(event for event in shown if event in members))
-            free -= members
-    return sorted(boxes)
+def _named_apart(events: Sequence[Event]) -> list[Event]:
+    """A researcher can give two events one name, so the later ones are numbered."""
+    taken = set()
+    named = []
+    for event in events:
+        label, number = event.label, 1
+        while label.casefold() in taken:
+            number += 1
+            label = f"{event.label} ({number})"
+        taken.add(label.casefold())
+        named.append(replace(event, label=label))
+    return named
 
 
-def _column_count(events: int, rows: int) -> int:
-    if rows <= ROWS_OF_ONE_COLUMN:
-        return 1
-    # A script with many branches is wide already, and wrapping would tangle its arrows.
-    breadth = (events / rows) ** 1.5
-    return max(1, round(math.sqrt(rows / breadth / ROWS_PER_COLUMN_COUNT)))
+def _fixed_order(script: Script, ids: set[int]) -> set[Pair]:
+    """The usual order less the flexible pairs. Where the two clash, the least attested order gives way."""
+    together: Counter[frozenset[int]] = Counter()
+    for earlier, later, count in script.order_counts:
+        together[frozenset((earlier, later))] += count
+    usual = sorted(filter(ids.issuperset, script.precedes), key=lambda pair: -together[frozenset(pair)])
+    return order_apart_from(usual, filter(ids.issuperset, script.flexible))
 
 
-def _heights(count: int, pairs: list[Pair]) -> list[int]:
-    """At `[n]`, the rows that the first `n` events need."""
-    depths = [1] * count
-    for earlier, later in sorted(pairs):
-        depths[later] = max(depths[later], depths[earlier] + 1)
-    return [max(depths[:end], default=0) for end in range(count + 1)]
+def _cut_into_stages(events: Sequence[Event], fixed: set[Pair]) -> list[list[Event]]:
+    """Cut wherever all events before the cut precede all after it."""
+    earlier_counts = Counter(later for _, later in fixed)
+    ranked = sorted(events, key=lambda event: earlier_counts[event.id])
+    stages: list[list[Event]] = []
+    for place, event in enumerate(ranked):
+        if not stages or all((a.id, b.id) in fixed for a in stages[-1] for b in ranked[place:]):
+            stages.append([])
+        stages[-1].append(event)
+    return stages
+
+
+def _place_rare_events(
+    rare: Sequence[Event], stage_of: dict[int, int], sequences: list[list[int]]
+) -> dict[int, list[Event]]:
+    """Each goes beside the stage that it typically follows, or beside the first."""
+    follows = defaultdict(list)
+    for sequence in sequences:
+        stage = 0
+        for event in sequence:
+            stage = stage_of.get(event, stage)
+            follows[event].append(stage)
+    beside = defaultdict(list)
+    for one in rare:
+        beside[median_low(follows[one.id] or [0])].append(one)
+    return beside
+
+
+def _link_count(visits: list[list[int]], earlier: int, later: int) -> tuple[int, int]:
+    both = [stages for stages in visits if earlier in stages and later in stages]
+    return sum(earlier not in stages[stages.index(later) :] for stages in both), len(both)

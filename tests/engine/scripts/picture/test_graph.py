@@ -1,8 +1,9 @@
 import re
 import subprocess
 import sys
+from dataclasses import replace
 from functools import partial
-from itertools import product
+from itertools import pairwise, product
 from xml.etree import ElementTree
 
 import pytest
@@ -10,10 +11,12 @@ import resvg_py
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
+from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.order.precedence import derive_order
 from scriptloom.engine.scripts.picture.graph import to_dot, to_png, to_svg
-from scriptloom.engine.scripts.picture.outline import outline_script, split_into_columns
+from scriptloom.engine.scripts.picture.outline import outline_script
 from scriptloom.engine.scripts.values import Event, Script
+from tests.support.letters import script_of_letters
 
 SVG = "{http://www.w3.org/2000/svg}"
 
@@ -34,6 +37,28 @@ def texts(svg):
     return {group.get("id"): [text.text for text in group.iter(f"{SVG}text")] for group in groups}
 
 
+def places(svg):
+    """Where the first line of each event's text is."""
+    found = {}
+
+    def walk(element, x, y):
+        for dx, dy in re.findall(r"translate\((\S+) (\S+)\)", element.get("transform", "")):
+            x, y = x + float(dx), y + float(dy)
+        if element.get("id"):
+            first, *others = element.iter(f"{SVG}text")
+            label = others[0] if element.get("class") == "rare" else first
+            found[label.text] = (round(x + float(first.get("x", 0))), round(y + float(first.get("y"))))
+        for child in element:
+            walk(child, x, y)
+
+    walk(ElementTree.fromstring(svg), 0, 0)
+    return found
+
+
+def words(svg):
+    return " ".join(ElementTree.fromstring(svg).itertext())
+
+
 def arrows(dot):
     return [(int(a), int(b)) for a, b in re.findall(r"(\d+) -> (\d+)", dot)]
 
@@ -46,7 +71,7 @@ def test_rare_events_and_implied_orders_are_left_out():
 
 def test_overlapping_any_order_groups_put_no_event_in_two_boxes():
     svg = to_svg(script("abcd", precedes=[(1, 4)], any_order=[(1, 2, 3), (3, 4)]))
-    assert (svg.count("any order"), len(texts(svg))) == (1, 4)
+    assert (svg.count("stroke-dasharray"), svg.count('id="event-')) == (1, 4)
 
 
 @pytest.mark.parametrize(
@@ -88,15 +113,16 @@ def test_a_box_is_wide_enough_for_full_width_letters():
 
 
 def test_what_web_processes_use_loads_no_language_library():
-    modules = ["comparison", "corrections", "drawing", "editing", "evaluation", "simulation"]
-    code = f"import sys; from scriptloom.engine.scripts import {', '.join(modules)}; print(*sys.modules)"
+    modules = ["evaluation.comparison", "corrections.corrected_script", "corrections.edits", "picture.graph"]
+    imports = ", ".join(f"scriptloom.engine.scripts.{module}" for module in modules)
+    code = f"import sys, {imports}; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
     assert {"sklearn", "spacy", "onnxruntime", "gensim", "django"}.isdisjoint(loaded.split())
 
 
 def test_one_arrow_stands_for_a_whole_box():
     dot = to_dot(script("abcd", precedes=[(1, 2), (1, 3), (1, 4), (2, 4), (3, 4)], any_order=[(2, 3)]))
-    assert re.findall(r"-> \d (.*);", dot) == ["[lhead=cluster_2]", "[ltail=cluster_2]"]
+    assert re.findall(r"-> \d \[(\w+=\w+)", dot) == ["lhead=cluster_2", "ltail=cluster_2"]
 
 
 def test_an_arrow_that_holds_for_one_event_of_a_box_goes_to_that_event():
@@ -112,8 +138,24 @@ def test_a_slide_has_a_title_and_wraps_a_long_script_into_columns():
     assert page_width < page_height / 4
     assert 1 < width / height < 2
     assert "tea & <cake>" in slide.itertext()
-    assert "1 rare event left out" in "".join(slide.itertext())
+    assert "Left out: 1 of 19 events" in "".join(slide.itertext())
     assert arrows(to_dot(drawn, slide=True)) == arrows(to_dot(drawn))
+
+
+def drawn_orders(drawn):
+    stages = outline_script(drawn).stages
+    between = [(a.id, b.id) for one, other in pairwise(stages) for a, b in product(one.events, other.events)]
+    return [*between, *(arrow for stage in stages for arrow in stage.arrows)]
+
+
+@settings(derandomize=True, max_examples=60, deadline=None, database=None)
+@given(st.permutations(range(1, 8)), st.sets(st.tuples(st.integers(1, 7), st.integers(1, 7)), max_size=6))
+def test_no_path_of_arrows_joins_a_flexible_pair(usual, pairs):
+    flexible = tuple((a, b) for a, b in pairs if a < b)
+    drawn = replace(script("abcdefg", precedes=derive_order([usual]).precedes), flexible=flexible)
+    implied = set(derive_order(drawn_orders(drawn)).precedes)
+    assert implied <= set(drawn.precedes)
+    assert implied.isdisjoint({*flexible, *(pair[::-1] for pair in flexible)})
 
 
 @settings(derandomize=True, max_examples=40, deadline=None, database=None)
@@ -121,7 +163,7 @@ def test_a_slide_has_a_title_and_wraps_a_long_script_into_columns():
 def test_the_arrows_imply_the_order_and_nothing_else(sequences):
     order = derive_order(sequences)
     drawn = script("abcdefghijklmn", precedes=order.precedes, any_order=order.any_order)
-    pairs = [pair for ends in outline_script(drawn).arrows for pair in product(*ends)]
+    pairs = drawn_orders(drawn)
     assert derive_order(pairs).precedes == order.precedes
     assert len(texts(to_svg(drawn, slide=True))) == 14
 
@@ -131,10 +173,61 @@ def test_the_lines_of_a_label_are_centred_in_any_font():
         ElementTree.fromstring(to_svg(script(["wait until the water has boiled"]))).iter(f"{SVG}text")
     )
     assert [line.text for line in lines] == ["wait until the", "water has boiled", "80%"]
-    assert {(line.get("text-anchor"), line.get("x")) for line in lines} == {("middle", "68.4")}
+    assert {(line.get("text-anchor"), line.get("x")) for line in lines} == {("middle", "72")}
 
 
-def test_a_script_that_is_wide_already_stays_in_one_column():
-    in_twos = [(a, b) for a, b in product(range(1, 17), repeat=2) if (a + 1) // 2 < (b + 1) // 2]
-    assert len(split_into_columns(outline_script(script("x" * 16, precedes=in_twos)))) == 1
-    assert list(map(len, split_into_columns(outline_script(chain(18))))) == [6, 6, 6]
+COFFEE = script_of_letters(
+    *["bfwpd"] * 10, *["bwfpd"] * 6, *["bfwpsd"] * 2, "bwfpzd", "bfwd", *["bfwpdg"] * 5
+)
+
+
+def test_flexible_events_stand_side_by_side_on_a_straight_main_line():
+    at = places(to_svg(COFFEE))
+    assert at["b"][1] < at["f"][1] == at["w"][1] < at["p"][1]
+    assert at["b"][0] == at["p"][0] == at["d"][0]
+
+
+def test_rare_events_hang_beside_their_place_and_do_not_move_the_main_line():
+    main, everything = places(to_svg(COFFEE)), places(to_svg(COFFEE, detail="all"))
+    assert {label: everything[label] for label in main} == main
+    assert everything["s"][0] > max(x for x, _ in main.values())
+    assert main["f"][1] < everything["s"][1] < main["d"][1]
+
+
+@pytest.mark.parametrize(
+    ("detail", "labels", "left_out"),
+    [
+        ("core", "bdfpw", "Left out: 3 of 8 events, with 8 of 132 steps."),
+        ("main", "bdfgpw", "Left out: 2 of 8 events, with 3 of 132 steps."),
+        ("more", "bdfgpsw", "Left out: 1 of 8 events, with 1 of 132 steps."),
+        ("all", "bdfgpswz", "No event is left out."),
+    ],
+)
+def test_each_level_of_detail_says_what_it_leaves_out(detail, labels, left_out):
+    svg = to_svg(COFFEE, slide=True, detail=detail)
+    assert "".join(sorted(places(svg))) == labels
+    assert left_out in words(svg)
+    dot = to_dot(COFFEE, slide=True, detail=detail)
+    assert (dot.count('id="event-'), left_out in dot) == (len(labels), True)
+
+
+def test_an_unknown_level_of_detail_is_refused():
+    with pytest.raises(InputError, match="one of core, main, more, all, not 'most'"):
+        to_svg(COFFEE, detail="most")
+
+
+def test_order_counts_are_shown_on_request():
+    svg = to_svg(COFFEE, slide=True, order_counts=True)
+    assert re.findall(r">(\d+ of \d+)<", svg) == ["25 of 25", "24 of 24", "24 of 24", "5 of 5"]
+    assert "“f” before “w”: 18 of 25" in words(svg)
+    assert "of 25<" not in to_svg(COFFEE, slide=True)
+
+
+def test_arrows_from_several_events_to_several_others_meet_in_a_junction():
+    dot = to_dot(script("abcde", precedes=product((1, 2), (3, 4))))
+    assert re.findall(r"(\d) -> junction", dot) + re.findall(r"junction_1_3 -> (\d)", dot) == list("1234")
+    assert arrows(dot.replace("junction_1_3", "junction")) == []
+
+
+def test_two_events_with_one_name_are_told_apart():
+    assert list(places(to_svg(script(["stir", "Stir"], precedes=[(1, 2)])))) == ["stir", "Stir (2)"]
