@@ -9,9 +9,11 @@ def word_set(words: str) -> frozenset[str]:
 COORDINATORS = word_set("and but yet so")
 CONCESSIVES = word_set("although though whereas")
 TIME_LINKS = word_set("when after before while as upon on")
+LEADING_ADVERBS = word_set("then hence instead now today afterwards sometimes maybe perhaps")
 CONNECTING_ADVERBS = word_set(
     """however also then so thus therefore now today moreover furthermore nevertheless meanwhile indeed
-    currently still yet additionally finally well actually"""
+    currently still yet additionally finally well actually unfortunately fortunately luckily
+    anyway overall second first honestly personally just"""
 )
 
 # Words whose scope a split must not cut
@@ -20,6 +22,7 @@ REPORTING_VERBS = word_set(
     write note explain warn suggest announce deny admit predict estimate maintain assert contend conclude
     declare confirm recall ask reply suppose guess"""
 )
+WISHING_VERBS = word_set("want need seek look search wish hope require fear dream imagine pretend suppose")
 HEDGES = word_set(
     """maybe perhaps hopefully probably possibly apparently allegedly supposedly reportedly presumably ideally
     otherwise sometimes usually often occasionally typically generally normally either neither only"""

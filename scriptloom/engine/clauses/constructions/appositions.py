@@ -90,6 +90,7 @@ def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[st
         syntax.mark_before(syntax.below(each)[0]) or syntax.children(each, "det")
         for each in syntax.children(head, "conj", "appos")
     )
+    has_more |= any(syntax.mark_before(each) == "," and not words[each].is_name for each in below[1:])
     if is_listed or has_more:
         yield LIST
     # A clause after it is about the same thing, and would lose its place.
@@ -124,5 +125,5 @@ def _are_alike(syntax: Syntax, named: int, anchor: int, head: int) -> bool:
     ):
         return False
     if word.entity == "PERSON":
-        return is_person or is_subject or description.lower == "one"
+        return is_subject or noun_class(description) in ("person", "none") or description.lower == "one"
     return is_subject or (is_adjacent and noun_class(description) != "act")

@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from scriptloom.engine.clauses.constructions.proposals import Proposal, after
-from scriptloom.engine.clauses.constructions.scope import NO_STATEMENT, TOO_SHORT, covering
+from scriptloom.engine.clauses.constructions.scope import (
+    CONDITION,
+    NEGATION,
+    NO_STATEMENT,
+    TOO_SHORT,
+    covering,
+)
 from scriptloom.engine.clauses.constructions.series import series_in, shortest_part
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.rewrite.edits import Cut
@@ -17,7 +23,8 @@ _FEWEST_WITHOUT_COMMA = 3
 def find(syntax: Syntax) -> Iterator[Proposal]:
     for first, members in series_in(syntax):
         last = members[-1]
-        if syntax.subject(last) is None:
+        is_order = syntax.is_order(last) and syntax.is_order(first)
+        if syntax.subject(last) is None and not is_order:
             continue
         link = syntax.links(last)[0]
         span = syntax.span(members[0])[0], syntax.span(last)[1]
@@ -40,17 +47,29 @@ def _cut(syntax: Syntax, head: int) -> Cut:
 def _refusals(syntax: Syntax, first: int, members: list[int]) -> Iterator[str]:
     last = members[-1]
     link = syntax.links(last)[0]
-    if not all(syntax.is_statement(each) and syntax.is_unbroken(each) for each in members):
-        yield NO_STATEMENT
-    # A verb phrase may lean on an earlier subject: "Ada came and sang, but Bob left."
-    has_subject = syntax.is_statement(first) or (
-        syntax.subject(first) is None and syntax.is_statement(syntax.arcs[first].head)
+    is_additive = syntax.lower(link) == "and"
+    is_whole = all(
+        (syntax.is_statement(each) or syntax.is_order(each)) and syntax.is_unbroken(each) for each in members
     )
-    if not has_subject or any(syntax.lower(each) != "so" for each in syntax.children(last, "mark")):
+    # A verb phrase may lean on an earlier subject: "Ada came and sang, but Bob left."
+    leaning = syntax.subject(first) is None and syntax.is_statement(syntax.arcs[first].head)
+    is_subordinate = any(syntax.lower(each) != "so" for each in syntax.children(last, "mark"))
+    if (
+        not is_whole
+        or is_subordinate
+        or not (syntax.is_statement(first) or syntax.is_order(first) or leaning)
+    ):
         yield NO_STATEMENT
+    if syntax.is_order(last) and (leaning or not syntax.mark_before(link)):
+        yield NO_STATEMENT
+    if syntax.is_order(last) and syntax.is_negated(first):
+        yield NEGATION
+    # "Ask her and she will help" is a condition, and "Hurry so you are on time" a purpose.
+    if syntax.is_order(first) and not syntax.is_order(last) and syntax.lower(link) in ("and", "so"):
+        yield CONDITION
     for member in members:
         start = syntax.below(member)[0]
-        yield from covering(syntax, first, member, start, is_additive=syntax.lower(link) == "and")
+        yield from covering(syntax, first, member, start, is_additive=is_additive)
     if syntax.lower(link) == "so" and _may_be_purpose(syntax, last, link):
         yield PURPOSE
     if shortest_part(syntax, first, members) < (

@@ -6,12 +6,14 @@ from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.punctuation import is_balanced, quotations
 from scriptloom.engine.clauses.rewrite.excerpts import markup_spans
 from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL, QUESTION, is_question
+from scriptloom.engine.clauses.values import index_at, last_word_before
 from scriptloom.engine.clauses.word_lists import (
     CONNECTING_ADVERBS,
     HEDGES,
     NEGATIVES,
     REPORTING_VERBS,
     TIME_LINKS,
+    WISHING_VERBS,
 )
 
 QUOTATION = "it is inside a quotation"
@@ -58,69 +60,92 @@ def covering(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: 
 
 
 def _opening(syntax: Syntax, head: int) -> list[int]:
-    """The heads of the phrases before the subject."""
+    """The heads of the phrases before the subject, or before the verb of an order."""
     subject = syntax.subject(head)
-    return [each for each in syntax.children(head) if subject is not None and each < subject]
+    limit = min(head, head if subject is None else subject)
+    return [
+        each for each in syntax.children(head) if each < limit and syntax.lower(each) not in ("not", "n't")
+    ]
 
 
 def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
     """A story keeps its time and place from sentence to sentence. A reason or a general truth does not."""
-    relation = syntax.relation(phrase)
+    relation, verb = syntax.relation(phrase), syntax.finite_verb(head)
+    is_story = syntax.is_past(head) or (
+        verb is not None and verb != head and syntax.lower(verb) in ("has", "have")
+    )
     if syntax.lower(phrase) in HEDGES:
         return True
     if relation == "advcl":
         links = {syntax.lower(syntax.below(phrase)[0]), *map(syntax.lower, syntax.children(phrase, "mark"))}
-        is_story = syntax.is_past(head) and (links & TIME_LINKS or not syntax.children(phrase, "mark"))
-        return not is_story and links.isdisjoint({"although", "though", "while"})
+        sets_scene = is_story and (links & TIME_LINKS or not syntax.children(phrase, "mark"))
+        return not sets_scene and links.isdisjoint({"although", "though", "while"})
     is_setting = relation in ("obl", "advmod") and syntax.lower(phrase) not in CONNECTING_ADVERBS
     is_tight = not syntax.mark_before(cut) or not any(
         syntax.subject(each) is not None for each in syntax.children(head, "conj") if each > cut
     )
-    return is_setting and is_tight and not syntax.is_past(head)
+    return is_setting and is_tight and not is_story
 
 
 def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
-    words = syntax.words
-    start = words[syntax.below(first)[0]].start
     for match in CONDITIONAL.finditer(syntax.analysis.text):
-        if match.start() < words[cut].start:
-            # A condition that leads its clause covers what follows. A later one may have no clear end.
-            if is_additive or not syntax.mark_before(cut) or start <= match.end() <= words[first].start:
+        index = index_at(syntax.words, match.end() - 1)
+        condition = syntax.arcs[index].head
+        governor = syntax.arcs[condition].head
+        if index < cut:
+            # A condition that leads a clause covers what follows. A later one needs a comma to end it.
+            if index < first or governor > condition or not syntax.mark_before(cut):
                 return True
-        elif is_additive and match.start() > words[second].start and not syntax.mark_before(cut):
-            return True
+        elif is_additive and index > second and governor in (first, second):
+            if not syntax.mark_before(cut) or syntax.subject(second) is None:
+                return True
     return False
 
 
 def _is_reported(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
-    words = syntax.words
-    for index, word in enumerate(words):
-        is_source = word.lower == "according" and (index < cut or syntax.mark_before(index) == ",")
-        is_tag = (
-            syntax.relation(index) == "parataxis"
-            and word.lemma in REPORTING_VERBS
-            and not syntax.children(index, "ccomp", "obj", "xcomp")
-            and not _is_speaker(syntax, index)
-        )
-        if is_source or is_tag:
-            return True
-    if words[second].lemma in REPORTING_VERBS and words[first].lemma in REPORTING_VERBS:
+    if any(_names_source(syntax, index, cut) for index in range(len(syntax.words))):
+        return True
+    if {syntax.words[first].lemma, syntax.words[second].lemma} <= REPORTING_VERBS and (
+        syntax.subject(second) is None or syntax.mark_before(cut)
+    ):
         return False
-    for index in range(cut):
-        is_content = syntax.relation(index) == "ccomp" or syntax.arcs[index].relation == "nsubj:outer"
-        is_content |= syntax.relation(index) in ("acl", "csubj") and any(
-            syntax.lower(mark) == "that" for mark in syntax.children(index, "mark")
-        )
-        source = syntax.arcs[index].head
-        if is_content and source in syntax.below(first):
+    end = last_word_before(syntax.words, cut)
+    for content in range(cut):
+        source = syntax.arcs[content].head
+        is_open = source == first or syntax.below(content)[-1] >= end
+        if _is_content(syntax, content) and is_open:
             # The writer's own "I think" is no claim of another's that the second part could fall out of.
-            is_own = _is_speaker(syntax, source) and words[source].lemma not in ("hope", "wish", "fear")
-            if not is_own or (is_additive and not syntax.mark_before(cut)):
+            is_own = _is_writer(syntax, source) and syntax.words[source].lemma not in WISHING_VERBS
+            if not is_own or (is_additive and (syntax.is_past(source) or not syntax.mark_before(cut))):
                 return True
     return False
 
 
-def _is_speaker(syntax: Syntax, verb: int) -> bool:
+def _names_source(syntax: Syntax, index: int, cut: int) -> bool:
+    """As "according to the police" and ", she said" do."""
+    if syntax.lower(index) == "according":
+        return index < cut or syntax.mark_before(index) == ","
+    return (
+        syntax.relation(index) == "parataxis"
+        and syntax.words[index].lemma in REPORTING_VERBS
+        and not syntax.children(index, "ccomp", "xcomp")
+        and not _is_writer(syntax, index)
+    )
+
+
+def _is_content(syntax: Syntax, head: int) -> bool:
+    """Whether the clause is what is said, thought or claimed."""
+    has_that = any(syntax.lower(mark) == "that" for mark in syntax.children(head, "mark"))
+    is_predicate = any(syntax.arcs[each].relation.endswith(":outer") for each in syntax.children(head))
+    relation = syntax.relation(head)
+    return relation == "ccomp" or is_predicate or (relation in ("acl", "csubj") and has_that)
+
+
+def _is_writer(syntax: Syntax, verb: int) -> bool:
     subject = syntax.subject(verb)
-    is_present = not syntax.is_past(verb)
-    return subject is not None and is_present and syntax.lower(subject) in ("i", "we", "you")
+    if subject is None:
+        return False
+    return syntax.lower(subject) in ("i", "we") or (syntax.lower(subject), syntax.lower(verb)) == (
+        "you",
+        "know",
+    )

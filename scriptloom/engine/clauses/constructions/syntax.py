@@ -5,6 +5,7 @@ from functools import cached_property
 from math import prod
 
 from scriptloom.engine.clauses.values import Analysis, Span, word_at
+from scriptloom.engine.clauses.word_lists import NEGATIVES
 
 
 class Syntax:
@@ -58,7 +59,19 @@ class Syntax:
     def is_statement(self, head: int) -> bool:
         """Whether the clause has a subject and then a finite verb, unlike an order or a question."""
         subject, verb = self.subject(head), self.finite_verb(head)
-        return subject is not None and verb is not None and subject < verb
+        if subject is None or verb is None or subject > verb:
+            return False
+        # "and where he died" continues a relative clause.
+        opener = self.below(head)[0] + len(self.links(head))
+        is_own = self.arcs[opener].head == head and self.relation(head) not in ("acl", "advcl")
+        return not (is_own and self.lower(opener) in ("where", "when", "why", "how", "which", "who", "whom"))
+
+    def is_order(self, head: int) -> bool:
+        is_plain = all(self.lower(each) == "do" for each in self.children(head, "aux", "mark"))
+        return self.words[head].tag == "VB" and self.subject(head) is None and is_plain
+
+    def is_negated(self, head: int) -> bool:
+        return any(each < head and self.lower(each) in NEGATIVES for each in self.children(head, "advmod"))
 
     def links(self, head: int) -> list[int]:
         """The conjunctions with which the clause opens: "but", or "and so"."""

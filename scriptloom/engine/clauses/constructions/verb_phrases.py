@@ -11,7 +11,7 @@ from scriptloom.engine.clauses.rewrite.edits import Cut
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
-from scriptloom.engine.clauses.word_lists import HEDGES, NEGATIVES, QUANTIFIERS, SUBJECT_PRONOUNS
+from scriptloom.engine.clauses.word_lists import HEDGES, LEADING_ADVERBS, QUANTIFIERS, SUBJECT_PRONOUNS
 
 NO_SUBJECT = "the subject cannot be named a second time"
 SHARED_WORDS = "the verbs may share an object or an auxiliary"
@@ -23,29 +23,56 @@ _FEWEST_IN_SERIES = 6
 def find(syntax: Syntax) -> Iterator[Proposal]:
     for first, members in series_in(syntax):
         last, subject = members[-1], syntax.subject(first)
-        if subject is None or syntax.subject(last) is not None or syntax.finite_verb(last) is None:
+        if subject is None or syntax.subject(last) is not None:
+            continue
+        if syntax.finite_verb(last) is None and not _shared_auxiliary(syntax, first, last):
             continue
         link = syntax.links(last)[0]
         span = syntax.span(members[0])[0], syntax.span(last)[1]
         chance = syntax.chance(first, subject, link, *members)
         try:
-            cuts = tuple(_cut(syntax, subject, member) for member in members)
+            cuts = tuple(_cut(syntax, first, subject, member) for member in members)
         except UnsplittableError:
             yield Proposal(link, span, chance, None, NO_SUBJECT)
         else:
             yield Proposal(link, span, chance, cuts, next(_refusals(syntax, first, subject, members), None))
 
 
-def _cut(syntax: Syntax, subject: int, head: int) -> Cut:
+def _cut(syntax: Syntax, first: int, subject: int, head: int) -> Cut:
     start, links = syntax.below(head)[0], syntax.links(head)
-    kept = [syntax.lower(link) for link in links if syntax.lower(link) != "and"]
-    body = start + len(links)
-    if syntax.lower(body) == "then":
-        kept.append("then")
-        body += 1
+    opening = [syntax.lower(link) for link in links if syntax.lower(link) != "and"]
+    body = _body(syntax, head)
+    if body > start + len(links):
+        leading = syntax.analysis.text[after(syntax, start + len(links) - 1) : syntax.words[body - 1].end]
+        opening.append(" ".join(leading.split()))
+    opening.append(_subject_again(syntax, subject, start))
+    if auxiliary := _shared_auxiliary(syntax, first, head):
+        opening.append(auxiliary)
     end = syntax.words[start].start if links else after(syntax, start - 1)
-    opening = " ".join([*kept, _subject_again(syntax, subject, start), ""])
-    return Cut(end, after(syntax, body - 1), opening)
+    return Cut(end, after(syntax, body - 1), " ".join([*opening, ""]))
+
+
+def _body(syntax: Syntax, head: int) -> int:
+    """Where the subject goes: after the conjunction, and after "then" or "in 1990"."""
+    body = syntax.below(head)[0] + len(syntax.links(head))
+    for child in syntax.children(head, "obl", "advmod"):
+        below = syntax.below(child)
+        is_leading = syntax.relation(child) == "obl" or syntax.lower(child) in LEADING_ADVERBS
+        is_plain = below == list(range(body, below[-1] + 1)) or syntax.words[child].tag == "CD"
+        has_clause = any(syntax.words[each].tag.startswith("W") for each in below)
+        if child < head and below[0] == body and is_leading and is_plain and not has_clause:
+            body = below[-1] + 1 + (syntax.lower(below[-1] + 1) == ",")
+    return body
+
+
+def _shared_auxiliary(syntax: Syntax, first: int, head: int) -> str:
+    """The "will" of "will come and stay", or the "has" of "has sold the farm and bought a flat"."""
+    helpers = syntax.children(first, "aux", "cop")
+    if len(helpers) != 1 or syntax.children(head, "aux", "cop"):
+        return ""
+    helper, tag = syntax.lower(helpers[0]), syntax.words[head].tag
+    is_perfect = helper in ("has", "have", "had") and tag == "VBN" and syntax.children(head, "obj", "ccomp")
+    return helper if is_perfect or (helper == "will" and tag == "VB") else ""
 
 
 def _subject_again(syntax: Syntax, subject: int, cut: int) -> str:
@@ -70,7 +97,7 @@ def _subject_again(syntax: Syntax, subject: int, cut: int) -> str:
     if _is_amount(syntax, head) or not words[head].is_noun:
         raise UnsplittableError(NO_SUBJECT)
     mention = mention_of(syntax.analysis, head, limit)
-    return short_form(syntax.analysis, head, mention, between, is_person=False)
+    return short_form(syntax.analysis, head, mention, between, is_person=False, always=True)
 
 
 def _is_amount(syntax: Syntax, head: int) -> bool:
@@ -81,7 +108,7 @@ def _is_amount(syntax: Syntax, head: int) -> bool:
 def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> Iterator[str]:
     words, link = syntax.words, syntax.links(members[-1])[0]
     start = syntax.below(members[0])[0]
-    if not syntax.is_statement(first) or not all(_opens_with_verb(syntax, each) for each in members):
+    if not syntax.is_statement(first) or not all(_is_predicate(syntax, first, each) for each in members):
         yield NO_STATEMENT
     for member in members:
         yield from covering(syntax, first, member, syntax.below(member)[0], is_additive=True)
@@ -92,7 +119,7 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
     ):
         yield NO_SUBJECT
     modifiers = {syntax.lower(each) for each in syntax.children(first, "advmod") if each < first}
-    if modifiers & NEGATIVES:
+    if syntax.is_negated(first):
         yield NEGATION
     if modifiers & HEDGES:
         yield SHARED
@@ -100,7 +127,7 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
     is_generic = not syntax.is_past(first) and determiners & {"a", "an"}
     if is_generic or determiners & (QUANTIFIERS | {"only"}):
         yield NO_SUBJECT
-    is_bare = first == start - 1 and words[first].is_verb
+    is_bare = first == start - 1 and words[first].is_verb  # "She wrote and directed the film."
     is_stranded = words[start - 1].tag in ("IN", "TO", "RP")
     if is_bare or is_stranded or any(_may_share_auxiliary(syntax, first, each) for each in members):
         yield SHARED_WORDS
@@ -111,12 +138,12 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
         yield TOO_SHORT
 
 
-def _opens_with_verb(syntax: Syntax, head: int) -> bool:
+def _is_predicate(syntax: Syntax, first: int, head: int) -> bool:
     """Only adverbs may come between the new subject and its verb."""
-    verb, start = syntax.finite_verb(head), syntax.below(head)[0] + len(syntax.links(head))
+    verb = head if _shared_auxiliary(syntax, first, head) else syntax.finite_verb(head)
     if verb is None or syntax.subject(head) is not None or not syntax.is_unbroken(head):
         return False
-    return all(word.tag == "RB" for word in syntax.words[start:verb])
+    return all(word.tag == "RB" for word in syntax.words[_body(syntax, head) : verb])
 
 
 def _may_share_auxiliary(syntax: Syntax, first: int, second: int) -> bool:

@@ -33,7 +33,7 @@ def find(syntax: Syntax) -> Iterator[Proposal]:
         if word.lower == "when" and not is_last:
             continue
         # A cut is right whichever earlier word the clause hangs on.
-        chance = syntax.chance(marker, syntax.subject(clause), None if is_last else clause)
+        chance = syntax.chance(syntax.subject(clause), None if is_last else clause)
         chance *= syntax.chance(*syntax.children(clause, "conj"))
         try:
             edit = _last(syntax, marker, clause) if is_last else _aside(syntax, marker, clause, anchor)
@@ -70,7 +70,9 @@ def _refusals(syntax: Syntax, marker: int, clause: int, anchor: int) -> Iterator
         yield NO_STATEMENT
     is_time = word.entity in ("DATE", "TIME") or (word.tag == "CD" and len(word.text) == 4)
     is_place = word.is_name or noun_class(word) in ("entity", "group")
-    if not (is_time if syntax.lower(marker) == "when" else is_place and not is_time):
+    if is_time and syntax.lower(marker) == "where":  # "to Hawaii for a year, where"
+        is_place = any(each.entity in ("GPE", "LOC") for each in syntax.words[max(anchor - 6, 0) : anchor])
+    if not (is_time if syntax.lower(marker) == "when" else is_place):
         yield NO_PLACE
     if CONDITIONAL.search(syntax.analysis.text, 0, word.start):
         yield CONDITION

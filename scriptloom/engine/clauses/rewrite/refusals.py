@@ -11,7 +11,7 @@ from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtf
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.rewrite.referent import true_head
 from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at, word_set
-from scriptloom.engine.clauses.word_lists import COUNTS, QUANTIFIERS
+from scriptloom.engine.clauses.word_lists import COUNTS, QUANTIFIERS, WISHING_VERBS
 
 RESTRICTIVE = "the clause is restrictive"
 QUANTIFIED = "the antecedent is under no, every, any or few"
@@ -32,7 +32,6 @@ WISHED = "the antecedent is only wished for"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
 
-_WISHES = word_set("want need seek look search wish hope require")
 _DEMANDS = word_set("must should would can")
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 CONDITIONAL = re.compile(
@@ -100,7 +99,7 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     if not is_specific and any(word.lower in _NEGATIONS for word in earlier):
         yield NEGATED
     # "He wants a house, which must have a garden" names no house.
-    is_wished = any(word.is_verb and word.lemma in _WISHES for word in earlier)
+    is_wished = any(word.is_verb and word.lemma in WISHING_VERBS for word in earlier)
     clause = words[placed.opening.pronoun : placed.last + 1]
     if not is_specific and is_wished and any(word.lower in _DEMANDS for word in clause):
         yield WISHED

@@ -92,7 +92,7 @@ def _keeps_comma(placed: Placed, first: Placed) -> bool:
     if following is None:
         return False
     before = first.opening.before
-    while words[following].tag == "RB" and word_at(words, following + 1).is_verb:
+    while words[following].tag.startswith("RB") and word_at(words, following + 1).is_verb:
         following += 1
     word = words[following]
     has_verb = _has_verb(words, before)

@@ -5,18 +5,25 @@ import re
 from scriptloom.engine.clauses.lexicon import dictionary_class, noun_class
 from scriptloom.engine.clauses.phrases import is_plural
 from scriptloom.engine.clauses.rewrite.names import phrase_start
-from scriptloom.engine.clauses.values import Analysis, Word, Words
+from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at
 from scriptloom.engine.clauses.word_lists import FAMILY_NAMES_WRITTEN_FIRST, FEMALE, MALE, THIRD_PERSON
 
-_GIVEN_AND_FAMILY_NAME = re.compile(r"([^\W\d_]{2,}) (?:[A-Z]\. )?([^\W\d_]{3,}(?:-[^\W\d_]+)?)")
+_GIVEN_AND_FAMILY_NAME = re.compile(
+    r"(?:[A-Z][a-z]+ )*?([^\W\d_]{2,}) (?:[A-Z]\. )?([^\W\d_]{3,}(?:-[^\W\d_]+)?)"
+)
 _SHORT_ENOUGH = 2
 
 
-def short_form(analysis: Analysis, head: int, mention: str, between: Words, *, is_person: bool) -> str:
-    """Or else the mention. `between` are the words that the reader meets between the two subjects."""
+def short_form(
+    analysis: Analysis, head: int, mention: str, between: Words, *, is_person: bool, always: bool = False
+) -> str:
+    """Or else the mention. `between` are the words that the reader meets between the two subjects.
+
+    Unless `always`, a short definite mention is kept, as it reads no worse than a pronoun.
+    """
     words = analysis.words
     pronoun = _pronoun(words, head, is_person=is_person)
-    is_wordy = len(mention.split()) > _SHORT_ENOUGH or mention.startswith(("this ", "these "))
+    is_wordy = always or len(mention.split()) > _SHORT_ENOUGH or mention.startswith(("this ", "these "))
     if pronoun and is_wordy and not any(_could_be(word, pronoun) for word in between):
         return pronoun
     return _surname(analysis, head, mention) or mention
@@ -58,6 +65,8 @@ def _surname(analysis: Analysis, head: int, mention: str) -> str:
     is_titled = (
         given.entity != "PERSON" or given.lower in MALE | FEMALE or dictionary_class(given) == "person"
     )
+    # Of three names, the last two may both be the family's.
+    is_titled |= word_at(words, words.index(given) - 1).entity == "PERSON"
     is_shared = analysis.text.count(name[2]) > 1 or re.search(rf"\w {name[2]}", analysis.following)
     is_numeral = name[2].isupper()
     return (
