@@ -7,11 +7,14 @@ from scriptloom.engine.clauses.constructions.scope import CONDITION, NO_STATEMEN
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.rewrite.edits import Aside
+from scriptloom.engine.clauses.rewrite.excerpts import excerpt
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
+from scriptloom.engine.clauses.rewrite.names import phrase_start
 from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.values import last_word_before
+from scriptloom.engine.clauses.word_lists import FEMALE, MALE
 
 LIST = "it may be an item of a list"
 UNLIKE = "it may describe something else"
@@ -56,10 +59,12 @@ def _is_description(syntax: Syntax, head: int) -> bool:
 def _subject(syntax: Syntax, named: int, anchor: int, head: int) -> str:
     words, below = syntax.words, syntax.below(head)
     is_person = noun_class(words[head]) == "person"
+    if words[anchor].tag == "NN" and not syntax.children(named, "det", "nmod", "nummod", "acl"):
+        return excerpt(syntax.analysis, phrase_start(words, anchor), anchor)  # "Acetic acid" names a kind.
     mention = mention_of(syntax.analysis, anchor, last_word_before(words, below[0]) + 1, is_person=is_person)
     if syntax.subject(syntax.main_clauses[0]) != named or not words[anchor].is_name:
         return mention
-    # No pronoun, since the new sentence may have to go first.
+    # A sentence that has to go first, for the sake of the next one, needs the whole name.
     short = short_form(syntax.analysis, anchor, mention, words[below[-1] + 1 :], is_person=is_person)
     return short if short in mention.split() and not syntax.analysis.following else mention
 
@@ -68,7 +73,13 @@ def _verb(syntax: Syntax, anchor: int, head: int) -> str:
     """In the tense of the sentence, but a place stays what it is."""
     word = syntax.words[anchor]
     is_past = syntax.is_past(syntax.main_clauses[0]) and word.entity not in ("GPE", "LOC")
-    return (("is", "are"), ("was", "were"))[is_past][syntax.words[head].is_plural]
+    verb = (("is", "are"), ("was", "were"))[is_past][syntax.words[head].is_plural]
+    needs_article = (
+        syntax.lower(head) in MALE | FEMALE
+        and not syntax.children(head, "det")
+        and syntax.lower(head + 1) == "of"
+    )
+    return f"{verb} the" if needs_article else verb
 
 
 def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[str]:
@@ -125,5 +136,5 @@ def _are_alike(syntax: Syntax, named: int, anchor: int, head: int) -> bool:
     ):
         return False
     if word.entity == "PERSON":
-        return is_subject or noun_class(description) in ("person", "none") or description.lower == "one"
+        return is_subject or noun_class(description) == "person" or description.lower == "one"
     return is_subject or (is_adjacent and noun_class(description) != "act")

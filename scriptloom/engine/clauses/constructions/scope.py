@@ -23,6 +23,7 @@ REPORTED = "both parts may be what someone says or thinks"
 NEGATION = "a negation may cover both parts"
 SHARED = "words at the start may cover both parts"
 PAIRED = 'a word such as "both" or "not only" needs the second part'
+SUBORDINATE = "the second part may belong to a subordinate clause"
 NO_STATEMENT = "a part would not be a statement"
 TOO_SHORT = "a part would be too short"
 
@@ -57,6 +58,19 @@ def covering(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: 
     is_subordinate = any(syntax.lower(each) != "so" for each in syntax.children(first, "mark"))
     if is_subordinate or (is_additive and any(_reaches_on(syntax, each, first, cut) for each in opening)):
         yield SHARED
+    if is_additive and not syntax.mark_before(cut) and _ends_in_subordinate_clause(syntax, first, cut):
+        yield SUBORDINATE
+
+
+def _ends_in_subordinate_clause(syntax: Syntax, head: int, cut: int) -> bool:
+    """As "She hired men who drink and fight" does, at "and". The tree is often sure of this, and wrong."""
+    end = last_word_before(syntax.words, cut)
+    return syntax.lower(cut - 1) != ")" and any(
+        syntax.relation(each) in ("acl", "advcl")
+        and syntax.finite_verb(each) is not None
+        and syntax.below(each)[-1] >= end
+        for each in range(head + 1, cut)
+    )
 
 
 def _opening(syntax: Syntax, head: int) -> list[int]:
@@ -88,6 +102,7 @@ def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
 
 
 def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
+    is_tight = not syntax.mark_before(cut) or syntax.subject(second) is None
     for match in CONDITIONAL.finditer(syntax.analysis.text):
         index = index_at(syntax.words, match.end() - 1)
         condition = syntax.arcs[index].head
@@ -96,9 +111,8 @@ def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_add
             # A condition that leads a clause covers what follows. A later one needs a comma to end it.
             if index < first or governor > condition or not syntax.mark_before(cut):
                 return True
-        elif is_additive and index > second and governor in (first, second):
-            if not syntax.mark_before(cut) or syntax.subject(second) is None:
-                return True
+        elif is_additive and is_tight and index > second and governor in (first, second):
+            return True
     return False
 
 

@@ -131,6 +131,9 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
     is_stranded = words[start - 1].tag in ("IN", "TO", "RP")
     if is_bare or is_stranded or any(_may_share_auxiliary(syntax, first, each) for each in members):
         yield SHARED_WORDS
+    tenses = {words[verb].tag for each in (first, *members) if (verb := syntax.finite_verb(each)) is not None}
+    if tenses >= {"VBZ", "VBP"}:
+        yield NO_SUBJECT  # The verbs disagree in number, so one has another subject.
     is_light = len(members) > 1 or not syntax.mark_before(link)
     if shortest_part(syntax, first, members) < (
         _FEWEST_IN_SERIES if len(members) > 1 else _FEWEST_WORDS + is_light

@@ -2,7 +2,7 @@
 
 import re
 
-from scriptloom.engine.clauses.lexicon import dictionary_class, noun_class
+from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.phrases import is_plural
 from scriptloom.engine.clauses.rewrite.names import phrase_start
 from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at
@@ -47,7 +47,8 @@ def _pronoun(words: Words, head: int, *, is_person: bool) -> str:
 def _could_be(word: Word, pronoun: str) -> bool:
     if word.lower in THIRD_PERSON:
         return word.tag == "PRP"
-    if not word.is_noun or word.entity in ("DATE", "TIME"):
+    # After "is" a noun only describes the subject.
+    if not word.is_noun or word.entity in ("DATE", "TIME") or word.relation == "attr":
         return False
     if pronoun == "they":
         return word.is_plural or noun_class(word) == "group"
@@ -62,9 +63,7 @@ def _surname(analysis: Analysis, head: int, mention: str) -> str:
     if not name or words[head].entity != "PERSON" or not (name[1].istitle() and name[2][0].isupper()):
         return ""
     given = next((word for word in words[:head] if word.text == name[1]), words[head])
-    is_titled = (
-        given.entity != "PERSON" or given.lower in MALE | FEMALE or dictionary_class(given) == "person"
-    )
+    is_titled = given.entity != "PERSON" or given.lower in MALE | FEMALE
     # Of three names, the last two may both be the family's.
     is_titled |= word_at(words, words.index(given) - 1).entity == "PERSON"
     is_shared = analysis.text.count(name[2]) > 1 or re.search(rf"\w {name[2]}", analysis.following)
