@@ -59,5 +59,5 @@ class Summary:
 def reason_held_back(sentence: Sentence) -> str | None:
     """A restrictive clause is never split, so any other clause's reason says more."""
     loose = [clause.reason for clause in sentence.clauses if not clause.restrictive]
-    others = [each.reason for each in (*sentence.constructions, *sentence.clauses)]
+    others = [each.reason for each in sentence.constructions] + [each.reason for each in sentence.clauses]
     return next(filter(None, [*loose, *others]), None)

@@ -35,7 +35,8 @@ def symbol(font: str, code: int) -> str | None:
     """None if the character is not known."""
     if is_symbol_font(font):
         is_encoded = code < 0x100 or _PRIVATE <= code < _PRIVATE + 0x100
-        return _FONTS[font.lower()].get(code % 0x100) if is_encoded else chr(code)
+        if is_encoded:
+            return _FONTS[font.lower()].get(code % 0x100)
     return chr(code) if chr(code).isprintable() else None
 
 

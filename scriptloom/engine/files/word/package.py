@@ -4,6 +4,7 @@ import io
 import posixpath
 import zipfile
 from dataclasses import dataclass
+from typing import Any, TypeAlias
 
 from lxml import etree
 
@@ -11,7 +12,8 @@ from scriptloom.engine.files.archives import open_archive
 from scriptloom.engine.files.limits import MAX_DOCUMENT_TAGS
 from scriptloom.engine.files.source import SourceFile
 
-Element = etree._Element
+# lxml ships no types.
+Element: TypeAlias = Any
 
 
 @dataclass(frozen=True, slots=True)

@@ -41,43 +41,50 @@ class Reviser:
     def _new_runs(self, paragraph: Paragraph, letters: list[Letter]) -> list[Element]:
         runs: list[Element] = []
         for letter in letters:
-            run = self._run_of(paragraph, letter)
+            piece = paragraph.pieces[_index_at(paragraph, letter.model)]
+            if piece.node is None and letter.is_copy:
+                continue  # A mark of ours, as in "^(abc)".
+            run = self._run_of(paragraph, piece, letter)
             if runs and _continues(runs[-1], run):
                 runs[-1][-1].text += run[-1].text
-            elif run is not None:
+            else:
                 runs.append(run)
         return runs
 
-    def _run_of(self, paragraph: Paragraph, letter: Letter) -> Element | None:
-        index = _index_at(paragraph, letter.model)
-        piece = paragraph.pieces[index]
+    def _run_of(self, paragraph: Paragraph, piece: Piece, letter: Letter) -> Element:
         if piece.node is None:
-            if letter.is_copy:
-                return None
-            nearest = [*reversed(paragraph.pieces[:index]), *paragraph.pieces[index:]]
-            piece = next((each for each in nearest if each.node is not None), piece)
+            stored = (each for each in paragraph.pieces if each.node is not None)
+            piece = min(stored, key=lambda each: abs(each.start - letter.model), default=piece)
+        node: Element = piece.node
         run = self._element("r")
-        if piece.node is not None and child(piece.node.getparent(), "rPr") is not None:
-            run.append(_properties(paragraph, piece, is_copy=letter.is_copy))
-        if letter.is_copy and name_of(piece.node) != "t":
-            run.append(deepcopy(piece.node))
+        if node is not None and (properties := child(node.getparent(), "rPr")) is not None:
+            run.append(_copied(properties, is_link=_is_link(paragraph, piece), is_new=not letter.is_copy))
+        if letter.is_copy and name_of(node) != "t":
+            run.append(deepcopy(node))
         elif letter.text in _BREAKS:
             run.append(self._element(_BREAKS[letter.text]))
         else:
             run.append(self._element("t"))
-            stored = piece.node.text[letter.model - piece.start] if letter.is_copy else letter.text
-            _set_text(run[-1], without_controls(stored))
+            text = node.text[letter.model - piece.start] if letter.is_copy else letter.text
+            _set_text(run[-1], without_controls(text))
         return run
 
+    def _edge(self, paragraph: Paragraph, replacement: Replacement) -> Element:
+        """The element that new runs go next to."""
+        is_before = replacement.goes_before
+        if beside := replacement.beside:
+            edge = beside.first if is_before else beside.last
+            if edge is not None and next(edge.iterancestors("{*}p"), None) is not None:
+                return edge
+        piece = paragraph.pieces[_index_at(paragraph, replacement.end - (not is_before))]
+        length = replacement.end - piece.start
+        if piece.node is not None and name_of(piece.node) == "t" and 0 < length < len(piece.node.text):
+            tail = self._cut_text(piece.node, length)
+            return tail if is_before else piece.node
+        return piece.node
+
     def _insert(self, paragraph: Paragraph, replacement: Replacement, runs: list[Element]) -> None:
-        is_before, beside = replacement.goes_before, replacement.beside
-        edge = beside and (beside.first if is_before else beside.last)
-        if edge is None or next(edge.iterancestors("{*}p"), None) is None:
-            piece = paragraph.pieces[_index_at(paragraph, replacement.end - (not is_before))]
-            edge, length = piece.node, replacement.end - piece.start
-            if name_of(edge) == "t" and 0 < length < len(edge.text):
-                tail = self._cut_text(edge, length)
-                edge = tail if is_before else edge
+        edge, is_before = self._edge(paragraph, replacement), replacement.goes_before
         if name_of(edge.getparent()) == "r":
             edge = self._alone(edge)
         # One insertion cannot hold another, so the author's is cut in two.
@@ -154,29 +161,29 @@ def _index_at(paragraph: Paragraph, offset: int) -> int:
     return bisect_right(paragraph.pieces, offset, key=lambda piece: piece.start) - 1
 
 
-def _properties(paragraph: Paragraph, piece: Piece, *, is_copy: bool) -> Element:
-    properties = deepcopy(child(piece.node.getparent(), "rPr"))
+def _is_link(paragraph: Paragraph, piece: Piece) -> bool:
+    return any(each.what == "a link" and each.start <= piece.start < each.end for each in paragraph.ranges)
+
+
+def _copied(properties: Element, *, is_link: bool, is_new: bool) -> Element:
+    """A run's formatting, for a copy of its words or for new words beside it."""
     unwanted = ["rPrChange"]
-    if not is_copy:
+    if is_new:
         unwanted.append("vertAlign")
         if is_symbol_font(attribute(child(properties, "rFonts"), "ascii")):
             unwanted.append("rFonts")
     # A second mention is no link, and must not look like one.
-    is_styled_as_link = attribute(child(properties, "rStyle")) == "Hyperlink"
-    if is_styled_as_link or any(
-        each.what == "a link" and each.start <= piece.start < each.end for each in paragraph.ranges
-    ):
+    if is_link or attribute(child(properties, "rStyle")) == "Hyperlink":
         unwanted += _LOOK_OF_A_LINK
-    properties[:] = [each for each in properties if name_of(each) not in unwanted]
-    return properties
+    copy = deepcopy(properties)
+    copy[:] = [each for each in copy if name_of(each) not in unwanted]
+    return copy
 
 
-def _continues(run: Element, following: Element | None) -> bool:
+def _continues(run: Element, following: Element) -> bool:
     """Whether both hold text, with the same formatting."""
-    if following is None or not name_of(run[-1]) == name_of(following[-1]) == "t":
-        return False
     first, second = ([(each.tag, each.items()) for each in whole.iter()] for whole in (run, following))
-    return first == second
+    return name_of(run[-1]) == "t" and first == second
 
 
 def _set_text(node: Element, text: str) -> None:
