@@ -86,6 +86,9 @@ def import_files(client: httpx.Client, project_id: int, paths: list[Path]) -> di
     files = [("files", (path.name, path.read_bytes())) for path in paths]
     preview = client.post(url, data=token, files=files).raise_for_status()
     upload = Upload.objects.filter(project=project_id).latest("pk")
+    while upload.busy:
+        time.sleep(0.2)
+        upload = Upload.objects.get(pk=upload.pk)
     rows = enumerate(upload.preview["scenarios"])
     names = {f"name-{index}": JOINS[row["name"]] for index, row in rows if row["name"] in JOINS}
     client.post(preview.url, data=token | names | {"import": ""}).raise_for_status()

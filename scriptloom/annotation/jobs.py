@@ -11,6 +11,9 @@ periodic_task("annotation.close_due_rounds", seconds=5)(close_due_rounds)
 periodic_task("annotation.follow_imports", seconds=30)(targets.follow_imports)
 periodic_task("annotation.sweep_uploads", seconds=600)(sweep_uploads)
 job(uploads.IMPORT_JOB, Queue.HEAVY, memory_advice="Import fewer or smaller files at a time.")(import_uploads)
+job(uploads.PREVIEW_JOB, Queue.HEAVY, memory_advice="Upload fewer or smaller files at a time.")(
+    uploads.work_out_preview
+)
 
 
 @job(failed_checks.STOP_JOB, Queue.QUICK)

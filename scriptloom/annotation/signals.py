@@ -11,3 +11,10 @@ next_round_needed = Signal()
 scenario_changed = Signal()
 # With `scenario`, whose gold events have changed.
 gold_changed = Signal()
+# With `scenario`, which has its new name already.
+scenario_renamed = Signal()
+# With `source`, which is about to be deleted, `target`, which has its ESDs, and the `ids` that some of those
+# got, by their old ones. A receiver may refuse.
+scenarios_joined = Signal()
+# With `scenario`, and some of its ESDs `before` and `after` typing errors were corrected.
+esds_reworded = Signal()

@@ -1,6 +1,14 @@
 from django.urls import include, path
 
-from scriptloom.annotation.views import batch_results, checks, study_setup, uploads, workers
+from scriptloom.annotation.views import (
+    batch_results,
+    checks,
+    imports,
+    scenario_edits,
+    study_setup,
+    uploads,
+    workers,
+)
 
 app_name = "annotation"
 study_patterns = [
@@ -22,6 +30,14 @@ urlpatterns = [
     path("projects/<int:project_id>/uploads/", uploads.upload, name="upload"),
     path("projects/<int:project_id>/uploads/mturk/", batch_results.batch_results, name="batch_results"),
     path("projects/<int:project_id>/uploads/<int:upload_id>/", uploads.preview, name="preview"),
+    path("projects/<int:project_id>/imports/", imports.imports, name="imports"),
+    path("projects/<int:project_id>/imports/<int:upload_id>/undo/", imports.undo, name="undo_import"),
+    path(
+        "projects/<int:project_id>/scenarios/<int:scenario_id>/edit/",
+        scenario_edits.edit_scenario,
+        name="edit_scenario",
+    ),
+    path("projects/<int:project_id>/esds/<int:esd_id>/edit/", scenario_edits.edit_esd, name="edit_esd"),
     path("projects/<int:project_id>/studies/", include(study_patterns)),
     path("projects/<int:project_id>/workers/", include(worker_patterns)),
 ]

@@ -41,7 +41,8 @@ ACCESS = {
     "researcher": {
         "annotation": """new_collection collection steer_collection collection_terms change_target
             flagged_esds decide_esd upload batch_results preview new_study study_terms checks decide_check
-            workers find_worker worker exclude_worker readmit_worker""",
+            workers find_worker worker exclude_worker readmit_worker
+            imports undo_import edit_scenario edit_esd""",
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse
             studies study steer_study comments steer_track""",
@@ -52,7 +53,8 @@ ACCESS = {
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate""",
         "api": """jobs job scenarios scenario script esds studies study answers documents document splits
-            word_file create_import read_import start_import discard_import""",
+            word_file create_import read_import start_import discard_import
+            list_imports read_undo undo_import""",
     },
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses

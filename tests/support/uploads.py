@@ -1,6 +1,12 @@
 """Importing files as the site does, but without the runs that follow, which would load a model."""
 
-from scriptloom.annotation.imports.uploads import create_upload, rename_scenarios, start_import
+from scriptloom.annotation.imports.undo import start_undo
+from scriptloom.annotation.imports.uploads import (
+    create_upload,
+    decide_changes,
+    rename_scenarios,
+    start_import,
+)
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.platform.background.runner import run_job
 
@@ -18,11 +24,20 @@ def preview_of(project, files):
     return create_upload(project, [SourceFile(name, content) for name, content in contents.items()])
 
 
-def import_files(project, files, names=None):
+def import_files(project, files, names=None, on_change=None):
     upload = preview_of(project, files)
     if names:
         rename_scenarios(upload, names)
+    if on_change:
+        decide_changes(upload, on_change)
     run_job(start_import(upload).pk)
     upload.refresh_from_db()
     assert upload.state == "done", upload.job.error
     return upload
+
+
+def undo(upload):
+    start_undo(upload)
+    run_job(upload.job_id)
+    upload.refresh_from_db()
+    assert upload.state == "undone", upload.job.error

@@ -37,14 +37,18 @@ def asked_questions(scenario: Scenario) -> list[values.Question]:
 def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question | None]:
     """For each question a row on this track, not yet saved; `None` for one that is taken."""
     scenario = track.scenario
-    esd_ids = dict(scenario.esds.filter(excluded=False).values_list("name", "pk"))
+    esds = list(scenario.esds.filter(excluded=False).values_list("name", "pk", "steps"))
+    esd_ids = {name: pk for name, pk, _ in esds}
+    # An import may have replaced an ESD since the questions were chosen.
+    step_ids = {(name, number): pk for name, pk, steps in esds for number, _ in steps}
     stored = {
         (row.source_esd_id, row.source_step, row.target_esd_id): row
         for row in Question.with_staged.filter(scenario=scenario)
     }
     rows: list[Question | None] = []
     for question in wanted:
-        source, target = esd_ids.get(question.source_esd), esd_ids.get(question.target_esd)
+        source = step_ids.get((question.source_esd, question.source_step))
+        target = esd_ids.get(question.target_esd)
         row = stored.get((source, question.source_step, target)) if source and target else None
         if row and row.state == Question.State.UNASKED:
             row.track = track

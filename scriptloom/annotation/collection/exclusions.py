@@ -34,10 +34,7 @@ def exclude_esd(esd: Esd, *, replace: bool = False) -> Collection | None:
     if not Esd.objects.filter(pk=esd.pk, excluded=False).update(excluded=True):
         return None
     esd.excluded = True
-    questions = _questions_about(esd)
-    close_questions(questions)
-    for check in questions.filter(Q(task__grades=True) | Q(check_origin=Question.CheckOrigin.PROPOSED)):
-        withdraw_check(check)
+    stop_asking_about(esd)
     target = _live_target(esd.scenario)
     _rerun(esd.scenario, target)
     if target is None:
@@ -57,7 +54,7 @@ def exclude_esd(esd: Esd, *, replace: bool = False) -> Collection | None:
 def restore_esd(esd: Esd) -> None:
     """Use the ESD again. It puts back a target that it lowered, or stands in for an unwritten replacement."""
     keep_esd(esd)
-    if Esd.objects.filter(pk=esd.pk, excluded=True).update(excluded=False):
+    if Esd.objects.filter(pk=esd.pk, excluded=True).update(excluded=False, withdrawn=False):
         esd.excluded = False
         target = _live_target(esd.scenario)
         _rerun(esd.scenario, target)
@@ -66,6 +63,13 @@ def restore_esd(esd: Esd) -> None:
         stopped = esd.lowered_targets.exclude(pk__in=live_targets())
         stopped.update(wanted=F("wanted") + 1)
         esd.lowered_targets.clear()
+
+
+def stop_asking_about(esd: Esd) -> None:
+    questions = _questions_about(esd)
+    close_questions(questions)
+    for check in questions.filter(Q(task__grades=True) | Q(check_origin=Question.CheckOrigin.PROPOSED)):
+        withdraw_check(check)
 
 
 def _questions_about(esd: Esd) -> QuerySet[Question]:

@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
+from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.imports.hidden_rows import Staging, step, sweep
 from scriptloom.annotation.imports.plan import plan_import
 from scriptloom.annotation.imports.previews import describe_plan
+from scriptloom.annotation.imports.undo import undo_import
 from scriptloom.annotation.imports.uploads import IMPORT_JOB, contents_of
 from scriptloom.annotation.models import Scenario, Track, Upload, UploadedFile
 from scriptloom.annotation.signals import gold_changed, scenario_changed
@@ -25,14 +27,14 @@ _RUNS_AT_A_TIME = 3
 
 
 def import_uploads(job: Job) -> None:
-    """Import the project's confirmed uploads, also those of a duplicate job that this one replaced."""
-    confirmed = job.project.uploads.filter(state=Upload.State.IMPORTING)
+    """Import the project's confirmed uploads and undo others, also for a duplicate that this job replaced."""
+    confirmed = job.project.uploads.filter(state__in=Upload.WRITING)
     confirmed.filter(job__state=Job.State.DONE).update(job=job)
     for upload in confirmed.filter(job=job).order_by("pk"):
         for tries_left in reversed(range(_TRIES)):
             sweep(job, whole_project=True)
             try:
-                _import(job, upload)
+                (_undo if upload.state == Upload.State.UNDOING else _import)(job, upload)
                 break
             except Exception as error:
                 # A collection may have made a scenario of the same name meanwhile. The next try imports into
@@ -59,7 +61,8 @@ def sweep_uploads() -> None:
         with project_transactions(job.project_id):
             sweep(job, whole_project=False)
     failed = Upload.objects.filter(state=Upload.State.IMPORTING, job__state=Job.State.FAILED)
-    for uploads in (failed, Upload.objects.filter(state=Upload.State.PREVIEW)):
+    unconfirmed = [Upload.State.READING, Upload.State.REFUSED, Upload.State.PREVIEW]
+    for uploads in (failed, Upload.objects.filter(state__in=unconfirmed)):
         old = uploads.filter(created_at__lt=since)
         for project_id in set(old.values_list("project", flat=True)):
             with project_transactions(project_id), transaction.atomic():
@@ -67,22 +70,38 @@ def sweep_uploads() -> None:
 
 
 def _import(job: Job, upload: Upload) -> None:
-    job.report(0.02, "Reading the files")
     project = job.project
-    contents = contents_of(upload)
-    plan = plan_import(project, contents, upload.names, upload.provider)
-    preview = describe_plan(project, contents, upload.names, plan)
+    contents = contents_of(upload, lambda share, note: job.report(0.1 * share, note))
+    plan = plan_import(upload, contents)
+    # The tables' first rows may hold more than was imported.
+    preview = describe_plan(upload, contents, plan) | {"tables": []}
     staging = Staging(job, plan)
     staging.write()
     with step(job):
         staging.publish()
+        staging.record.upload = upload
+        staging.record.save()
         Upload.objects.filter(pk=upload.pk).update(state=Upload.State.DONE, preview=preview)
         UploadedFile.objects.filter(upload=upload).delete()
-        # A scenario in the midst of a study is clustered again when its round closes.
-        in_study = Track.objects.filter(state__in=[Track.State.ASKING, Track.State.CLUSTERING])
-        changed = project.scenarios.filter(name__in=plan.scenario_names).exclude(tracks__in=in_study)
-        cluster_scenarios(project, list(changed.order_by("name").values_list("pk", flat=True)))
-        with_gold = {step.scenario for step in plan.gold}
-        for scenario in project.scenarios.filter(name__in=with_gold, tracks__in=in_study):
-            gold_changed.send(Scenario, scenario=scenario)
+        with_gold = project.scenarios.filter(name__in={step.scenario for step in plan.gold})
+        _follow_up(project, project.scenarios.filter(name__in=plan.scenario_names), with_gold)
     job.report(1)
+
+
+def _undo(job: Job, upload: Upload) -> None:
+    job.report(0.1, "Taking the import out of the project")
+    with step(job):
+        changed = job.project.scenarios.filter(pk__in=undo_import(job, upload))
+        _follow_up(job.project, changed, changed)
+    job.report(0.5, "Deleting its rows")
+    sweep(job, whole_project=True)
+    job.report(1)
+
+
+def _follow_up(project: Project, changed: QuerySet[Scenario], with_gold: QuerySet[Scenario]) -> None:
+    # A scenario in the midst of a study is clustered again when its round closes.
+    in_study = Track.objects.filter(state__in=[Track.State.ASKING, Track.State.CLUSTERING])
+    idle = changed.exclude(tracks__in=in_study).order_by("name")
+    cluster_scenarios(project, list(idle.values_list("pk", flat=True)))
+    for scenario in with_gold.filter(tracks__in=in_study):
+        gold_changed.send(Scenario, scenario=scenario)

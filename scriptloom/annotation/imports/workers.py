@@ -28,4 +28,4 @@ def _describe(project: Project, provider: str, name: str) -> Worker:
         # Another rehearsal's answers must not come in as those of people.
         return describe_worker(project, SIMULATED if _SIMULATED_PSEUDONYM.fullmatch(name) else provider, name)
     except RefusedError as error:
-        raise RefusedError(f"The answers of worker {quoted(name)} cannot be imported. {error}") from None
+        raise RefusedError(f"The work of worker {quoted(name)} cannot be imported. {error}") from None

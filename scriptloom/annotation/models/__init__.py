@@ -2,7 +2,7 @@ from scriptloom.annotation.models.collections import Collection, Flag, Target, W
 from scriptloom.annotation.models.questions import Answer, Question
 from scriptloom.annotation.models.scenarios import Esd, GoldStep, Scenario
 from scriptloom.annotation.models.studies import Study, Track
-from scriptloom.annotation.models.uploads import Upload, UploadedFile
+from scriptloom.annotation.models.uploads import ImportRecord, Upload, UploadedFile
 
 __all__ = [
     "Answer",
@@ -10,6 +10,7 @@ __all__ = [
     "Esd",
     "Flag",
     "GoldStep",
+    "ImportRecord",
     "Question",
     "Scenario",
     "Study",

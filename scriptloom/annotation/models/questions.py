@@ -58,7 +58,7 @@ class Question(Staged):
 
 
 class Answer(Staged):
-    """One worker's reply. It is never deleted, and links are derived from the counted ones."""
+    """One worker's reply. Only an imported one is ever deleted. Links are derived from the counted ones."""
 
     class State(models.TextChoices):
         COUNTED = "counted"

@@ -16,6 +16,10 @@ class Scenario(Staged):
     name = models.TextField()
     # Where its gold events came from, in words for a report; empty if it has none.
     gold_origin = models.TextField(blank=True)
+    # An import made it, so an undo that leaves it empty deletes it.
+    imported = models.BooleanField(default=False, db_default=False)
+    # Files that still use one of these names are imported into it.
+    former_names = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -29,7 +33,7 @@ class Scenario(Staged):
 
 
 class Esd(Staged):
-    """One person's steps for a scenario. They never change, since answers and runs refer to them."""
+    """One person's steps for a scenario. Their numbers never change, since answers refer to them."""
 
     scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="esds")
     name = models.TextField()
@@ -37,6 +41,10 @@ class Esd(Staged):
     steps = models.JSONField()
     author = models.ForeignKey(Worker, models.RESTRICT, null=True, blank=True, related_name="esds")
     excluded = models.BooleanField(default=False)
+    # Its import was undone, and it is kept, excluded, only for the answers about it.
+    withdrawn = models.BooleanField(default=False, db_default=False)
+    # Its steps before a researcher corrected one, by which its file is still recognised.
+    uncorrected = models.JSONField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

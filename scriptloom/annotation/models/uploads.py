@@ -1,3 +1,5 @@
+from typing import Any
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.urls import reverse
@@ -11,9 +13,24 @@ class Upload(models.Model):
     """Files that were sent together, on their way from a preview into the project."""
 
     class State(models.TextChoices):
+        # A job is working out its preview.
+        READING = "reading"
+        # That job found that the files cannot be used, and deleted them.
+        REFUSED = "refused"
         PREVIEW = "preview"
         IMPORTING = "importing"
         DONE = "done"
+        UNDOING = "undoing"
+        UNDONE = "undone"
+
+    class OnChange(models.TextChoices):
+        """What becomes of an ESD that has the id of a stored one, and other steps."""
+
+        REPLACE = "replace"
+        KEEP_BOTH = "keep_both"
+        SKIP = "skip"
+
+    WRITING = (State.IMPORTING, State.UNDOING)
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="uploads")
     user = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
@@ -25,6 +42,10 @@ class Upload(models.Model):
     created_at = models.DateTimeField(default=timezone.now)
     # The scenarios that get another name than they have in the files.
     names = models.JSONField(default=dict, blank=True)
+    # Which columns of its tables hold what, by the signature of their headings.
+    columns = models.JSONField(default=dict, blank=True)
+    # Empty until the researcher has chosen, which keeps both.
+    on_change = models.CharField(max_length=10, choices=OnChange, blank=True)
     # What importing would add or, once done, what it added.
     preview = models.JSONField(default=dict)
 
@@ -36,7 +57,20 @@ class Upload(models.Model):
 
     @property
     def failed(self) -> bool:
-        return self.state == self.State.IMPORTING and (not self.job or self.job.state == Job.State.FAILED)
+        return self._needs_job and (not self.job or self.job.state == Job.State.FAILED)
+
+    @property
+    def busy(self) -> bool:
+        return self._needs_job and not self.failed
+
+    @property
+    def _needs_job(self) -> bool:
+        return self.state in (self.State.READING, *self.WRITING)
+
+    @property
+    def open_tables(self) -> list[dict[str, Any]]:
+        """Those whose columns the researcher has yet to choose."""
+        return [table for table in self.preview.get("tables", ()) if not table["chosen"]]
 
 
 class UploadedFile(models.Model):
@@ -45,3 +79,15 @@ class UploadedFile(models.Model):
     upload = models.ForeignKey(Upload, models.CASCADE, related_name="files")
     name = models.TextField()
     content = models.BinaryField()
+
+
+class ImportRecord(models.Model):
+    """What an import made of each ESD, answer and gold step in its files, and what was there before.
+
+    Records are in the order of the imports. `imports/records.py` makes their entries.
+    """
+
+    upload = models.OneToOneField(Upload, models.CASCADE, related_name="record")
+    esds = models.JSONField(default=list)
+    answers = models.JSONField(default=list)
+    gold = models.JSONField(default=list)

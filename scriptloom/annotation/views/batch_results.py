@@ -9,6 +9,7 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from scriptloom.annotation.imports.uploads import create_upload, source_files
+from scriptloom.annotation.models import Upload
 from scriptloom.engine.errors import ScriptloomError
 from scriptloom.engine.files.batch_results import BatchResults, read_batch_results
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
@@ -69,23 +70,23 @@ def batch_results(request: MemberRequest, project: Project) -> HttpResponse:
             context["form"] = form = MappingForm(request.POST if mapped else None, results, roles)
             context["results"] = results
             if form.is_valid():
-                file, warnings = _convert(results, form.cleaned_data, holds_answers=holds_answers)
-                upload = create_upload(project, [file], user=request.user, provider="mturk")
-                for warning in warnings:
-                    messages.warning(request, warning)
-                return redirect(upload)
+                return redirect(_upload(request, project, results, form.cleaned_data))
         except ScriptloomError as error:
             context["error"] = error
     return render(request, "annotation/batch_results.html", context)
 
 
-def _convert(
-    results: BatchResults, mapping: dict[str, str], *, holds_answers: bool
-) -> tuple[SourceFile, tuple[str, ...]]:
-    if holds_answers:
-        answers = mturk_answers(results, mapping, mapping["name"])
-        text, warnings = formats.answers_to_csv(answers.value), answers.warnings
-    else:
-        esds = formats.read_esds([results.file], esd_columns(results, mapping, mapping["name"]))
-        text, warnings = formats.esds_to_csv(esds.value), esds.warnings
-    return SourceFile(f"{PurePath(results.file.name).stem}.csv", text.encode()), warnings
+def _upload(
+    request: MemberRequest, project: Project, results: BatchResults, mapping: dict[str, str]
+) -> Upload:
+    if "steps" in mapping:
+        columns = esd_columns(results, mapping, mapping["name"])
+        return create_upload(project, [results.file], user=request.user, columns=columns, ask=False)
+    answers = mturk_answers(results, mapping, mapping["name"])
+    file = SourceFile(
+        f"{PurePath(results.file.name).stem}.csv", formats.answers_to_csv(answers.value).encode()
+    )
+    upload = create_upload(project, [file], user=request.user, provider="mturk", background=True)
+    for warning in answers.warnings:
+        messages.warning(request, warning)
+    return upload

@@ -161,3 +161,23 @@ def test_bad_file_is_refused_with_its_line(api, url, project):
     assert response.status_code == 400
     assert response.json()["detail"].startswith("bad.csv, line 2: ")
     assert not project.uploads.exists()
+
+
+def test_an_import_takes_its_columns_as_options_and_can_be_undone(api, url, project):
+    form = {"tea.csv": "Who,Q1,Q2\nann,Boil water,Sip it\n"}
+
+    refusal = api.post(f"{url}/imports", sent(form))
+    made = api.post(f"{url}/imports?step_columns=Q*&author_column=Who", sent(form)).json()
+    run_job(made["job_id"])
+
+    assert (refusal.status_code, "The columns are 'Who', 'Q1', 'Q2'" in refusal.json()["detail"]) == (
+        400,
+        True,
+    )
+    assert project.scenarios.get().esds.get(name="ann").texts == ["Boil water", "Sip it"]
+    assert api.get(f"{url}/imports/{made['id']}/undo").json()["effects"][0] == "Deletes 1 ESD."
+
+    run_job(api.post(f"{url}/imports/{made['id']}/undo").json()["job_id"])
+
+    assert [item["state"] for item in api.get(f"{url}/imports").json()["items"]] == ["undone"]
+    assert not project.scenarios.exists()

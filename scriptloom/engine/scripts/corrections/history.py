@@ -14,10 +14,17 @@ from scriptloom.engine.scripts.values import Edit, Scenario, Script, StepKey
 
 
 class StoredEdit(NamedTuple):
-    """An edit, with a checksum for each ESD that the script had when it was made."""
+    """An edit, with a checksum for each ESD that the script had when it was made.
+
+    An ESD in which typing errors were corrected since has a list, with one for each wording.
+    """
 
     edit: Edit
-    checksums: Mapping[str, int]
+    checksums: Mapping[str, int | list[int]]
+
+
+def wordings(checksum: int | list[int]) -> list[int]:
+    return checksum if isinstance(checksum, list) else [checksum]
 
 
 def esd_checksums(scenario: Scenario) -> dict[str, int]:
@@ -37,7 +44,9 @@ def edits_in_force(stored: Mapping[int, StoredEdit], scenario: Scenario) -> dict
     bindings = Bindings()
     in_force = {}
     for number, (edit, checksums) in stored.items():
-        unchanged = {esd for esd, checksum in checksums.items() if present.get(esd, checksum) == checksum}
+        unchanged = {
+            esd for esd, known in checksums.items() if esd not in present or present[esd] in wordings(known)
+        }
         *events, steps = (
             tuple(step for step in steps if step.esd in unchanged) for steps in (*edit.events, edit.steps)
         )

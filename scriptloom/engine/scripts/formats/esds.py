@@ -36,7 +36,7 @@ def read_esds(files: Iterable[SourceFile], columns: Columns | None = None) -> Re
     given = columns or Columns()
     parts, warnings = [], list[str]()
     for file in files:
-        read = read_esd_file(file, lambda table: _fitting(table, given), verbatim=given.verbatim)
+        read = read_esd_file(file, lambda table: fitting_columns(table, given), verbatim=given.verbatim)
         parts += [(PurePath(file.name).stem, scenario) for scenario in read.scenarios]
         warnings += read.warnings
     joined = join_scenarios(parts)
@@ -68,8 +68,8 @@ def esds_to_csv(scenarios: Iterable[Scenario]) -> str:
     return write_csv(COLUMNS, rows)
 
 
-def _fitting(table: Responses, given: Columns) -> Columns:
-    """One choice serves all files of a command, so it is not forced on one whose own headings say enough."""
+def fitting_columns(table: Responses, given: Columns) -> Columns:
+    """One choice serves several files, so it is not forced on one whose own headings say enough."""
     try:
         return complete_columns(table, given)
     except ColumnsNeededError:

@@ -1,0 +1,56 @@
+"""What replacing, undoing and correcting do to stored ESDs. Call these within a transaction."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+
+from scriptloom.annotation.collection.exclusions import stop_asking_about
+from scriptloom.annotation.models import Esd, Scenario
+from scriptloom.annotation.signals import esds_reworded
+from scriptloom.engine.files.limits import MAX_NAME_LENGTH
+from scriptloom.engine.scripts import values
+
+# As an `Esd` stores them.
+Steps = list[list[int | str]]
+
+
+def retire(esds: Iterable[Esd]) -> None:
+    """Exclude them. Unlike a researcher's exclusion, this leaves a collection's target as it is."""
+    for esd in esds:
+        if not esd.excluded:
+            esd.excluded = True
+            esd.save(update_fields=["excluded"])
+            stop_asking_about(esd)
+
+
+def free_ids(esds: Sequence[Esd], reason: str) -> None:
+    """Give each an id such as `ann (replaced)`, so that another ESD can have `ann`."""
+    scenarios = {esd.scenario_id for esd in esds}
+    taken = set(Esd.with_staged.filter(scenario__in=scenarios).values_list("scenario", "name"))
+    renamings = []
+    for esd in esds:
+        stem, count = esd.name[: MAX_NAME_LENGTH - 20].strip(), 1
+        name = f"{stem} ({reason})"
+        while (esd.scenario_id, name) in taken:
+            count += 1
+            name = f"{stem} ({reason} {count})"
+        taken.add((esd.scenario_id, name))
+        renamings.append((esd, name))
+    rename(renamings)
+
+
+def rename(renamings: Sequence[tuple[Esd, str]]) -> None:
+    for esd, name in renamings:
+        esd.name = name
+    Esd.with_staged.bulk_update([esd for esd, _ in renamings], ["name"], batch_size=500)
+
+
+def reword(rewordings: Iterable[tuple[Esd, Steps]]) -> None:
+    """Give each ESD these texts for the same steps. Corrections go on holding for them."""
+    by_scenario: dict[int, list[tuple[values.Esd, values.Esd]]] = defaultdict(list)
+    for esd, steps in rewordings:
+        before, esd.steps = esd.as_value(), steps
+        esd.save(update_fields=["steps", "uncorrected"])
+        by_scenario[esd.scenario_id].append((before, esd.as_value()))
+    for scenario in Scenario.objects.filter(pk__in=by_scenario):
+        old, new = zip(*by_scenario[scenario.pk], strict=True)
+        esds_reworded.send(Scenario, scenario=scenario, before=old, after=new)

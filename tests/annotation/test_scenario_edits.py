@@ -1,0 +1,76 @@
+import pytest
+
+from scriptloom.annotation import scenario_edits
+from scriptloom.annotation.models import Answer, Esd
+from scriptloom.clustering.corrections import rename_event
+from scriptloom.clustering.current_script import shown_script
+from scriptloom.clustering.inputs import inputs_of
+from scriptloom.platform.errors import RefusedError
+from tests.support.factories import TEA, make_asking_study, make_scenario, owner_of
+from tests.support.runs import event_with, key, make_run
+from tests.support.uploads import FILES, import_files
+
+
+def test_files_still_land_in_a_renamed_or_joined_or_corrected_scenario(project):
+    import_files(project, FILES)
+    chai = make_scenario(project, "chai", {"a": ["Stir"]})
+
+    scenario_edits.correct_step(Esd.objects.get(name="b"), 2, "Sip the tea")
+    scenario_edits.rename_scenario(project.scenarios.get(name="tea"), "thé")
+    scenario_edits.join_scenarios(project.scenarios.get(name="thé"), chai)
+    again = import_files(project, FILES)
+
+    assert not any(again.preview["new"].values())
+    assert sorted(project.scenarios.get().esds.values_list("name", flat=True)) == ["a", "b", "thé:a"]
+    assert Answer.objects.filter(question__scenario=chai).count() == 4
+
+
+def test_a_renamed_scenarios_script_has_its_name(scenario):
+    make_run(scenario)
+
+    scenario_edits.rename_scenario(scenario, " brewing  tea ")
+
+    assert shown_script(scenario).scenario == inputs_of(scenario.runs.get()).scenario.name == "brewing tea"
+
+
+def test_a_corrected_step_keeps_its_corrections_and_earlier_runs_keep_its_old_text(scenario):
+    first = make_run(scenario)
+    rename_event(scenario, owner_of(scenario.project), key("a2"), "bubble")
+
+    scenario_edits.correct_step(scenario.esds.get(name="a"), 2, "boil the waters")
+    # The model puts it on its own, so only the correction can hold it in its event.
+    make_run(scenario, TEA | {"a": TEA["a"] | {"boil the waters": None}})
+
+    first.refresh_from_db()
+    assert event_with(scenario, "a2").label == "bubble"
+    assert inputs_of(first).scenario.esds[0].steps[1].text == "boil the water"
+
+
+def test_joining_moves_runs_and_corrections_with_the_new_ids(scenario):
+    source = make_scenario(scenario.project, "tae")
+    for each in (scenario, source):
+        make_run(each)
+    rename_event(source, owner_of(scenario.project), key("a2"), "bubble")
+
+    scenario_edits.join_scenarios(source, scenario)
+    make_run(scenario, TEA | {f"tae:{name}": steps for name, steps in TEA.items()})
+
+    [named] = [event for event in shown_script(scenario).events if event.label == "bubble"]
+    assert ("tae:a", 2) in {step.key for step in named.descriptions}
+    assert sorted(scenario.runs.values_list("number", flat=True)) == [1, 2, 3]
+
+
+def test_a_scenario_is_deleted_unless_workers_were_put_to_it(scenario):
+    import_files(scenario.project, FILES)
+    imported = scenario.project.scenarios.get(name="tea")
+    make_asking_study(scenario)
+
+    for refused in (
+        lambda: scenario_edits.delete_scenario(scenario),
+        lambda: scenario_edits.join_scenarios(scenario, imported),
+    ):
+        with pytest.raises(RefusedError, match="belongs to a study"):
+            refused()
+    scenario_edits.delete_scenario(imported)
+
+    assert (scenario.project.scenarios.get(), Answer.objects.count()) == (scenario, 0)
