@@ -6,14 +6,11 @@ from functools import cache
 from importlib.resources import files
 from typing import Any
 
-from scriptloom.engine.clauses.values import Word, word_set
+from scriptloom.engine.clauses.values import Word
+from scriptloom.engine.clauses.word_lists import PERSONAL_PRONOUNS
 
 ANIMATE = frozenset({"person", "group", "animal"})
 
-# WordNet has neither pronouns nor most names.
-_PERSONAL_PRONOUNS = word_set(
-    "i me you he him she her we us someone somebody anyone anybody everyone everybody nobody"
-)
 _CLASS_OF_ENTITY = {
     "PERSON": "person",
     "NORP": "person",
@@ -49,7 +46,7 @@ _TAGS = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.s
 
 def noun_class(word: Word) -> str:
     """One of person, group, animal, possession, entity, act, abstraction and none."""
-    if word.lower in _PERSONAL_PRONOUNS:
+    if word.lower in PERSONAL_PRONOUNS:
         return "person"
     if word.is_name or word.tag == "CD":
         return _CLASS_OF_ENTITY.get(word.entity, "none")

@@ -5,18 +5,14 @@ from dataclasses import dataclass, replace
 
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.punctuation import DASHES, QUOTES
-from scriptloom.engine.clauses.values import Words, word_at, word_set
+from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import ASIDES, ASKING, FIRST_OF_TWO_PREPOSITIONS
 
 PRONOUNS = frozenset({"who", "which", "whom", "whose"})
 HAS_PRONOUN = re.compile(r"(?<![^\W_])wh(?:o|ich|om|ose)(?![^\W_])", re.IGNORECASE)
 CONJUNCTIONS = frozenset({"and", "but", "or", "yet", "nor"})
 
 _LONGEST_LEAD = 7
-_FIRST_OF_TWO_PREPOSITIONS = word_set("according due thanks because out prior next owing apart")
-_ASIDES = word_set("however therefore though too moreover indeed nevertheless say etc etc.")
-_ASKING = word_set(
-    "ask know wonder decide determine tell see choose matter guess question sure idea clue doubt"
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -62,7 +58,7 @@ def open_at(words: Words, pronoun: int) -> Opening:
         mark = mark or ("-" if text in DASHES else text if text in (",", "(") else "")
         before -= 1
     # The comma of "Those, however, who cheat" belongs to the aside.
-    closes_aside = word_at(words, before).lower in _ASIDES and word_at(words, before - 1).text == ","
+    closes_aside = word_at(words, before).lower in ASIDES and word_at(words, before - 1).text == ","
     return Opening(pronoun, start, before, mark, joined, restrictive=not mark or closes_aside)
 
 
@@ -108,7 +104,7 @@ def _start(words: Words, pronoun: int) -> int:
     if words[pronoun].lower in ("who", "that") and preposition.lower != "of":
         return pronoun
     start = pronoun - 1
-    if word_at(words, start - 1).lower in _FIRST_OF_TWO_PREPOSITIONS and preposition.lower in ("to", "of"):
+    if word_at(words, start - 1).lower in FIRST_OF_TWO_PREPOSITIONS and preposition.lower in ("to", "of"):
         return start - 1
     if preposition.lower != "of":
         return start
@@ -145,7 +141,7 @@ def _is_relative(words: Words, opening: Opening) -> bool:
         return False
     if opening.mark:
         return any(word.is_noun or word.is_verb or word.tag == "PRP" for word in words[: opening.start])
-    if any(word.lemma in _ASKING for word in words[max(opening.before - 1, 0) : opening.before + 1]):
+    if any(word.lemma in ASKING for word in words[max(opening.before - 1, 0) : opening.before + 1]):
         return False
     return previous.is_noun or previous.tag in ("CD", "DT", "-RRB-")
 

@@ -3,14 +3,8 @@
 from dataclasses import dataclass
 
 from scriptloom.engine.clauses.punctuation import QUOTES
-from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
-
-PARTITIVES = word_set(
-    """lot lots number couple group handful dozen hundred thousand million billion majority minority series
-    pair set bunch range variety host plenty some many most all both several half rest total"""
-)
-KINDS = word_set("kind sort type percentage proportion fraction percent %")
-DEFINITE = word_set("the this that these those my your his her its our their")
+from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.word_lists import DEFINITE
 
 _INSIDE_CHUNK = ("NN", "JJ", "CD", "$", "POS", "HYPH", "FW", "AFX")
 _DETERMINERS = ("DT", "PRP$", "PDT")

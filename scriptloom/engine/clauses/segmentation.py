@@ -6,7 +6,8 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from scriptloom.engine.clauses.punctuation import CITATION, quotations
-from scriptloom.engine.clauses.values import Span, word_set
+from scriptloom.engine.clauses.values import Span
+from scriptloom.engine.clauses.word_lists import BEFORE_NUMBER, NEVER_FINAL, SOMETIMES_FINAL
 
 LONGEST_SENTENCE = 20_000
 """Longer runs of text are cut at a space, which bounds the parser's memory."""
@@ -38,19 +39,6 @@ _LABEL = re.compile(r"[(\[§]?(?:[A-Z]?\.?\d|(?:[IVX]{2,}|[B-HJ-Z])\b|[AI](?:[^\
 _AMOUNT = re.compile(r"\s*\d[\d,.]*(?:%| (?:people|men|women|children|per ?cent|more|[a-z]{3,}s)\b)")
 _LONGEST_ABBREVIATION = 6
 _OPEN_ENDED = re.compile(r"(?:[,;(–—-]|\b(?:an?|the|of|to|in|on|at|by|for|from|with|and|or|who|which))$")
-_NEVER_FINAL = word_set(
-    """mr mrs ms messrs dr prof rev fr hon gen col lt sgt capt cmdr adm maj gov sen rep pres mt ft vs v e.g
-    i.e cf viz approx ca mme mlle msgr pvt cpl brig supt insp det atty amb assoc asst incl excl esp"""
-)
-_BEFORE_NUMBER = word_set(
-    """no nos vol vols fig figs pp p ch chap chaps sec secs sect sects para paras art arts op est eq eqs
-    eqn ref refs tab app suppl ex exp pt col ser ver rm apt ste tel ext max avg
-    jan feb mar apr jun jul aug sep sept oct nov dec"""
-)
-_SOMETIMES_FINAL = word_set(
-    """etc inc ltd co corp bros jr sr st ave rd blvd dept univ al ed eds esq lb lbs oz sq hr hrs min calif
-    mass fla"""
-)
 
 
 @dataclass(frozen=True, slots=True)
@@ -175,12 +163,12 @@ def _ends_sentence(opening: str, before: str, match: re.Match[str], after: str) 
         if may_be_name and not opens_sentence and not (stop == "?" and _QUESTION.match(opening)):
             return False
         return not (next_word[0].islower() or next_word[0] in "-–—" or is_aside)
-    if last_word.lower() in _NEVER_FINAL:
+    if last_word.lower() in NEVER_FINAL:
         return False
-    if last_word.lower() in _BEFORE_NUMBER:
+    if last_word.lower() in BEFORE_NUMBER:
         return next_word[0].isupper() and not _LABEL.match(after.lstrip())
     if (
-        last_word.lower() in _SOMETIMES_FINAL
+        last_word.lower() in SOMETIMES_FINAL
         or _DOTTED.fullmatch(last_word)
         or _WITHOUT_VOWEL.fullmatch(last_word)
     ):

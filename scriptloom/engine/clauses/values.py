@@ -16,10 +16,6 @@ THRESHOLDS: dict[Method, float] = {"hybrid": 0.68, "paper": 0.7, "accurate": 0.8
 """The defaults. `accurate` can afford a higher one and still split most clauses."""
 
 
-def word_set(words: str) -> frozenset[str]:
-    return frozenset(words.split())
-
-
 @dataclass(frozen=True, slots=True)
 class Word:
     """A token, with its Penn Treebank tag and its place in the dependency tree (`head` is an index)."""

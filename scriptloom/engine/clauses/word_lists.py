@@ -28,10 +28,17 @@ HEDGES = word_set(
     otherwise sometimes usually often occasionally typically generally normally either neither only"""
 )
 NEGATIVES = word_set("not n't never no nor without hardly rarely seldom scarcely")
+QUANTIFIERS = word_set(
+    """no every any few each neither none nobody nothing everyone everybody everything anyone anybody
+    anything"""
+)
 
 # Pronouns and what settles them
 SUBJECT_PRONOUNS = word_set("i you he she it we they this that these those")
 THIRD_PERSON = word_set("he she it they his her its their him them")
+GENDERED = word_set("he she his her")
+PLURAL_PRONOUNS = word_set("they their these")
+POINTS_BACK = THIRD_PERSON | word_set("these this then later also subsequently turn")
 MALE = word_set("mr mr. sir lord king prince brother father son husband uncle nephew grandfather man boy")
 FEMALE = word_set(
     """mrs mrs. ms ms. miss dame lady queen princess sister mother daughter wife aunt niece grandmother woman
@@ -47,7 +54,81 @@ FAMILY_NAMES_WRITTEN_FIRST = word_set(
     """li wang zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo lin mao deng jiang xi chiang kim
     lee park choi ban moon nguyen tran ho"""
 )
-QUANTIFIERS = word_set(
-    """no every any few each neither none nobody nothing everyone everybody everything anyone anybody
-    anything"""
+
+# Noun phrases
+PARTITIVES = word_set(
+    """lot lots number couple group handful dozen hundred thousand million billion majority minority series
+    pair set bunch range variety host plenty some many most all both several half rest total"""
+)
+PARTS_OF_A_WHOLE = word_set("majority minority rest series half")
+KIND_NOUNS = word_set("kind sort type percentage proportion fraction percent %")
+DEFINITE = word_set("the this that these those my your his her its our their")
+# WordNet has neither pronouns nor most names.
+PERSONAL_PRONOUNS = word_set(
+    "i me you he him she her we us someone somebody anyone anybody everyone everybody nobody"
+)
+
+# Names
+NAME_JOINERS = word_set(
+    "of the and & for de del da di du van von der den la le al bin on upon in to a by at 's"
+)
+NAME_PARTICLES = word_set("& de des del della da dos di du van von der den la le al el bin ibn y")
+NAME_SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
+
+# Where a relative clause opens and ends
+FIRST_OF_TWO_PREPOSITIONS = word_set("according due thanks because out prior next owing apart")
+ASIDES = word_set("however therefore though too moreover indeed nevertheless say etc etc.")
+ASKING = word_set(
+    "ask know wonder decide determine tell see choose matter guess question sure idea clue doubt"
+)
+AFTER_WHICH = word_set("case point time event")
+SETS_THE_SCENE = word_set(
+    "after before during since despite following upon until without as according because"
+)
+SUBORDINATORS = word_set(
+    "although though while whilst when because since if unless as after before once whereas until"
+)
+TAKES_MORE = word_set(
+    "give send show tell ask offer lend hand put take bring describe regard name appoint turn invite urge"
+)
+COMMENTS = word_set(
+    """good bad great nice fine okay ok alright funny odd weird strange lucky unfortunate fortunate annoying
+    surprising unusual awkward embarrassing disappointing frustrating convenient handy helpful fun cool sad
+    ironic understandable true unfair ridiculous uncomfortable awesome why how when because relief shame pity
+    mistake surprise bonus plus"""
+)
+CONSEQUENCES = word_set(
+    """mean cause lead result make allow help force prompt enable let explain suggest imply upset surprise
+    annoy anger please worry shock"""
+)
+
+# Verbs, by what follows them
+TAKES_BARE_CLAUSE = word_set("say think believe claim know feel hope suspect argue insist fear assume allege")
+NAMING_VERBS = word_set(
+    "call name rename dub consider title nickname term label deem elect appoint make find"
+)
+GIVING = word_set("give send lend offer show tell owe teach hand sell promise")
+TAKES_INFINITIVE = word_set(
+    """want try hope plan intend begin start continue refuse decide manage agree have go come like love need
+    seek fail attempt promise wish choose help mean seem happen expect threaten vow learn keep"""
+)
+TAKES_NO_OBJECT = word_set("be go come arrive die live appear become remain happen occur seem")
+STRANDED_PREPOSITIONS = word_set(
+    "in on at to for from with of about by into onto upon under through against near after"
+)
+DEMANDING_MODALS = word_set("must should would can")
+
+# Abbreviations, by whether a sentence can end with them
+NEVER_FINAL = word_set(
+    """mr mrs ms messrs dr prof rev fr hon gen col lt sgt capt cmdr adm maj gov sen rep pres mt ft vs v e.g
+    i.e cf viz approx ca mme mlle msgr pvt cpl brig supt insp det atty amb assoc asst incl excl esp"""
+)
+BEFORE_NUMBER = word_set(
+    """no nos vol vols fig figs pp p ch chap chaps sec secs sect sects para paras art arts op est eq eqs
+    eqn ref refs tab app suppl ex exp pt col ser ver rm apt ste tel ext max avg
+    jan feb mar apr jun jul aug sep sept oct nov dec"""
+)
+SOMETIMES_FINAL = word_set(
+    """etc inc ltd co corp bros jr sr st ave rd blvd dept univ al ed eds esq lb lbs oz sq hr hrs min calif
+    mass fla"""
 )

@@ -6,12 +6,17 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, after
 from scriptloom.engine.clauses.constructions.scope import NEGATION, NO_STATEMENT, SHARED, TOO_SHORT, covering
 from scriptloom.engine.clauses.constructions.series import series_in, shortest_part
 from scriptloom.engine.clauses.constructions.syntax import Syntax
-from scriptloom.engine.clauses.phrases import PARTITIVES
 from scriptloom.engine.clauses.rewrite.edits import Cut
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
-from scriptloom.engine.clauses.word_lists import HEDGES, LEADING_ADVERBS, QUANTIFIERS, SUBJECT_PRONOUNS
+from scriptloom.engine.clauses.word_lists import (
+    HEDGES,
+    LEADING_ADVERBS,
+    PARTITIVES,
+    QUANTIFIERS,
+    SUBJECT_PRONOUNS,
+)
 
 NO_SUBJECT = "the subject cannot be named a second time"
 SHARED_WORDS = "the verbs may share an object or an auxiliary"
@@ -106,7 +111,7 @@ def _is_amount(syntax: Syntax, head: int) -> bool:
 
 
 def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> Iterator[str]:
-    words, link = syntax.words, syntax.links(members[-1])[0]
+    words = syntax.words
     start = syntax.below(members[0])[0]
     if not syntax.is_statement(first) or not all(_is_predicate(syntax, first, each) for each in members):
         yield NO_STATEMENT
@@ -134,10 +139,7 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
     tenses = {words[verb].tag for each in (first, *members) if (verb := syntax.finite_verb(each)) is not None}
     if tenses >= {"VBZ", "VBP"}:
         yield NO_SUBJECT  # The verbs disagree in number, so one has another subject.
-    is_light = len(members) > 1 or not syntax.mark_before(link)
-    if shortest_part(syntax, first, members) < (
-        _FEWEST_IN_SERIES if len(members) > 1 else _FEWEST_WORDS + is_light
-    ):
+    if shortest_part(syntax, first, members) < (_FEWEST_IN_SERIES if len(members) > 1 else _FEWEST_WORDS):
         yield TOO_SHORT
 
 

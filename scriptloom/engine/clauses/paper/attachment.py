@@ -7,7 +7,6 @@ from scriptloom.engine.clauses.lexicon import ANIMATE, noun_class
 from scriptloom.engine.clauses.openings import Opening, verb_number
 from scriptloom.engine.clauses.paper.winnow import prefers_wide
 from scriptloom.engine.clauses.phrases import (
-    PARTITIVES,
     Chunk,
     appositive_chain,
     chunk_above,
@@ -19,6 +18,7 @@ from scriptloom.engine.clauses.phrases import (
     preposition_before,
 )
 from scriptloom.engine.clauses.values import Word, Words
+from scriptloom.engine.clauses.word_lists import PARTITIVES
 
 # How often the paper found local attachment after each preposition, for who and for which.
 LOCAL_SHARES = {

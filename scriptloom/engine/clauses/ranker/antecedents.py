@@ -8,8 +8,6 @@ from scriptloom.engine.clauses.lexicon import ANIMATE, dictionary_class, noun_cl
 from scriptloom.engine.clauses.openings import Opening, clause_verb, verb_number
 from scriptloom.engine.clauses.paper.attachment import attach, family
 from scriptloom.engine.clauses.phrases import (
-    KINDS,
-    PARTITIVES,
     chunk_above,
     chunk_at,
     determiner,
@@ -21,6 +19,7 @@ from scriptloom.engine.clauses.ranker.scores import Features
 from scriptloom.engine.clauses.ranker.trees import View, namesakes
 from scriptloom.engine.clauses.ranker.whole_clause import whole_clause_features
 from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.word_lists import KIND_NOUNS, PARTITIVES
 
 
 def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | None, Features]:
@@ -124,7 +123,7 @@ def _phrase(words: Words, head: int) -> Iterator[str]:
 
 
 def _measure(word: Word) -> str:
-    if word.lemma in KINDS:
+    if word.lemma in KIND_NOUNS:
         return "kind"
     if word.lower == "one":
         return "one"

@@ -12,14 +12,9 @@ from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.ranker.scores import Features
 from scriptloom.engine.clauses.ranker.trees import Reading, View
-from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
+from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.word_lists import SUBORDINATORS, TAKES_MORE
 
-SUBORDINATORS = word_set(
-    "although though while whilst when because since if unless as after before once whereas until"
-)
-_TAKES_MORE = word_set(
-    "give send show tell ask offer lend hand put take bring describe regard name appoint turn invite urge"
-)
 _CLOSED_CLASSES = ("IN", "CC", "WDT", "WP", "WRB", "TO")
 
 
@@ -159,7 +154,7 @@ def _comma_roles(words: Words, opening: Opening, comma: int) -> Iterator[str]:
     verb = word_at(words, chunk_at(words, opening.before).start - 1)
     if verb.is_verb and continuation in ("noun", "noun or verb", "preposition", "subordinate clause"):
         yield f"object, then {after.lower if after.tag in ('IN', 'TO') else 'noun'}"
-        if verb.lemma in _TAKES_MORE:
+        if verb.lemma in TAKES_MORE:
             yield "the main verb wants more"
     if continuation.startswith("noun") and not (before.is_noun or before.tag == "CD"):
         yield "noun with nothing to describe"

@@ -5,18 +5,8 @@ from collections.abc import Iterator, Sequence
 from scriptloom.engine.clauses.openings import Opening, clause_verb, verb_number
 from scriptloom.engine.clauses.ranker.scores import Features
 from scriptloom.engine.clauses.ranker.trees import View
-from scriptloom.engine.clauses.values import Words, word_at, word_set
-
-_COMMENTS = word_set(
-    """good bad great nice fine okay ok alright funny odd weird strange lucky unfortunate fortunate annoying
-    surprising unusual awkward embarrassing disappointing frustrating convenient handy helpful fun cool sad
-    ironic understandable true unfair ridiculous uncomfortable awesome why how when because relief shame pity
-    mistake surprise bonus plus"""
-)
-_CONSEQUENCES = word_set(
-    """mean cause lead result make allow help force prompt enable let explain suggest imply upset surprise
-    annoy anger please worry shock"""
-)
+from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import COMMENTS, CONSEQUENCES
 
 
 def whole_clause_features(views: Sequence[View], opening: Opening, *, some_noun_fits: bool) -> Features:
@@ -60,7 +50,7 @@ def _predicate(words: Words, opening: Opening) -> Iterator[str]:
         word.lemma == "do" and word_at(words, index + 1).tag in ("", ".", ",", "IN", "VBG")
         for index, word in enumerate(words[verb : verb + 4], verb)
     )
-    if is_done or ("be" in (words[verb].lemma, main.lemma) and said.lower in _COMMENTS):
+    if is_done or ("be" in (words[verb].lemma, main.lemma) and said.lower in COMMENTS):
         yield "a comment"
-    if main.lemma in _CONSEQUENCES and main.tag != "VBN":
+    if main.lemma in CONSEQUENCES and main.tag != "VBN":
         yield "a consequence"

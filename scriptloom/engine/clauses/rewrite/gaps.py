@@ -3,19 +3,17 @@
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.openings import Opening
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
-from scriptloom.engine.clauses.values import Word, Words, word_at, word_set
+from scriptloom.engine.clauses.values import Word, Words, word_at
+from scriptloom.engine.clauses.word_lists import (
+    GIVING,
+    NAMING_VERBS,
+    STRANDED_PREPOSITIONS,
+    TAKES_BARE_CLAUSE,
+    TAKES_INFINITIVE,
+    TAKES_NO_OBJECT,
+)
 
 NO_GAP = "the place of the antecedent in the clause is unclear"
-
-_REPORTING = word_set("say think believe claim know feel hope suspect argue insist fear assume allege")
-_NAMING = word_set("call name rename dub consider title nickname term label deem elect appoint make find")
-GIVING = word_set("give send lend offer show tell owe teach hand sell promise")
-_TAKES_INFINITIVE = word_set(
-    """want try hope plan intend begin start continue refuse decide manage agree have go come like love need
-    seek fail attempt promise wish choose help mean seem happen expect threaten vow learn keep"""
-)
-_STRANDED = word_set("in on at to for from with of about by into onto upon under through against near after")
-_NO_OBJECT = word_set("be go come arrive die live appear become remain happen occur seem")
 
 
 def has_own_subject(words: Words, body: int, last: int) -> bool:
@@ -48,7 +46,7 @@ def find_gap(words: Words, opening: Opening, body: int, last: int) -> int:
         raise UnsplittableError(NO_GAP)
     verb = _last_of_group(words, verb, last)
     following = _within(words, verb + 1, last)
-    if words[verb].lemma in _REPORTING and following.is_finite:
+    if words[verb].lemma in TAKES_BARE_CLAUSE and following.is_finite:
         return verb
     gap = _stranded_preposition(words, verb, last) or _object_place(words, opening, verb, last)
     _check_joined_verbs(words, gap, last)
@@ -69,7 +67,7 @@ def _last_of_group(words: Words, verb: int, last: int) -> int:
     for index in range(verb + 1, last + 1):
         word, lemma = words[index], words[verb].lemma
         if word.is_verb:
-            is_helped = lemma in ("be", "have", "do") or words[verb].tag == "MD" or lemma in _TAKES_INFINITIVE
+            is_helped = lemma in ("be", "have", "do") or words[verb].tag == "MD" or lemma in TAKES_INFINITIVE
             if (
                 not (is_helped and not word.is_finite)
                 and words[index - 1].tag != "CC"
@@ -81,7 +79,7 @@ def _last_of_group(words: Words, verb: int, last: int) -> int:
             is_passive = words[verb].tag == "VBN" and any(
                 each.lemma == "be" for each in words[verb - 2 : verb]
             )
-            if lemma not in _TAKES_INFINITIVE and not is_passive:
+            if lemma not in TAKES_INFINITIVE and not is_passive:
                 break
         elif word.tag not in ("RB", "CC") and word.lower not in ("able", "unable"):
             break
@@ -98,7 +96,7 @@ def _stranded_preposition(words: Words, verb: int, last: int) -> int | None:
             "last",
             "every",
         )
-        if word.lower in _STRANDED and lacks_object and following.lower != "of":
+        if word.lower in STRANDED_PREPOSITIONS and lacks_object and following.lower != "of":
             return index
     return None
 
@@ -106,7 +104,7 @@ def _stranded_preposition(words: Words, verb: int, last: int) -> int | None:
 def _object_place(words: Words, opening: Opening, verb: int, last: int) -> int:
     following, lemma = _within(words, verb + 1, last), words[verb].lemma
     is_passive = words[verb].tag == "VBN" and any(word.lemma == "be" for word in words[verb - 2 : verb])
-    if lemma in _NO_OBJECT or (is_passive and lemma not in GIVING | {"award", "grant"}):
+    if lemma in TAKES_NO_OBJECT or (is_passive and lemma not in GIVING | {"award", "grant"}):
         raise UnsplittableError(NO_GAP)
     if lemma in GIVING and following.tag in ("PRP", "NNP") and words[opening.pronoun].lower == "which":
         return next(
@@ -117,7 +115,9 @@ def _object_place(words: Words, opening: Opening, verb: int, last: int) -> int:
         "TIME",
     )
     is_reflexive = following.lower.endswith(("self", "selves"))
-    if (has_object and not is_reflexive and lemma not in _NAMING | GIVING) or lemma in _REPORTING - {
+    if (
+        has_object and not is_reflexive and lemma not in NAMING_VERBS | GIVING
+    ) or lemma in TAKES_BARE_CLAUSE - {
         "know",
         "fear",
     }:

@@ -12,7 +12,9 @@ _STOPPED = re.compile(
 )
 _LAST_SPACE = re.compile(r"\s[\s>]*$")
 _SEPARATOR = re.compile(rf"(?:\s*(?:[,;:—–―]|--+|(?<=\s)-))+((?:[\"'”’*_]|\s?{CITATION})*)$")
-_STRAY = re.compile(r"[,;:]\s*[,;:.!?)]|[—–(]\s*[,;:.)]|(?<!\.)\.\s?\.(?!\.)|[!?]\.|\s[,;.](?!\w)|^[,;:.)—–]")
+_STRAY = re.compile(
+    r"[,;:]\s*[,;:.!?)]|(?<!\w)[—–(]\s*[,;:.)]|[—–][,;:.]|(?<!\.)\.\s?\.(?!\.)|[!?]\.|\s[,;.](?!\w)|^[,;:.)—–]"
+)
 
 
 def finished(sentence: str, stop: str) -> str:

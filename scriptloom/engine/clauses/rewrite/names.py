@@ -2,11 +2,9 @@
 
 from scriptloom.engine.clauses.lexicon import dictionary_class
 from scriptloom.engine.clauses.phrases import chunk_at
-from scriptloom.engine.clauses.values import Words, word_at, word_set
+from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import NAME_JOINERS, NAME_PARTICLES, NAME_SUFFIXES
 
-_JOINERS = word_set("of the and & for de del da di du van von der den la le al bin on upon in to a by at 's")
-_PARTICLES = word_set("& de des del della da dos di du van von der den la le al el bin ibn y")
-_SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
 _MODIFIERS = ("det", "amod", "compound", "nmod", "nummod", "poss", "advmod", "quantmod")
 _LONGEST_MODIFIER = 6
 
@@ -55,13 +53,13 @@ def _belong_together(words: Words, left: int, right: int) -> bool:
         return not is_other_thing
     if between == [","]:
         is_date = words[left].entity == words[right].entity == "DATE" and words[right].tag == "CD"
-        return words[right].lower in _SUFFIXES or is_date
-    if (len(between) == 1 and is_hyphen(words, left + 1)) or _PARTICLES.issuperset(between):
+        return words[right].lower in NAME_SUFFIXES or is_date
+    if (len(between) == 1 and is_hyphen(words, left + 1)) or NAME_PARTICLES.issuperset(between):
         return True
     if between == ["the"] and words[left].entity == "PERSON" and not is_named(words, right + 1):
         return True  # "Albert the Great"
     kinds = {word.entity for word in words[left : right + 1]}
-    return len(kinds) == 1 and kinds != {""} and (_JOINERS | {":"}).issuperset(between)
+    return len(kinds) == 1 and kinds != {""} and (NAME_JOINERS | {":"}).issuperset(between)
 
 
 def of_complement(words: Words, last: int, limit: int) -> int:

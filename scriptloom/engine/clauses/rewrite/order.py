@@ -9,15 +9,13 @@ from scriptloom.engine.clauses.punctuation import quotations
 from scriptloom.engine.clauses.rewrite.edits import Cut
 from scriptloom.engine.clauses.rewrite.gaps import has_own_subject
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
-from scriptloom.engine.clauses.values import Word, word_set
+from scriptloom.engine.clauses.values import Word
+from scriptloom.engine.clauses.word_lists import GENDERED, PLURAL_PRONOUNS, POINTS_BACK
 
 _OPENING_PRONOUN = re.compile(
     r"(?:(?:then|but|and|so|yet|however|later|now),?\s+)?(he|she|it|they|his|her|its|their|this|these)\b",
     re.IGNORECASE,
 )
-_PERSONAL = frozenset({"he", "she", "his", "her"})
-_PLURAL = frozenset({"they", "their", "these"})
-_POINTS_BACK = _PERSONAL | _PLURAL | word_set("it its him them this then later also subsequently turn")
 
 
 def goes_first(placed: Placed) -> bool:
@@ -35,7 +33,8 @@ def goes_first(placed: Placed) -> bool:
     pronoun = _OPENING_PRONOUN.match(analysis.following)
     # Put first, the clause would capture the main sentence's own pronouns.
     if any(
-        word.lower in _PERSONAL | _PLURAL | {"it", "him"} for word in analysis.words[: placed.opening.start]
+        word.lower in GENDERED | PLURAL_PRONOUNS | {"it", "him"}
+        for word in analysis.words[: placed.opening.start]
     ):
         return False
     return pronoun is not None and _would_mislead(placed, pronoun[1].lower())
@@ -55,12 +54,12 @@ def _can_go_first(placed: Placed) -> bool:
     """Only a known thing can open the text, and only with words that need nothing before them."""
     words, head = placed.analysis.words, placed.head
     if head is None or any(
-        word.lower in _POINTS_BACK for word in words[placed.opening.start : placed.last + 1]
+        word.lower in POINTS_BACK for word in words[placed.opening.start : placed.last + 1]
     ):
         return False
     chunk = chunk_at(words, head)
     is_owned = (
-        words[chunk.start].tag == "PRP$" and chunk.start > 0 and words[chunk.start].lower in _POINTS_BACK
+        words[chunk.start].tag == "PRP$" and chunk.start > 0 and words[chunk.start].lower in POINTS_BACK
     )
     return words[head].is_name or (determiner(words, chunk) == "definite" and not is_owned)
 
@@ -93,14 +92,14 @@ def _would_mislead(placed: Placed, pronoun: str) -> bool:
     subjects = [
         word for word in words[: opening.start] if word.relation.startswith("nsubj") and word != antecedent
     ]
-    is_personal = pronoun in _PERSONAL and _fits(antecedent, pronoun)
+    is_personal = pronoun in GENDERED and _fits(antecedent, pronoun)
     return is_timeless and is_personal and any(_fits(subject, pronoun) for subject in subjects)
 
 
 def _fits(noun: Word, pronoun: str) -> bool:
-    if pronoun in _PLURAL:
+    if pronoun in PLURAL_PRONOUNS:
         return noun.is_plural or noun_class(noun) == "group"
     is_person = noun_class(noun) == "person" or (
-        noun.is_name and noun.entity in ("", "ORG") and pronoun in _PERSONAL
+        noun.is_name and noun.entity in ("", "ORG") and pronoun in GENDERED
     )
-    return not noun.is_plural and is_person == (pronoun in _PERSONAL)
+    return not noun.is_plural and is_person == (pronoun in GENDERED)

@@ -2,12 +2,11 @@
 
 from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.openings import verb_number
-from scriptloom.engine.clauses.phrases import PARTITIVES, chunk_at, chunk_before, is_head, opening_bracket
+from scriptloom.engine.clauses.phrases import chunk_at, chunk_before, is_head, opening_bracket
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.rewrite.names import is_named
-from scriptloom.engine.clauses.values import Words, word_at, word_set
-
-_ONLY_A_PART = word_set("majority minority rest series half")
+from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import PARTITIVES, PARTS_OF_A_WHOLE
 
 
 def true_head(placed: Placed, head: int) -> int:
@@ -20,7 +19,7 @@ def true_head(placed: Placed, head: int) -> int:
     # In "Leeds, England, which" the second place only says where the first is.
     while (first := chunk_at(words, head).start) > 1 and _locates(words, first - 2, head):
         head = first - 2
-    is_amount = words[head].is_noun and words[head].lemma in PARTITIVES - _ONLY_A_PART
+    is_amount = words[head].is_noun and words[head].lemma in PARTITIVES - PARTS_OF_A_WHOLE
     if is_amount and verb_number(words, placed.opening) != "singular":
         counted = object_of(words, head, limit)
         if counted is not None and words[counted].is_plural:

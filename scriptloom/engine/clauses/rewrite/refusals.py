@@ -5,13 +5,19 @@ from collections.abc import Iterator
 
 from scriptloom.engine.clauses.lexicon import could_be_finite, noun_class
 from scriptloom.engine.clauses.openings import clause_verb, find_openings, verb_number
-from scriptloom.engine.clauses.phrases import KINDS, Chunk, chunk_above, chunk_at, determiner, is_plural
+from scriptloom.engine.clauses.phrases import Chunk, chunk_above, chunk_at, determiner, is_plural
 from scriptloom.engine.clauses.punctuation import quotations
 from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.rewrite.referent import true_head
-from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at, word_set
-from scriptloom.engine.clauses.word_lists import COUNTS, QUANTIFIERS, WISHING_VERBS
+from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at
+from scriptloom.engine.clauses.word_lists import (
+    COUNTS,
+    DEMANDING_MODALS,
+    KIND_NOUNS,
+    QUANTIFIERS,
+    WISHING_VERBS,
+)
 
 RESTRICTIVE = "the clause is restrictive"
 QUANTIFIED = "the antecedent is under no, every, any or few"
@@ -32,7 +38,6 @@ WISHED = "the antecedent is only wished for"
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
 
-_DEMANDS = word_set("must should would can")
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 CONDITIONAL = re.compile(
     r"\b(?:if|unless|provid(?:ed|ing) that|(?:as|so) long as|in case|on condition|whenever)\b"
@@ -90,7 +95,7 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     if any(_is_quantified(words, chunk) or _follows_few_of(words, chunk) for chunk in chunks):
         yield QUANTIFIED
     for chunk in chunks[:2]:
-        if words[chunk.head].lemma in KINDS and word_at(words, chunk.head + 1).lower == "of":
+        if words[chunk.head].lemma in KIND_NOUNS and word_at(words, chunk.head + 1).lower == "of":
             yield KIND
     if words[head].lower in ("those", "someone", "somebody", "something") and placed.opening.before == head:
         yield RESTRICTIVE
@@ -101,7 +106,7 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     # "He wants a house, which must have a garden" names no house.
     is_wished = any(word.is_verb and word.lemma in WISHING_VERBS for word in earlier)
     clause = words[placed.opening.pronoun : placed.last + 1]
-    if not is_specific and is_wished and any(word.lower in _DEMANDS for word in clause):
+    if not is_specific and is_wished and any(word.lower in DEMANDING_MODALS for word in clause):
         yield WISHED
 
 

@@ -16,9 +16,9 @@ from scriptloom.engine.clauses.punctuation import (
     is_balanced,
     quotations,
 )
-from scriptloom.engine.clauses.rewrite.gaps import GIVING
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError, trailing_marks
 from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import GIVING
 
 UNBALANCED = "the clause ends inside brackets or quotation marks"
 

@@ -6,7 +6,7 @@ It is a whole name, a whole definite phrase, or "this" or "these" with the noun 
 import re
 
 from scriptloom.engine.clauses.lexicon import is_set_phrase
-from scriptloom.engine.clauses.phrases import PARTITIVES, chunk_at, is_plural
+from scriptloom.engine.clauses.phrases import chunk_at, is_plural
 from scriptloom.engine.clauses.punctuation import is_balanced
 from scriptloom.engine.clauses.rewrite.excerpts import excerpt, title_around
 from scriptloom.engine.clauses.rewrite.lists import covered_list
@@ -22,7 +22,7 @@ from scriptloom.engine.clauses.rewrite.names import (
 from scriptloom.engine.clauses.rewrite.referent import better_known_as, object_of, true_head
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.values import Analysis, Words, index_at, word_at
-from scriptloom.engine.clauses.word_lists import SELECTORS
+from scriptloom.engine.clauses.word_lists import PARTITIVES, SELECTORS
 
 NO_MENTION = "the antecedent cannot be named a second time"
 

@@ -6,7 +6,8 @@ from scriptloom.engine.clauses.openings import PRONOUNS, clause_verb
 from scriptloom.engine.clauses.rewrite.gaps import find_gap, has_own_subject
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import second_mention
-from scriptloom.engine.clauses.values import Span, Words, word_at, word_set
+from scriptloom.engine.clauses.values import Span, Words, word_at
+from scriptloom.engine.clauses.word_lists import AFTER_WHICH, SETS_THE_SCENE
 
 Piece = str | Span
 """New words, or a stretch of the sentence."""
@@ -22,10 +23,6 @@ _POSSESSIVES = {
     "we": "our",
     "they": "their",
 }
-_AFTER_WHICH = word_set("case point time event")
-_SETS_THE_SCENE = word_set(
-    "after before during since despite following upon until without as according because"
-)
 _ADVERBS = {"where": "there", "when": "then"}
 
 
@@ -64,7 +61,7 @@ def _relative_phrase(placed: Placed, goes_first: bool) -> tuple[list[Piece], int
     lead: list[Piece] = (
         [(words[opening.start].start, pronoun.start)] if opening.start < opening.pronoun else []
     )
-    if lead and pronoun.lower == "which" and following.lower in _AFTER_WHICH:
+    if lead and pronoun.lower == "which" and following.lower in AFTER_WHICH:
         return [*lead, "that", (pronoun.end, following.end)], opening.pronoun + 1
     mention = second_mention(placed, goes_first=goes_first)
     if pronoun.lower != "whose":
@@ -126,7 +123,7 @@ def _with_preposition(placed: Placed, phrase: list[Piece], body: int) -> list[Pi
         and not any(word.is_punctuation or word.tag in ("CC", "TO", "WDT", "WP") for word in rest)
     )
     lead = words[placed.opening.start].lower
-    sets_scene = lead in _SETS_THE_SCENE or placed.head is None or words[body - 1].lower in _AFTER_WHICH
+    sets_scene = lead in SETS_THE_SCENE or placed.head is None or words[body - 1].lower in AFTER_WHICH
     if not has_own_subject(words, body, placed.last) or words[body].text == ",":
         return [*phrase, (words[body - 1].end, placed.end)]
     if (is_plain and not sets_scene) or (lead in ("of", "to") and len(rest) <= _SHORT_CLAUSE):
