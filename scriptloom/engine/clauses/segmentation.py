@@ -28,8 +28,13 @@ _WITHOUT_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]+")
 _OPENS_SENTENCE = re.compile(
     r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?"
     r"|Its|Their|Our|My|Your|Then|Yet|So|If|After|Although|Because|While|Since|Some|Many|Most|Both|Each"
-    r"|Nobody|Everyone|What|Why|How|Later|Meanwhile)\b(?!\.)"
+    r"|Nobody|Everyone|What|Why|How|Later|Meanwhile|Please|Thanks?|Can|Do|Let|And|As|With|For)\b(?!\.)"
 )
+# A name within the sentence, not one that is called out. Before "?" it is a title of several words.
+_NAME_AT_END = {
+    "!": re.compile(r"\w [A-Z][a-z]+$"),
+    "?": re.compile(r"\w [A-Z][a-z]+ (?:[a-z]{1,3} )*[A-Z][a-z]+$"),
+}
 _QUESTION = re.compile(
     r"\W*(?:wh|how|(?:is|are|was|were|do|does|did|has|have|had|can|could|will|would|should|shall|may)(?:\b|n))",
     re.IGNORECASE,
@@ -159,7 +164,7 @@ def _ends_sentence(opening: str, before: str, match: re.Match[str], after: str) 
     if stop != ".":
         # "Yahoo! (founded in 1994)" goes on, and so does "Yahoo! Japan".
         is_aside = next_word[0] == "(" and not next_word[1:2].isupper()
-        may_be_name = match[0] in ("!", "?") and last_word[:1].isupper() and last_word != before.strip()
+        may_be_name = match[0] in ("!", "?") and _NAME_AT_END[stop].search(before[-60:])
         if may_be_name and not opens_sentence and not (stop == "?" and _QUESTION.match(opening)):
             return False
         return not (next_word[0].islower() or next_word[0] in "-–—" or is_aside)
@@ -177,8 +182,10 @@ def _ends_sentence(opening: str, before: str, match: re.Match[str], after: str) 
         # "Phil. 2:3" goes on, and "in Leeds. 40 people" does not.
         return len(last_word) > _LONGEST_ABBREVIATION or bool(_AMOUNT.match(after))
     if next_word[0].islower():
-        # Before a small letter the stop is an abbreviation's, but for "iPhone" or text with no capitals.
-        return match[0] == "." and last_word.islower() and (opening[:1].islower() or not next_word.islower())
+        # "on misc. boats" goes on. Before "iPhone", or with a writer who drops capitals, a sentence ends.
+        is_careful = not opening[:1].islower() and not _OPENS_SENTENCE.match(next_word.capitalize())
+        may_be_short = len(last_word) < _LONGEST_ABBREVIATION and next_word.islower() and is_careful
+        return match[0] == "." and last_word.islower() and not may_be_short
     return True
 
 
