@@ -1,6 +1,16 @@
 from django.urls import include, path
 
-from scriptloom.clustering.views import corrections, esds, gold, questions, rehearsal, runs, script, studies
+from scriptloom.clustering.views import (
+    corrections,
+    esds,
+    gold,
+    questions,
+    rehearsal,
+    runs,
+    script,
+    studies,
+    suggestions,
+)
 
 app_name = "clustering"
 scenario_patterns = [
@@ -10,6 +20,7 @@ scenario_patterns = [
     path("correct/", corrections.correct, name="correct"),
     path("corrections/", corrections.corrections, name="corrections"),
     path("corrections/<int:correction_id>/undo/", corrections.undo, name="undo"),
+    path("suggestions/", suggestions.decide, name="decide_suggestion"),
     path("esds/", esds.esds, name="esds"),
     path("esds/<int:esd_id>/", esds.esd, name="esd"),
     path("runs/", runs.runs, name="runs"),

@@ -8,7 +8,7 @@ from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import DraftStep
 from scriptloom.clustering.runs import current_run
 from tests.support.browser import sign_in
-from tests.support.factories import make_asking_study, make_project, make_scenario, owner_of
+from tests.support.factories import TEA, make_asking_study, make_project, make_scenario, owner_of
 from tests.support.jobs import run_jobs
 from tests.support.runs import event_with, make_run
 
@@ -87,6 +87,29 @@ def test_corrections_are_kept_through_a_reclustering(page, live_server, scenario
     ]
     assert (event_with(scenario, "b4").id, event_with(scenario, "a2").id) in script.precedes
     assert [event.label for event in script.events if event.outside] == ["call my sister"]
+
+
+def test_suggestions_are_decided_by_one_key_each(page, live_server, scenario):
+    boiling_apart = {
+        esd: {text: esd + event if event == "boil" else event for text, event in steps.items()}
+        for esd, steps in TEA.items()
+    }
+    make_run(scenario, boiling_apart)
+    page.goto(live_server.url + scenario.get_absolute_url())
+    question = page.locator("#panel h3").first
+    first = question.inner_text()
+
+    with page.expect_navigation():
+        press(page, "d")
+    expect(page.get_by_text(first)).to_have_count(0)
+    page.get_by_role("button", name="Undo the last dismissal").click()
+    expect(question).to_have_text(first)
+    page.wait_for_load_state()
+    with page.expect_navigation():
+        press(page, "a")
+
+    expect(page.get_by_role("status")).to_contain_text("Merged “boil")
+    assert (scenario.corrections.count(), scenario.dismissals.count()) == (1, 0)
 
 
 def test_new_runs_appear_by_themselves_and_spare_what_is_being_typed(page, live_server, scenario):

@@ -45,7 +45,7 @@ ACCESS = {
             imports undo_import edit_scenario edit_esd""",
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse
-            studies study steer_study comments steer_track""",
+            studies study steer_study comments steer_track decide_suggestion""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": "money ledger ledger_file link_visits batch submission consent_text link_problem",
         "dashboard": "report report_download data export export_run",

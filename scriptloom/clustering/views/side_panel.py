@@ -8,7 +8,9 @@ from django.db.models import Exists, OuterRef, Q
 from django.http import QueryDict
 
 from scriptloom.annotation.models import Answer, Esd, Question, Scenario
+from scriptloom.clustering.suggestions import suggestions_for
 from scriptloom.clustering.views.scenario_page import StepRefs
+from scriptloom.clustering.views.suggestions import evidence
 from scriptloom.clustering.views.votes import tally, with_answers
 from scriptloom.engine.scripts.values import Description, Event, Script, StepKey
 
@@ -60,8 +62,26 @@ def panel_for(query: QueryDict, scenario: Scenario, linked: LinkedScript) -> Pan
         return _event_panel(linked, place[0])
     if words := query.get("q", "").casefold().split():
         return _search_panel(linked, words)
-    doubtful = sorted(linked.events(rare=False), key=lambda entry: entry[1].confidence)
-    return {"kind": "start", "doubtful": doubtful[:DOUBTFUL_EVENTS]}
+    return _start_panel(scenario, linked, query.get("suggestion", ""))
+
+
+def _start_panel(scenario: Scenario, linked: LinkedScript, token: str) -> Panel:
+    dismissed = {"last_dismissal": scenario.dismissals.order_by("pk").values_list("pk", flat=True).last()}
+    suggestions = suggestions_for(scenario, linked.script)
+    if not suggestions:
+        doubtful = sorted(linked.events(rare=False), key=lambda entry: entry[1].confidence)
+        return {"kind": "start", "doubtful": doubtful[:DOUBTFUL_EVENTS], **dismissed}
+    token = token if token in suggestions else next(iter(suggestions))
+    suggestion = suggestions.pop(token)
+    return {
+        "kind": "suggestions",
+        "token": token,
+        "suggestion": suggestion,
+        "evidence": evidence(suggestion, linked.refs),
+        "others": list(suggestions.items()),
+        "marked": [event.id for event in (suggestion.event, suggestion.other) if event],
+        **dismissed,
+    }
 
 
 def _event_panel(linked: LinkedScript, event: Event) -> Panel:
