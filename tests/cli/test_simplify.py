@@ -45,6 +45,16 @@ def test_jsonl_lists_each_clause():
     }
 
 
+def test_other_kinds_are_split_on_request_and_listed_apart():
+    text = "Ada sang, but Bob left; nobody minded."
+
+    (result,) = objects(text, "--split", "relative, semicolon")
+
+    assert run(text) == text.encode()
+    assert (result["sentences"], result["clauses"]) == (["Ada sang, but Bob left.", "Nobody minded."], [])
+    assert [(each["kind"], each["marker"]) for each in result["constructions"]] == [("semicolon", [22, 23])]
+
+
 def test_lines_gives_exactly_one_object_for_each_line():
     lines = [f"Hi. {ADA}", "", "  ", "a\u2028b\x0cc", "- item"]
 

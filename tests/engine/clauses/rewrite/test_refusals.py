@@ -40,6 +40,8 @@ from tests.engine.clauses.marked import decided
         ("She spoke to few of the {guests}, <who were busy>.", refusals.QUANTIFIED),
         ("When a {customer}, <who has paid>, complains, refund them.", refusals.CONDITION),
         ("Imagine a {world}, <which has no cars>.", refusals.CONDITION),
+        ("Nine were held in the {riot}, <out of which four were charged>.", refusals.NOT_A_GROUP),
+        ("Nine were held in the {riot}, <four of which were charged>.", refusals.NOT_A_GROUP),
         ("She spoke to a few of the {guests}, <who were busy>.", None),
         ("A few {people}, <who live here>, vote.", None),
         ("If it rains, we will call {Ada}, <who has a car>.", None),
