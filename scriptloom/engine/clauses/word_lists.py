@@ -9,6 +9,7 @@ def word_set(words: str) -> frozenset[str]:
 COORDINATORS = word_set("and but yet so")
 CONCESSIVES = word_set("although though whereas")
 TIME_LINKS = word_set("when after before while as upon on")
+DIRECTIONS = word_set("in out up down off away back along here there")
 LEADING_ADVERBS = word_set("then hence instead now today afterwards sometimes maybe perhaps")
 CONNECTING_ADVERBS = word_set(
     """however also then so thus therefore now today moreover furthermore nevertheless meanwhile indeed

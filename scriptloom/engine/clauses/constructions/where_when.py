@@ -80,3 +80,5 @@ def _refusals(syntax: Syntax, marker: int, clause: int, anchor: int) -> Iterator
         yield NEGATION
     if syntax.ends_sentence(syntax.below(clause)[-1]):
         yield from covering(syntax, main, clause, marker, is_additive=False)
+    elif any(syntax.lower(each) in NEGATIVES | QUANTIFIERS for each in syntax.below(clause)):
+        yield NEGATION  # "The house is where nobody waited" would single the house out.

@@ -3,16 +3,15 @@
 import re
 from collections.abc import Iterator
 
-from scriptloom.engine.clauses.lexicon import could_be_finite, noun_class
-from scriptloom.engine.clauses.openings import clause_verb, find_openings, verb_number
-from scriptloom.engine.clauses.phrases import Chunk, chunk_above, chunk_at, determiner, is_plural
+from scriptloom.engine.clauses.lexicon import could_be_finite
+from scriptloom.engine.clauses.openings import clause_verb, find_openings
+from scriptloom.engine.clauses.phrases import Chunk, chunk_above, chunk_at, determiner
 from scriptloom.engine.clauses.punctuation import quotations
-from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
+from scriptloom.engine.clauses.rewrite.doubts import doubts
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.rewrite.referent import true_head
 from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at
 from scriptloom.engine.clauses.word_lists import (
-    COUNTS,
     DEMANDING_MODALS,
     KIND_NOUNS,
     QUANTIFIERS,
@@ -28,15 +27,9 @@ CONDITION = "the clause is inside a condition"
 NO_VERB = "the rest of the sentence would have no verb"
 NO_OWN_VERB = "the clause has no verb"
 NEGATED = "the antecedent is under a negation"
-LIST = "the clause may be about one item of a list or about all"
-PERSON = '"which" is not about a person'
-OVERRUNS = "the end of the clause may belong to the main verb"
-PLACE = '"who" is not about a place'
 POINTS = 'a word such as "this" or "the latter" would point to something else'
 UNCLOSED = "no punctuation closes the clause"
 WISHED = "the antecedent is only wished for"
-DISAGREES = "the antecedent does not agree with the verb of the clause"
-NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
 
 _NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 CONDITIONAL = re.compile(
@@ -79,7 +72,7 @@ def _reasons(placed: Placed) -> Iterator[str]:
     if _is_pointed_across(placed):
         yield POINTS
     if placed.head is not None:
-        yield from _doubts(placed, true_head(placed, placed.head))
+        yield from doubts(placed, true_head(placed, placed.head))
 
 
 def is_question(analysis: Analysis, quoted: list[tuple[int, int]]) -> bool:
@@ -196,66 +189,3 @@ def _is_pointed_across(placed: Placed) -> bool:
         or (word.lower == "this" and index >= following and word.relation != "det")
         for index, word in enumerate(words[placed.opening.start :], placed.opening.start)
     )
-
-
-def _is_person(words: Words, head: int) -> bool:
-    """The recogniser takes many names for people, so a name needs a title such as "king" too."""
-    if not words[head].is_name:
-        return words[head].tag == "PRP" and noun_class(words[head]) == "person"
-    titles = (word for word in words[chunk_at(words, head).start : head] if word.tag == "NN")
-    return any(noun_class(word) == "person" for word in titles) and words[head].entity in ("PERSON", "")
-
-
-def _counts_members(placed: Placed) -> bool:
-    """As "two of which", "out of which four" and "among whom" do."""
-    words, opening = placed.analysis.words, placed.opening
-    lead = words[opening.start : opening.pronoun]
-    if not lead or lead[-1].lower not in ("of", "among") or words[opening.pronoun].lower == "whose":
-        return False
-    amounts = (*lead, *words[opening.pronoun + 1 : opening.pronoun + 3] * (lead[0].tag in ("IN", "RP")))
-    is_share = any(word.text == "%" or word.lower in ("percent", "cent", "half") for word in amounts)
-    is_count = any(word.tag == "CD" or word.lower in COUNTS for word in amounts)
-    return lead[0].lower in ("out", "among") or (is_count and not is_share)
-
-
-def _is_group(placed: Placed, head: int) -> bool:
-    word = placed.analysis.words[head]
-    return is_plural(word) or word.tag == "CD" or bool(covered_list(placed, head))
-
-
-def _doubts(placed: Placed, head: int) -> Iterator[str]:
-    words = placed.analysis.words
-    if is_list_doubtful(placed, head):
-        yield LIST
-    if words[placed.opening.pronoun].lower == "which" and _is_person(words, head):
-        yield PERSON
-    is_place = words[head].is_name and words[head].entity != "PERSON" and not words[head].is_plural
-    if (
-        is_place
-        and words[placed.opening.pronoun].lower == "who"
-        and word_at(words, chunk_at(words, head).start - 1).lower in ("in", "at")
-    ):
-        yield PLACE
-    if _counts_members(placed) and not _is_group(placed, head):
-        yield NOT_A_GROUP
-    # "We gave Ada, who had helped, a book" still needs its book.
-    wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in (
-        "give",
-        "hand",
-        "lend",
-        "owe",
-        "put",
-    )
-    if (
-        wants_more
-        and placed.following is None
-        and any(word.text == "," for word in words[placed.opening.pronoun : placed.last])
-    ):
-        yield OVERRUNS
-    number = verb_number(words, placed.opening)
-    if number and not covered_list(placed, head) and words[head].tag in ("NN", "NNS"):
-        is_collective = noun_class(words[head]) == "group" or (
-            words[head].lower == words[head].lemma != "" and words[head].is_plural
-        )
-        if (number == "plural") != is_plural(words[head]) and not is_collective:
-            yield DISAGREES

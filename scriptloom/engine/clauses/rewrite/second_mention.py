@@ -14,6 +14,7 @@ from scriptloom.engine.clauses.rewrite.located_clause import Placed, Unsplittabl
 from scriptloom.engine.clauses.rewrite.names import (
     ends_name,
     is_hyphen,
+    is_named,
     name_around,
     of_complement,
     phrase_start,
@@ -46,7 +47,7 @@ def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
     words, limit = analysis.words, opening.before + 1
     head = true_head(placed, placed.head)
     if members := covered_list(placed, head):
-        mentions = [mention_of(analysis, member, word_end(words, member) + 1) for member in members]
+        mentions = [_member(analysis, member) for member in members]
         return f"{', '.join(mentions[:-1])} and {mentions[-1]}"
     is_person = words[opening.pronoun].lower in ("who", "whom")
     if opening.start == opening.pronoun and (known := better_known_as(placed, head)) != head:
@@ -112,6 +113,14 @@ def _cited_authors(placed: Placed) -> str | None:
     return " ".join(analysis.text[words[first].start : cited.end("last")].split())
 
 
+def _member(analysis: Analysis, head: int) -> str:
+    words = analysis.words
+    start = phrase_start(words, head)
+    if words[head].tag == "NN" and words[start].tag not in ("DT", "CD"):
+        return excerpt(analysis, start, head)  # "physics and chemistry"
+    return mention_of(analysis, head, word_end(words, head) + 1)
+
+
 def _follows_event(placed: Placed) -> bool:
     lead = placed.analysis.words[placed.opening.start : placed.opening.pronoun + 1]
     is_namesake = any(
@@ -125,12 +134,16 @@ def _name(analysis: Analysis, head: int, limit: int, *, is_person: bool) -> str:
     words = analysis.words
     first, last = name_around(words, head, limit)
     last = word_end(words, of_complement(words, last, limit))
+    if word_at(words, first - 1).text in ("–", "-", ":") and is_named(words, first - 2):
+        raise UnsplittableError(NO_MENTION)  # It may be the second half of a title.
     start = phrase_start(words, first)
     leading = words[start:first]
     is_titled = bool(leading) and (leading[-1].is_noun or leading[-1].tag == "POS")
     is_one_person = not words[head].is_plural and (
         words[head].entity == "PERSON" or (is_person and is_titled)
     )
+    # "former" belongs to "President" in "former President Ada Byrne".
+    is_one_person &= not (leading and leading[-1].tag == "JJ" and words[first].entity != "PERSON")
     if not leading or (is_one_person and [word.lower for word in leading] != ["the"]):
         return excerpt(analysis, first, last)
     is_counted = words[head].is_plural and leading[0].tag != "DT"
@@ -155,7 +168,12 @@ def _description(analysis: Analysis, head: int, limit: int, *, is_person: bool, 
     # "This" would be read as the later noun.
     has_rival = any(word.is_noun and word.lemma == words[head].lemma for word in words[last + 1 :])
     is_short = end == last or (is_unbroken and (whole or has_rival or len(phrase.split()) <= _SHORT))
-    if is_short and _is_definite(words, start, head):
+    # In "most of the staff, who" the whole phrase would name them all.
+    is_share = word_at(words, start - 1).lower == "of" and (
+        word_at(words, start - 2).tag == "CD" or word_at(words, start - 2).lower in PARTITIVES
+    )
+    is_bare_name = words[head].tag == "NN" and words[start].is_name and end == last
+    if is_short and not is_share and (is_bare_name or _is_definite(words, start, head)):
         return phrase
     if whole:
         raise UnsplittableError(NO_MENTION)

@@ -7,7 +7,7 @@ from scriptloom.engine.clauses.rewrite.gaps import find_gap, has_own_subject
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import second_mention
 from scriptloom.engine.clauses.values import Span, Words, word_at
-from scriptloom.engine.clauses.word_lists import AFTER_WHICH, SETS_THE_SCENE
+from scriptloom.engine.clauses.word_lists import AFTER_WHICH, PARTITIVES, SETS_THE_SCENE
 
 Piece = str | Span
 """New words, or a stretch of the sentence."""
@@ -126,7 +126,12 @@ def _with_preposition(placed: Placed, phrase: list[Piece], body: int) -> list[Pi
     sets_scene = lead in SETS_THE_SCENE or placed.head is None or words[body - 1].lower in AFTER_WHICH
     if not has_own_subject(words, body, placed.last) or words[body].text == ",":
         return [*phrase, (words[body - 1].end, placed.end)]
-    if (is_plain and not sets_scene) or (lead in ("of", "to") and len(rest) <= _SHORT_CLAUSE):
+    # "of which two are rare" counts them, and "Two are rare of these books" would not do.
+    counts = lead in ("of", "out", "among") and any(
+        word.tag == "CD" or word.lower in PARTITIVES for word in rest[:3]
+    )
+    goes_last = (is_plain and not sets_scene) or (lead in ("of", "to") and len(rest) <= _SHORT_CLAUSE)
+    if goes_last and not counts:
         return [(_start_of(placed, body), placed.end), " ", *phrase]
     return [*phrase, ",", (words[body - 1].end, placed.end)]
 

@@ -31,7 +31,7 @@ SPLITS = {
     "verb-phrase": [
         ("She sold the farm and moved to York.", "She sold the farm. She moved to York."),
         ("He left school, and in 1990 joined the navy.", "He left school. In 1990 he joined the navy."),
-        ("We have sold the farm and taken a flat.", "We have sold the farm. We have taken a flat."),
+        ("We will sell the farm and move to York.", "We will sell the farm. We will move to York."),
         (
             "The workers left the mill but kept their pay.",
             "The workers left the mill. But they kept their pay.",
@@ -101,6 +101,7 @@ def test_a_split_that_would_change_the_meaning_is_held_back(text, reason):
         "We invited Ada, a doctor, and two nurses.",
         "We saw York, England; Cork, Ireland; and Rome.",
         "He was arrested in May and charged with theft.",
+        "The door opened, and in walked a man.",
         "You can leave, when you are ready.",
         "The firm grew and its debts rose, she said.",
     ],

@@ -1,6 +1,6 @@
 import pytest
 
-from scriptloom.engine.clauses.rewrite import refusals
+from scriptloom.engine.clauses.rewrite import doubts, refusals
 from scriptloom.engine.clauses.rewrite.refusals import refusal
 from tests.engine.clauses.marked import decided
 
@@ -29,19 +29,23 @@ from tests.engine.clauses.marked import decided
         ("If it rains, we will buy a {tent}, <which costs little>.", refusals.CONDITION),
         ("A letter from {Ada}, <who lives in Leeds>.", refusals.NO_VERB),
         ("The man who came with {Ada}, <who lives in Leeds>.", refusals.NO_VERB),
-        ("He had scars on his arms and {shoulders}, <which showed a hard life>.", refusals.LIST),
-        ("She sells old {books}, <which is a trade>.", refusals.DISAGREES),
-        ("We gave {Ada}, <who had helped us, a book>.", refusals.OVERRUNS),
-        ("It was worn by the king {Alfred}, <which was later sold>.", refusals.PERSON),
-        ("He married her at the {Guildhall}, <who was his cousin>.", refusals.PLACE),
+        ("He had scars on his arms and {shoulders}, <which showed a hard life>.", doubts.LIST),
+        ("She sells old {books}, <which is a trade>.", doubts.DISAGREES),
+        ("We gave {Ada}, <who had helped us, a book>.", doubts.OVERRUNS),
+        ("It was worn by the king {Alfred}, <which was later sold>.", doubts.PERSON),
+        ("He married her at the {Guildhall}, <who was his cousin>.", doubts.PLACE),
         ("He met {Ada}, <who had a plan>, and he liked this.", refusals.POINTS),
         ("We met {Ada}, <who sings> in York.", refusals.UNCLOSED),
         ("He wants to buy a {house}, <which must have a garden>.", refusals.WISHED),
         ("She spoke to few of the {guests}, <who were busy>.", refusals.QUANTIFIED),
         ("When a {customer}, <who has paid>, complains, refund them.", refusals.CONDITION),
         ("Imagine a {world}, <which has no cars>.", refusals.CONDITION),
-        ("Nine were held in the {riot}, <out of which four were charged>.", refusals.NOT_A_GROUP),
-        ("Nine were held in the {riot}, <four of which were charged>.", refusals.NOT_A_GROUP),
+        ("Nine were held in the {riot}, <out of which four were charged>.", doubts.NOT_A_GROUP),
+        ("Nine were held in the {riot}, <four of which were charged>.", doubts.NOT_A_GROUP),
+        ("{She} was bitten by Bob, <who fled>.", doubts.FAR),
+        ("It was a {fishery} for carp, a large fish, <which was served here>.", doubts.FAR),
+        ("The roof fell on two {boys}, <who were badly hurt>, witnesses said.", doubts.ATTRIBUTED),
+        ("They were stopped by {Bob}, <who took the cattle>, sacked the town and fled.", doubts.STRANDED),
         ("She spoke to a few of the {guests}, <who were busy>.", None),
         ("A few {people}, <who live here>, vote.", None),
         ("If it rains, we will call {Ada}, <who has a car>.", None),

@@ -24,6 +24,8 @@ def new_sentence(marked):
             "This interim government lasted a year.",
         ),
         ("They held a suspected {spy}, <who denied it>.", "This suspected spy denied it."),
+        ("They hired most of the {nurses}, <who came in May>.", "These nurses came in May."),
+        ("He owns ten {books}, <of which two are rare>.", "Of these books, two are rare."),
         ("We toured northern {France}, <which was wet>.", "Northern France was wet."),
         ("We met her {mother}-in-law, <who sings>.", "Her mother-in-law sings."),
         ("We saw the tallest {tower} in the north of the city, <which leans>.", "This tower leans."),

@@ -1,0 +1,125 @@
+"""Signs that a rewrite would be wrong, however sure the antecedent and the end may seem."""
+
+from collections.abc import Iterator
+
+from scriptloom.engine.clauses.lexicon import noun_class
+from scriptloom.engine.clauses.openings import verb_number
+from scriptloom.engine.clauses.phrases import chunk_at, is_plural
+from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
+from scriptloom.engine.clauses.rewrite.located_clause import Placed
+from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.word_lists import (
+    COUNTS,
+    GIVING,
+    REPORTING_VERBS,
+)
+
+LIST = "the clause may be about one item of a list or about all"
+PERSON = '"which" is not about a person'
+OVERRUNS = "the end of the clause may belong to the main verb"
+PLACE = '"who" is not about a place'
+DISAGREES = "the antecedent does not agree with the verb of the clause"
+NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
+FAR = "the antecedent is too far from the clause"
+STRANDED = "the verb after the clause may belong to it"
+ATTRIBUTED = "the clause may be part of what someone says"
+
+
+def _is_person(words: Words, head: int) -> bool:
+    """The recogniser takes many names for people, so a name needs a title such as "king" too."""
+    if not words[head].is_name:
+        return words[head].tag == "PRP" and noun_class(words[head]) == "person"
+    titles = (word for word in words[chunk_at(words, head).start : head] if word.tag == "NN")
+    return any(noun_class(word) == "person" for word in titles) and words[head].entity in ("PERSON", "")
+
+
+def _counts_members(placed: Placed) -> bool:
+    """As "two of which", "out of which four" and "among whom" do."""
+    words, opening = placed.analysis.words, placed.opening
+    lead = words[opening.start : opening.pronoun]
+    if not lead or lead[-1].lower not in ("of", "among") or words[opening.pronoun].lower == "whose":
+        return False
+    amounts = (*lead, *words[opening.pronoun + 1 : opening.pronoun + 3] * (lead[0].tag in ("IN", "RP")))
+    is_share = any(word.text == "%" or word.lower in ("percent", "cent", "half") for word in amounts)
+    is_count = any(word.tag == "CD" or word.lower in COUNTS for word in amounts)
+    return lead[0].lower in ("out", "among") or (is_count and not is_share)
+
+
+def _is_group(placed: Placed, head: int) -> bool:
+    word = placed.analysis.words[head]
+    return is_plural(word) or word.tag == "CD" or bool(covered_list(placed, head))
+
+
+def doubts(placed: Placed, head: int) -> Iterator[str]:
+    words = placed.analysis.words
+    if is_list_doubtful(placed, head):
+        yield LIST
+    if words[placed.opening.pronoun].lower == "which" and _is_person(words, head):
+        yield PERSON
+    is_place = words[head].is_name and words[head].entity != "PERSON" and not words[head].is_plural
+    if (
+        is_place
+        and words[placed.opening.pronoun].lower == "who"
+        and word_at(words, chunk_at(words, head).start - 1).lower in ("in", "at")
+    ):
+        yield PLACE
+    if _counts_members(placed) and not _is_group(placed, head):
+        yield NOT_A_GROUP
+    if _is_far(placed):
+        yield FAR
+    if _strands_verb(placed):
+        yield STRANDED
+    if _is_attributed(placed):
+        yield ATTRIBUTED
+    # "We gave Ada, who had helped, a book" still needs its book.
+    wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in GIVING
+    if (
+        wants_more
+        and placed.following is None
+        and any(word.text == "," for word in words[placed.opening.pronoun : placed.last])
+    ):
+        yield OVERRUNS
+    number = verb_number(words, placed.opening)
+    if number and not covered_list(placed, head) and words[head].tag in ("NN", "NNS"):
+        is_collective = noun_class(words[head]) == "group" or (
+            words[head].lower == words[head].lemma != "" and words[head].is_plural
+        )
+        if (number == "plural") != is_plural(words[head]) and not is_collective:
+            yield DISAGREES
+
+
+def _is_far(placed: Placed) -> bool:
+    """Whether a verb, or another noun with an appositive of its own, lies between the two."""
+    assert placed.head is not None
+    words, before = placed.analysis.words, placed.opening.before
+    between = words[placed.head + 1 : before + 1]
+    if any(word.text == "(" for word in between):
+        return False
+    has_appositive = any(
+        word.text == "," and word_at(words, index - 1).tag in ("NN", "NNS") and words[index + 1].tag == "DT"
+        for index, word in enumerate(words[: before + 1])
+        if index > placed.head + 1
+    )
+    return has_appositive or any(word.is_finite for word in between)
+
+
+def _strands_verb(placed: Placed) -> bool:
+    """Whether the rest would go on with a verb of the clause: "Ada, who sings, acts and paints"."""
+    words, following = placed.analysis.words, placed.following
+    if following is None or not words[following].is_finite:
+        return False
+    verb = words[following].head if words[following].relation.startswith("aux") else following
+    has_subject = any(word.head == verb and word.relation.startswith("nsubj") for word in words[:verb])
+    has_earlier_verb = any(word.is_finite for word in words[: placed.opening.start])
+    return words[verb].relation == "conj" and has_earlier_verb and not has_subject
+
+
+def _is_attributed(placed: Placed) -> bool:
+    """Whether a closing ", police said" follows, which the clause would leave behind."""
+    words, following = placed.analysis.words, placed.following
+    if following is None or not any(word.is_finite for word in words[: placed.opening.start]):
+        return False
+    rest = [word for word in words[following:] if not word.is_punctuation]
+    verbs = [word for word in rest if word.is_finite]
+    is_tag = len(verbs) == 1 and verbs[0].lemma in REPORTING_VERBS and verbs[0] is rest[-1] is not rest[0]
+    return rest[0].lower == "according" or (is_tag and rest[0].tag not in ("CC", "IN"))
