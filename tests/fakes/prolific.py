@@ -1,6 +1,7 @@
 """The fake Prolific with its participants' side: controls that play one, and the pages they see."""
 
 from tests.fakes.prolific_api import HOLDING, PROJECT, TOKEN, WORKSPACE, ProlificApi
+from tests.fakes.prolific_filters import matches
 from tests.fakes.server import NotAllowed, Reply
 
 
@@ -32,11 +33,20 @@ class FakeProlific(ProlificApi):
             if study["status"] == "ACTIVE" and self.count(study, HOLDING) < study["total_available_places"]
         ]
 
+    def bill(self):
+        """All that the studies have cost, in cents."""
+        sections = [section for study in self.studies for section in self.get_cost(study).values()]
+        return sum(line["amount"] for section in sections for line in section.values())
+
     def excluded(self):
         return {member for group in self.groups.values() for member in group["members"]}
 
     def qualifies(self, worker, study):
         for rule in study.get("filters", []):
+            if not rule["filter_id"].endswith(("allowlist", "blocklist")):
+                if not matches(self.person(worker), rule):
+                    return False
+                continue
             values = rule["selected_values"]
             if rule["filter_id"].startswith("participant_group"):
                 values = [member for group in values for member in self.groups[group]["members"]]
@@ -50,11 +60,16 @@ class FakeProlific(ProlificApi):
         if study_id not in self.recruiting():
             raise NotAllowed("This study has no places left.")
         study = self.studies[study_id]
-        if any(
-            (item["participant"], item["study_id"]) == (worker, study_id)
+        config, working = study["submissions_config"], ("RESERVED", "ACTIVE")
+        earlier = [
+            item["status"]
             for item in self.submissions.values()
-        ):
+            if (item["participant"], item["study_id"]) == (worker, study_id)
+        ]
+        if 0 < config["max_submissions_per_participant"] <= len(earlier) or set(earlier) & set(working):
             raise NotAllowed("You have already taken part.")
+        if 0 < config["max_concurrent_submissions"] <= self.count(study, working):
+            raise NotAllowed("Too many people are taking part right now.")
         if not self.qualifies(worker, study):
             raise NotAllowed("You are not eligible.")
         submission = {"id": self.new_id(), "study_id": study_id, "participant": worker, "status": status}
@@ -104,5 +119,10 @@ class FakeProlific(ProlificApi):
             return Reply(302, headers={"Location": url})
         if request.path == "/submissions/complete":
             self.submit(self.signed_in, request.query.get("cc"))
+            if self.submissions[self.signed_in]["return_requested"]:
+                return Reply(200, '<h1>Please return this study</h1><a href="/return">Return it</a>')
             return Reply(200, "<h1>Submission received</h1>")
+        if request.path == "/return":
+            self.give_back(self.signed_in)
+            return Reply(200, "<h1>Submission returned</h1>")
         return Reply(404)

@@ -6,6 +6,7 @@ import re
 from datetime import UTC, datetime
 from decimal import Decimal
 
+from tests.fakes.prolific_filters import COUNTRIES, FILTERS, POPULATION, USUAL_PERSON, fault_in, matches
 from tests.fakes.server import FakeService, Payment, Refuse, Reply
 
 TOKEN, WORKSPACE, PROJECT = "dummy-prolific-token", "workspace1", "project1"
@@ -13,6 +14,12 @@ ROUTES = {
     "GET users/me/": "me",
     f"GET workspaces/{WORKSPACE}/balance/": "balance",
     "POST study-cost-calculator/": "calculate",
+    "GET filters/": "list_filters",
+    "POST eligibility-count/": "count_eligible",
+    "GET messages/": "list_messages",
+    "POST messages/": "send_message",
+    "GET studies/ID/cost/": "get_cost",
+    "POST studies/ID/demographic-export/": "export_demographics",
     "POST studies/": "create_study",
     "GET studies/ID/": "get_study",
     "PATCH studies/ID/": "change_study",
@@ -40,7 +47,11 @@ REQUIRED = (
     "reward",
     "completion_codes",
 )
-DONE = ("AWAITING REVIEW", "APPROVED")
+CATEGORIES = (
+    "TOO_QUICKLY TOO_SLOWLY FAILED_INSTRUCTIONS INCOMP_LONGITUDINAL FAILED_CHECK LOW_EFFORT MALINGERING "
+    "NO_CODE BAD_CODE NO_DATA UNSUPP_DEVICE OTHER"
+)
+DONE = ("AWAITING REVIEW", "PROCESSING", "APPROVED", "PARTIALLY APPROVED")
 HOLDING = ("RESERVED", "ACTIVE", *DONE)
 
 
@@ -58,6 +69,12 @@ class ProlificApi(FakeService):
         self.publishing_delay = 0
         self.payment_delay = 120
         self.bonus_unit = 100
+        # For how long a reviewed submission is PROCESSING.
+        self.processing_delay = 0
+        self.tax_rate = 0
+        # Participants' answers to the filters, where they differ from the usual person's.
+        self.people = {}
+        self.messages, self.return_requests = [], []
 
     def _route(self, request):
         line = f"{request.method} {request.path.removeprefix('/api/v1/')}"
@@ -141,11 +158,88 @@ class ProlificApi(FakeService):
 
     def pay_reward(self, submission):
         if submission["status"] == "AWAITING REVIEW":
-            submission["status"] = "APPROVED"
-            reward = self.studies[submission["study_id"]]["reward"]
+            self.settle(submission, "APPROVED")
+
+    def settle(self, submission, status, amount=None):
+        """Give it its last status, and pay this much: by default the reward, if it is approved."""
+        submission["status"] = status
+        if amount is None and status == "APPROVED":
+            amount = self.studies[submission["study_id"]]["reward"]
+        if amount:
             self.ledger.append(
-                Payment("reward", submission["id"], submission["participant"], reward, fee(reward))
+                Payment("reward", submission["id"], submission["participant"], amount, fee(amount))
             )
+
+    def person(self, participant):
+        return USUAL_PERSON | self.people.get(participant, {})
+
+    def check_filters(self, filters):
+        if faults := list(filter(None, map(fault_in, filters))):
+            raise self.error({"filters": faults})
+
+    def check_config(self, config):
+        for name in ("max_submissions_per_participant", "max_concurrent_submissions"):
+            if config[name] != -1 and config[name] < 1:
+                raise self.error({"submissions_config": [f"{name} must be positive, or -1."]})
+
+    def list_filters(self, workspace_id):
+        return {"results": FILTERS}
+
+    def count_eligible(self, filters, workspace_id):
+        self.check_filters(filters)
+        count = sum(all(matches(person, rule) for rule in filters) for person in POPULATION)
+        return {"count": count if count >= 25 else 0}
+
+    def get_cost(self, study_id):
+        """The fee on rewards is rounded once for the whole study, and that on bonuses for each payment."""
+        self.get_study(study_id)
+        payments = [item for item in self.ledger if self.submissions[item.submission]["study_id"] == study_id]
+        rewards = sum(item.amount for item in payments if item.kind == "reward")
+        bonuses = [item for item in payments if item.kind == "bonus"]
+        sections = {
+            "rewards": (rewards, fee(rewards)),
+            "bonuses": (sum(item.amount for item in bonuses), sum(item.fee for item in bonuses)),
+        }
+        return {
+            section: {
+                name: {"amount": cents, "currency": self.currency}
+                for name, cents in (("rewards", amount), ("fees", fees), ("tax", round(fees * self.tax_rate)))
+            }
+            for section, (amount, fees) in sections.items()
+        }
+
+    def export_demographics(self, study_id, filters):
+        self.get_study(study_id)
+        lines = [
+            "Submission id,Participant id,Status,Started at,Time taken,Completion code,Total approvals,Age,"
+            "Sex,Country of residence,Student status"
+        ]
+        for item in (item for item in self.submissions.values() if item["study_id"] == study_id):
+            person = self.person(item["participant"])
+            about = [person["age"], person.get("sex", "Female")]
+            about += [COUNTRIES[person["current-country-of-residence"]], "DATA_EXPIRED"]
+            if item["status"] == "RETURNED":
+                about = ["CONSENT_REVOKED"] * len(about)
+            cells = [item[name] or "" for name in ("id", "participant", "status", "started_at")]
+            cells += [300, item["entered_code"] or "", person["approval_numbers"], *about]
+            lines.append(",".join(map(str, cells)))
+        return Reply(200, "\r\n".join(lines), {"Content-Type": "text/csv"})
+
+    def send_message(self, recipient_id, study_id, body):
+        attempts = {(item["participant"], item["study_id"]) for item in self.submissions.values()}
+        if not body or (recipient_id, study_id) not in attempts:
+            raise self.error({"recipient_id": [f"{recipient_id} cannot be sent this message."]})
+        self.messages.append((recipient_id, study_id, body))
+        return Reply(204)
+
+    def list_messages(self, user_id):
+        return {
+            "results": [
+                {"id": str(number), "sender_id": "researcher1", "body": body, "data": {"study_id": study_id}}
+                for number, (recipient, study_id, body) in enumerate(self.messages)
+                if recipient == user_id
+            ]
+        }
 
     def paged(self, items, page=1, page_size=20, **_):
         size = min(int(page_size), self.longest_page)
@@ -180,6 +274,15 @@ class ProlificApi(FakeService):
             raise self.error({"maximum_allowed_time": ["Too short."]})
         if study["reward"] * 60 / minutes < {"USD": 800, "GBP": 600}[self.currency]:
             raise self.error({"reward": ["Too low."]})
+        for action in (action for code in study["completion_codes"] for action in code["actions"]):
+            if action["action"] == "REQUEST_RETURN" and not action.get("return_reason"):
+                raise self.error({"completion_codes": ["A return needs a reason."]})
+        if study.get("filter_set_id") and study.get("filters"):
+            raise self.error(["A study takes filters or a filter set, not both."])
+        self.check_filters(study.get("filters", []))
+        config = {"max_submissions_per_participant": 1, "max_concurrent_submissions": -1}
+        study["submissions_config"] = config | study.get("submissions_config", {})
+        self.check_config(study["submissions_config"])
         study |= {"id": self.new_id(), "status": "UNPUBLISHED"}
         self.studies[study["id"]] = study
         return Reply(201, study)
@@ -190,8 +293,15 @@ class ProlificApi(FakeService):
     def list_studies(self, **paging):
         return self.paged(list(reversed(self.studies.values())), **paging)
 
-    def change_study(self, study_id, total_available_places):
+    def change_study(self, study_id, total_available_places=None, submissions_config=None, **fixed):
         study = self.get_study(study_id)
+        if fixed:
+            raise self.error({name: ["This cannot be changed after publishing."] for name in fixed})
+        if submissions_config:
+            self.check_config(submissions_config)
+            study["submissions_config"] = submissions_config
+        if total_available_places is None:
+            return study
         more = total_available_places - study["total_available_places"]
         if study["status"] != "UNPUBLISHED":
             if more < 0:
@@ -210,6 +320,8 @@ class ProlificApi(FakeService):
                 self.spend(study["reward"] * study["total_available_places"])
                 study["status"] = "PUBLISHING"
                 self.later(self.publishing_delay, self.activate, study)
+            case "SCHEDULED", "CANCEL_PUBLISH":
+                study["status"] = "UNPUBLISHED"
             case "ACTIVE", "PAUSE":
                 study["status"] = "PAUSED"
             case ("PAUSED" | "AWAITING REVIEW") as status, "START" if has_room or status == "PAUSED":
@@ -236,16 +348,20 @@ class ProlificApi(FakeService):
 
     def review(self, submission_id, action, message="", rejection_category=None):
         submission = self.get_submission(submission_id)
-        if submission["status"] == {"APPROVE": "APPROVED", "REJECT": "REJECTED"}[action]:
+        outcome = {"APPROVE": "APPROVED", "REJECT": "REJECTED"}[action]
+        if submission["status"] == outcome:
             return submission
         if submission["status"] != "AWAITING REVIEW":
             raise self.error(f"Cannot {action} a submission that is {submission['status']}.")
-        if action == "APPROVE":
-            self.pay_reward(submission)
-        elif len(message) < 100 or not rejection_category:
-            raise self.error({"message": ["Ensure this field has at least 100 characters."]})
-        else:
-            submission.update(status="REJECTED", message=message)
+        if action == "REJECT":
+            if len(message) < 100:
+                raise self.error({"message": ["Ensure this field has at least 100 characters."]})
+            if rejection_category not in CATEGORIES.split():
+                raise self.error({"rejection_category": ["This is not a valid choice."]})
+            submission.update(message=message, category=rejection_category)
+        submission["status"] = "PROCESSING"
+        self.later(self.processing_delay, self.settle, submission, outcome)
+        self.tick()
         return submission
 
     def approve_many(self, submission_ids):
@@ -254,8 +370,13 @@ class ProlificApi(FakeService):
         return {}
 
     def request_return(self, submission_id, request_return_reasons):
-        self.get_submission(submission_id)["return_requested"] = self.timestamp()
-        return self.get_submission(submission_id)
+        """Writes to the participant on every call, and changes no status."""
+        submission = self.get_submission(submission_id)
+        if submission["status"] not in ("ACTIVE", "AWAITING REVIEW") or not all(request_return_reasons):
+            raise self.error(f"Cannot request the return of a submission that is {submission['status']}.")
+        submission["return_requested"] = self.timestamp()
+        self.return_requests.append((submission["participant"], *request_return_reasons))
+        return submission
 
     def draw_up_bonus(self, study_id, csv_bonuses):
         lines = []

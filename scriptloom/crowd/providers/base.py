@@ -62,6 +62,15 @@ class Profile:
     id_parameters: tuple[str, ...] = ()
     # Whether its reports list attempts that are under way, so that a worker's id alone can find theirs.
     reports_working: bool = False
+    # How long after a submission the provider approves it by itself.
+    approves_after: timedelta = timedelta(0)
+    # Labels by the provider's names for them; empty where a rejection has no category.
+    rejection_categories: Mapping[str, str] = field(default_factory=dict)
+    # Which of the interfaces in `extras.py` it has, for code that needs no credentials to ask.
+    limits_admission: bool = False
+    takes_returns: bool = False
+    sends_messages: bool = False
+    sends_bills: bool = False
 
 
 class Provider(Protocol):
@@ -106,7 +115,7 @@ class Provider(Protocol):
     def approve(self, submission: str) -> Report:
         """The submission afterwards. Where its state forbade approval, the status says which state."""
 
-    def reject(self, submission: str, reason: str) -> Report:
+    def reject(self, submission: str, reason: str, category: str = "") -> Report:
         """The submission afterwards, as for `approve`."""
 
     def send_bonus(self, order: BonusOrder) -> None:
@@ -119,6 +128,13 @@ class Provider(Protocol):
         """The id of a list whose members cannot take the parts that are created with it."""
 
     def set_excluded(self, exclusion_list: str, worker: str, *, excluded: bool) -> None: ...
+
+
+def unknown_status(profile: Profile, status: str) -> ProviderError:
+    return ProviderError(
+        f"{profile.label} gives this batch the status “{status[:100]}”, which Scriptloom does not know. "
+        "Look at it there. Its money stays committed."
+    )
 
 
 def require_settings(label: str, *names: str) -> list[str]:

@@ -76,7 +76,7 @@ class OpenLink:
     def approve(self, submission: str) -> Report:
         raise ProviderError(NO_MONEY)
 
-    def reject(self, submission: str, reason: str) -> Report:
+    def reject(self, submission: str, reason: str, category: str = "") -> Report:
         raise ProviderError(NO_MONEY)
 
     def send_bonus(self, order: BonusOrder) -> None:

@@ -2,7 +2,11 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from datetime import datetime
 from enum import StrEnum
+
+# One end of a range: a number, an ISO date, or `None` where the range is open.
+Bound = int | float | str | None
 
 
 @dataclass(frozen=True, slots=True)
@@ -21,7 +25,52 @@ class Requirements:
     approval_rate: int | None = None
     approved_count: int | None = None
     desktop_only: bool = False
+    # The provider's screeners by their ids: the values that qualify, or the lower and upper bound.
     filters: Mapping[str, tuple[str, ...]] = field(default_factory=dict)
+    ranges: Mapping[str, tuple[Bound, Bound]] = field(default_factory=dict)
+    # Those screeners in words, since the provider's list may change.
+    summary: tuple[str, ...] = ()
+
+
+class ScreenerKind(StrEnum):
+    CHOICE = "choice"
+    # Takes ids that the provider does not list, such as those of earlier studies.
+    IDS = "ids"
+    INTEGER = "integer"
+    FLOAT = "float"
+    DATE = "date"
+
+
+@dataclass(frozen=True, slots=True)
+class Screener:
+    """Something that the provider knows of its workers, by which they can be selected."""
+
+    id: str
+    title: str
+    question: str
+    kind: ScreenerKind
+    # Labels by their ids.
+    choices: Mapping[str, str] = field(default_factory=dict)
+    least: Bound = None
+    most: Bound = None
+    # What most studies ask of it, if anything.
+    usual_choices: tuple[str, ...] = ()
+    usual_lower: Bound = None
+
+
+@dataclass(frozen=True, slots=True)
+class Admission:
+    """How often one worker may take a place, and how many may work at once (`None` for any number)."""
+
+    visits_each: int = 1
+    at_once: int | None = None
+
+
+class Exit(StrEnum):
+    """Why a worker goes back to the provider with no work done."""
+
+    NO_CONSENT = "no_consent"
+    NO_WORK = "no_work"
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +88,9 @@ class PartSpec:
     code: str
     exclusion_list: str
     requirements: Requirements = field(default_factory=Requirements)
+    admission: Admission = field(default_factory=Admission)
+    # A completion code for each `Exit`, which asks the worker to return their place.
+    exit_codes: Mapping[str, str] = field(default_factory=dict)
 
 
 class Recruiting(StrEnum):
@@ -46,6 +98,7 @@ class Recruiting(StrEnum):
     PAUSED = "paused"
     # A draft, or expired, stopped or finished.
     CLOSED = "closed"
+    UNKNOWN = "unknown"
 
 
 @dataclass(frozen=True, slots=True)
@@ -55,12 +108,20 @@ class PartState:
     recruiting: Recruiting
     places: int
     unlisted: int = 0
+    # It counts as open, but starts to recruit at a time that was set on the provider's own site.
+    scheduled: bool = False
+    status_text: str = ""
 
 
 class Status(StrEnum):
     WORKING = "working"
     SUBMITTED = "submitted"
+    # The provider is carrying out an approval or a rejection, and does not say which.
+    PROCESSING = "processing"
     APPROVED = "approved"
+    # These two are paid less than the reward. Only the provider's bill says how much.
+    PARTLY_PAID = "partly_paid"
+    SCREENED_OUT = "screened_out"
     REJECTED = "rejected"
     RETURNED = "returned"
     TIMED_OUT = "timed_out"
@@ -77,6 +138,27 @@ class Report:
     status: Status
     status_text: str
     code: str = ""
+    submitted_at: datetime | None = None
+    return_requested_at: datetime | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class Cost:
+    """Rewards and bonuses, and the fees and tax on them."""
+
+    amount: int
+    fee: int
+
+    @property
+    def total(self) -> int:
+        return self.amount + self.fee
+
+
+@dataclass(frozen=True, slots=True)
+class Message:
+    part: str
+    worker: str = field(repr=False)
+    text: str
 
 
 @dataclass(frozen=True, slots=True)

@@ -2,7 +2,7 @@ import pytest
 
 from scriptloom.crowd.providers.base import EntryRefused, ProviderError
 from scriptloom.crowd.providers.registry import get_provider
-from scriptloom.crowd.providers.values import BonusOrder, Requirements, Status
+from scriptloom.crowd.providers.values import Admission, BonusOrder, Requirements, Status
 from tests.fakes.parts import publish, query_of, submitted
 
 
@@ -40,9 +40,9 @@ def test_a_returned_submission_cannot_start_and_cannot_be_approved(provider, fak
 
 def test_an_unknown_status_is_kept_as_it_came(provider, fake):
     part = publish(provider)
-    fake.accept("AWORKER1", status="SCREENED OUT")
+    fake.accept("AWORKER1", status="ON HOLD")
     [report] = provider.reports(part)
-    assert (report.status, report.status_text) == (Status.OTHER, "SCREENED OUT")
+    assert (report.status, report.status_text) == (Status.OTHER, "ON HOLD")
 
 
 def test_a_bonus_billed_in_the_wrong_unit_is_not_paid(provider, fake):
@@ -78,3 +78,40 @@ def test_a_bad_token_is_named_but_not_shown(fake, monkeypatch, token):
     with pytest.raises(ProviderError, match="SCRIPTLOOM_PROLIFIC_TOKEN") as caught:
         get_provider("prolific").balance()
     assert "wrong" not in str(caught.value)
+
+
+def test_demographics_come_by_submission_without_ids_times_or_withheld_cells(provider, fake):
+    part = publish(provider)
+    fake.people["AWORKER1"] = {"age": 41, "current-country-of-residence": "2"}
+    stayed, left = submitted(fake), submitted(fake, "AWORKER2")
+    fake.give_back(left)
+    known = {"Total approvals": "250", "Student status": ""}
+    assert provider.demographics(part) == {
+        stayed: known | {"Age": "41", "Sex": "Female", "Country of residence": "Ireland"},
+        left: known | {"Age": "", "Sex": "", "Country of residence": ""},
+    }
+
+
+@pytest.mark.parametrize(
+    ("wanted", "cause"),
+    [
+        (Requirements(filters={"fluent-languages": ("English",)}), "needs the ids of its choices"),
+        (Requirements(filters={"shoe-size": ("1",)}), "is not a filter"),
+        (Requirements(ranges={"age": (17, None)}), "out of range"),
+    ],
+)
+def test_a_filter_that_prolific_refuses_is_named(provider, wanted, cause):
+    for call in (lambda: provider.count_eligible(wanted, ""), lambda: publish(provider, requirements=wanted)):
+        with pytest.raises(ProviderError, match=cause):
+            call()
+
+
+def test_limits_on_admission_leave_the_studys_other_settings_alone(provider, fake):
+    part = publish(provider)
+    fake.studies[part]["submissions_config"]["auto_rejection_categories"] = ["EXCEPTIONALLY_FAST"]
+    provider.set_admission(part, Admission(visits_each=4))
+    assert fake.studies[part]["submissions_config"] == {
+        "max_submissions_per_participant": 4,
+        "max_concurrent_submissions": -1,
+        "auto_rejection_categories": ["EXCEPTIONALLY_FAST"],
+    }

@@ -54,6 +54,7 @@ class MTurk:
         id_parameters=("workerId", "assignmentId", "hitId"),
         # From ten places in a HIT the fee doubles.
         part_size=9,
+        approves_after=AUTO_APPROVAL,
         # Tokens last 24 hours; the margin is for clocks that differ.
         bonus_token_life=timedelta(hours=23),
         # MTurk sets no minimum, so this is the US federal minimum wage.
@@ -190,7 +191,7 @@ class MTurk:
     def approve(self, submission: str) -> Report:
         return self._review("approve_assignment", submission)
 
-    def reject(self, submission: str, reason: str) -> Report:
+    def reject(self, submission: str, reason: str, category: str = "") -> Report:
         return self._review("reject_assignment", submission, RequesterFeedback=reason)
 
     def _review(self, operation: str, submission: str, **fields: str) -> Report:

@@ -31,7 +31,16 @@ class Client:
         self._base_url = base_url.rstrip("/")
         self._token = token
 
-    def call(self, method: str, path: str, body: object = None, *, worker: str = "", **query: Any) -> Any:
+    def call(
+        self,
+        method: str,
+        path: str,
+        body: object = None,
+        *,
+        worker: str = "",
+        as_text: bool = False,
+        **query: Any,
+    ) -> Any:
         """`worker` is kept out of error messages."""
         # A connection for each call: a stale one that fails would leave a payment's outcome in doubt.
         try:
@@ -58,6 +67,8 @@ class Client:
             raise Refusal("Prolific does not accept the token in SCRIPTLOOM_PROLIFIC_TOKEN.", status)
         if not response.is_success:
             raise Refusal(redact(f"Prolific refused: {_cause(response)}", self._token, worker), status)
+        if as_text:
+            return response.text
         try:
             return response.json() if response.content else {}
         except ValueError:

@@ -5,6 +5,7 @@ import os
 import re
 from collections.abc import Mapping
 from contextlib import suppress
+from datetime import UTC, datetime, timedelta
 from html import escape
 from typing import Any, ClassVar
 from urllib.parse import urlencode
@@ -17,17 +18,26 @@ from scriptloom.crowd.providers.base import (
     origin_of,
     require_https,
     require_settings,
+    unknown_status,
 )
 from scriptloom.crowd.providers.prolific.client import Client, Refusal
+from scriptloom.crowd.providers.prolific.demographics import read_demographics
+from scriptloom.crowd.providers.prolific.screeners import read_screener, write_filters
 from scriptloom.crowd.providers.values import (
+    Admission,
     Balance,
     BonusOrder,
+    Cost,
     Entry,
+    Exit,
     HandOff,
+    Message,
     PartSpec,
     PartState,
     Recruiting,
     Report,
+    Requirements,
+    Screener,
     Status,
 )
 
@@ -38,13 +48,42 @@ _STATUSES = {
     "RESERVED": Status.WORKING,
     "ACTIVE": Status.WORKING,
     "AWAITING REVIEW": Status.SUBMITTED,
+    "PROCESSING": Status.PROCESSING,
     "APPROVED": Status.APPROVED,
+    "PARTIALLY APPROVED": Status.PARTLY_PAID,
+    "SCREENED OUT": Status.SCREENED_OUT,
     "REJECTED": Status.REJECTED,
     "RETURNED": Status.RETURNED,
     "TIMED-OUT": Status.TIMED_OUT,
 }
-_STARTING = ("PUBLISHING", "SCHEDULED")
-_RECRUITING = dict.fromkeys(("ACTIVE", *_STARTING), Recruiting.OPEN) | {"PAUSED": Recruiting.PAUSED}
+_RECRUITING = {
+    "UNPUBLISHED": Recruiting.CLOSED,
+    "SCHEDULED": Recruiting.OPEN,
+    "PUBLISHING": Recruiting.OPEN,
+    "ACTIVE": Recruiting.OPEN,
+    "PAUSED": Recruiting.PAUSED,
+    "AWAITING REVIEW": Recruiting.CLOSED,
+    "COMPLETED": Recruiting.CLOSED,
+}
+# The type of each code that asks for a return, and the reason that the participant reads.
+_EXITS = {
+    Exit.NO_CONSENT: ("NO_CONSENT", "You did not consent to take part."),
+    Exit.NO_WORK: ("OTHER", "The study had no work for you when you came."),
+}
+_REJECTION_CATEGORIES = {
+    "NO_DATA": "Did none of the work",
+    "LOW_EFFORT": "Low effort",
+    "FAILED_INSTRUCTIONS": "Did not follow the instructions",
+    "FAILED_CHECK": "Failed attention checks",
+    "TOO_QUICKLY": "Finished too quickly",
+    "TOO_SLOWLY": "Finished too slowly",
+    "NO_CODE": "No completion code",
+    "BAD_CODE": "Wrong completion code",
+    "MALINGERING": "Gave false information",
+    "INCOMP_LONGITUDINAL": "Did not complete a study in several parts",
+    "UNSUPP_DEVICE": "Used an unsupported device",
+    "OTHER": "Another reason",
+}
 
 
 class Prolific:
@@ -60,6 +99,12 @@ class Prolific:
         shortest_rejection=100,
         minimum_hourly_pay={"GBP": 600, "USD": 800},
         requirements=frozenset({"desktop_only", "filters"}),
+        approves_after=timedelta(days=21),
+        rejection_categories=_REJECTION_CATEGORIES,
+        limits_admission=True,
+        takes_returns=True,
+        sends_messages=True,
+        sends_bills=True,
     )
 
     def __init__(self) -> None:
@@ -86,13 +131,19 @@ class Prolific:
         total = self._client.call("POST", "study-cost-calculator/", body)["total_cost"]
         return int(math.ceil(total / 100) - amount)
 
+    def screeners(self, currency: str) -> list[Screener]:
+        items = self._client.call("GET", "filters/", workspace_id=self._workspace)["results"]
+        return [screener for item in items if (screener := read_screener(item, currency))]
+
+    def count_eligible(self, requirements: Requirements, exclusion_list: str) -> int:
+        body = {"filters": write_filters(requirements, exclusion_list), "workspace_id": self._workspace}
+        return int(self._client.call("POST", "eligibility-count/", body)["count"])
+
     def create(self, spec: PartSpec) -> str:
         # Prolific has no request tokens: only looking first keeps a repeat from making a second study.
         return self.find(spec.key) or str(self._client.call("POST", "studies/", self._study(spec))["id"])
 
     def _study(self, spec: PartSpec) -> dict[str, Any]:
-        filters = {name: list(values) for name, values in spec.requirements.filters.items()}
-        filters.setdefault("participant_group_blocklist", []).append(spec.exclusion_list)
         shortest = math.ceil(2 + 2 * spec.minutes + 2 * math.sqrt(spec.minutes))
         return {
             "name": spec.title,
@@ -107,11 +158,13 @@ class Prolific:
             "maximum_allowed_time": max(spec.minutes_allowed, shortest),
             "reward": spec.reward,
             "completion_codes": [
-                {"code": spec.code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]}
+                {"code": spec.code, "code_type": "COMPLETED", "actions": [{"action": "MANUALLY_REVIEW"}]},
+                *(_exit_code(Exit(name), code) for name, code in spec.exit_codes.items()),
             ],
             "project": self._project,
             "device_compatibility": ["desktop"] if spec.requirements.desktop_only else [],
-            "filters": [{"filter_id": name, "selected_values": values} for name, values in filters.items()],
+            "filters": write_filters(spec.requirements, spec.exclusion_list),
+            "submissions_config": _submissions_config(spec.admission),
         }
 
     def find(self, key: str) -> str | None:
@@ -120,7 +173,30 @@ class Prolific:
 
     def state(self, part: str) -> PartState:
         study = self._client.call("GET", f"studies/{part}/")
-        return PartState(_RECRUITING.get(study["status"], Recruiting.CLOSED), study["total_available_places"])
+        return PartState(
+            _RECRUITING.get(study["status"], Recruiting.UNKNOWN),
+            study["total_available_places"],
+            scheduled=study["status"] == "SCHEDULED",
+            status_text=study["status"],
+        )
+
+    def set_admission(self, part: str, admission: Admission) -> None:
+        # The settings that were made on Prolific's own site go back with ours, in case all are replaced.
+        config = self._client.call("GET", f"studies/{part}/").get("submissions_config") or {}
+        body = {"submissions_config": config | _submissions_config(admission)}
+        self._client.call("PATCH", f"studies/{part}/", body)
+
+    def cost(self, part: str) -> Cost:
+        bill = self._client.call("GET", f"studies/{part}/cost/")
+        amount, fees, tax = (
+            sum(bill[section][name]["amount"] for section in ("rewards", "bonuses"))
+            for name in ("rewards", "fees", "tax")
+        )
+        return Cost(round(amount), round(amount + fees + tax) - round(amount))
+
+    def demographics(self, part: str) -> dict[str, dict[str, str]]:
+        path = f"studies/{part}/demographic-export/"
+        return read_demographics(self._client.call("POST", path, {"filters": []}, as_text=True))
 
     def raise_places(self, part: str, total: int) -> None:
         if self.state(part).places < total:
@@ -130,14 +206,18 @@ class Prolific:
         self._move(part, {"UNPUBLISHED": "PUBLISH", "PAUSED": "START", "AWAITING REVIEW": "START"})
 
     def pause(self, part: str) -> None:
-        self._move(part, dict.fromkeys(("ACTIVE", *_STARTING), "PAUSE"))
+        self._move(part, {"ACTIVE": "PAUSE", "PUBLISHING": "PAUSE", "SCHEDULED": "CANCEL_PUBLISH"})
 
     def stop(self, part: str) -> None:
-        self._move(part, dict.fromkeys(("ACTIVE", "PAUSED", *_STARTING), "STOP"))
+        self._move(
+            part, dict.fromkeys(("ACTIVE", "PAUSED", "PUBLISHING"), "STOP") | {"SCHEDULED": "CANCEL_PUBLISH"}
+        )
 
     def _move(self, part: str, actions: Mapping[str, str]) -> None:
-        """Take the action that goes with the study's status. In any other status there is nothing to do."""
+        """Take the action for the study's status. In any other known status there is nothing to do."""
         status = self._client.call("GET", f"studies/{part}/")["status"]
+        if status not in _RECRUITING:
+            raise unknown_status(self.profile, status)
         if status not in actions:
             return
         if status == "PUBLISHING":
@@ -180,10 +260,18 @@ class Prolific:
     def approve(self, submission: str) -> Report:
         return self._review(submission, {"action": "APPROVE"})
 
-    def reject(self, submission: str, reason: str) -> Report:
+    def reject(self, submission: str, reason: str, category: str = "") -> Report:
         return self._review(
-            submission, {"action": "REJECT", "rejection_category": "OTHER", "message": reason}
+            submission, {"action": "REJECT", "rejection_category": category or "OTHER", "message": reason}
         )
+
+    def request_return(self, submission: str, reason: str) -> Report:
+        report = self._report(submission)
+        if report.return_requested_at or report.status not in (Status.WORKING, Status.SUBMITTED):
+            return report
+        body = {"request_return_reasons": [reason]}
+        self._client.call("POST", f"submissions/{submission}/request-return/", body)
+        return self._report(submission)
 
     def _review(self, submission: str, body: Mapping[str, str]) -> Report:
         try:
@@ -213,6 +301,18 @@ class Prolific:
     def bonus_total(self, submission: str) -> int:
         return round(sum(self._client.call("GET", f"submissions/{submission}/").get("bonus_payments") or []))
 
+    def send_message(self, message: Message) -> None:
+        body = {"recipient_id": message.worker, "study_id": message.part, "body": message.text}
+        self._client.call("POST", "messages/", body, worker=message.worker)
+
+    def count_messages(self, message: Message) -> int:
+        reply = self._client.call("GET", "messages/", user_id=message.worker, worker=message.worker)
+        return sum(
+            item["body"].split() == message.text.split()
+            and (item.get("data") or {}).get("study_id", message.part) == message.part
+            for item in reply["results"]
+        )
+
     def exclusion_list(self, name: str) -> str:
         """A participant group. A study's filters freeze at publishing, but a group's members do not."""
         # A second group would do no harm, so a search that is refused need not stop the publishing.
@@ -234,4 +334,36 @@ class Prolific:
 
 def _report(item: Mapping[str, Any], part: str, worker: str, code: str | None) -> Report:
     status = item["status"]
-    return Report(item["id"], part, worker, _STATUSES.get(status, Status.OTHER), status, code or "")
+    return Report(
+        item["id"],
+        part,
+        worker,
+        _STATUSES.get(status, Status.OTHER),
+        status,
+        code or "",
+        submitted_at=_time(item.get("completed_at")),
+        return_requested_at=_time(item.get("return_requested")),
+    )
+
+
+def _time(text: str | None) -> datetime | None:
+    if not text:
+        return None
+    time = datetime.fromisoformat(text)
+    return time if time.tzinfo else time.replace(tzinfo=UTC)
+
+
+def _exit_code(way_out: Exit, code: str) -> dict[str, Any]:
+    kind, reason = _EXITS[way_out]
+    return {
+        "code": code,
+        "code_type": kind,
+        "actions": [{"action": "REQUEST_RETURN", "return_reason": reason}],
+    }
+
+
+def _submissions_config(admission: Admission) -> dict[str, int]:
+    return {
+        "max_submissions_per_participant": admission.visits_each,
+        "max_concurrent_submissions": admission.at_once or -1,
+    }
