@@ -8,8 +8,9 @@ from statistics import fmean
 from django.db.models import Count, F, Q, Sum
 
 from scriptloom.crowd.kinds import KINDS
-from scriptloom.crowd.models import Assignment, Batch, LedgerEntry, Pool
+from scriptloom.crowd.models import Assignment, Batch, Pool
 from scriptloom.crowd.models.workers import SIMULATED
+from scriptloom.crowd.payments.ledger import SPENT
 from scriptloom.platform.models import Project
 
 # With fewer, the kind's assumed pace and the pool's full visit stand in for what is measured.
@@ -56,7 +57,7 @@ class Account:
 
 def accounts_of(project: Project) -> defaultdict[int, Account]:
     accounts: defaultdict[int, Account] = defaultdict(Account)
-    payments = project.ledger.filter(kind=LedgerEntry.Kind.PAID).order_by().values_list("batch__pool")
+    payments = project.ledger.filter(kind__in=SPENT).order_by().values_list("batch__pool")
     for pool_id, paid in payments.annotate(paid=Sum(F("amount") + F("fee"))):
         accounts[pool_id].paid = paid
     for batch in Batch.objects.filter(pool__project=project, reward__gt=0).order_by("pk"):

@@ -78,7 +78,7 @@ def handed_in(fake, worker):
     return submission
 
 
-def give_bonus(submission, amount=30, *, token=None):
+def give_bonus(submission, amount=30, *, token=None, with_message=False):
     submission.refresh_from_db()
     batch = submission.part.batch
     grant_bonuses(
@@ -89,6 +89,7 @@ def give_bonus(submission, amount=30, *, token=None):
         reason="Careful work",
         token=token or secrets.token_hex(16),
         member=owner_of(batch.pool.project),
+        with_message=with_message,
     )
     return Bonus.objects.latest("pk")
 

@@ -11,6 +11,8 @@ from scriptloom.crowd.providers.base import Profile
 from scriptloom.crowd.providers.registry import PROFILES
 
 OVERDUE_AFTER = timedelta(minutes=10)
+# For how long a provider's bill and its reports may be out of step.
+BILL_LAG = timedelta(minutes=30)
 
 
 def new_token() -> str:
@@ -41,10 +43,15 @@ class Batch(models.Model):
     requirements = models.JSONField(default=dict, blank=True)
     # The completion code, at a provider where all workers hand in the same one.
     code = models.CharField(max_length=20, blank=True)
+    # A code for each `Exit`, at a provider that can ask for a return. Batches of release 0.1.0 have none.
+    exit_codes = models.JSONField(default=dict, blank=True)
     exclusion_list = models.CharField(max_length=100, blank=True)
 
     extends_itself = models.BooleanField(default=False)
     approves_itself = models.BooleanField(default=False)
+    # Where the provider limits admission: places for one worker, and whether the open work limits arrivals.
+    visits_each = models.PositiveIntegerField(default=1)
+    paces_itself = models.BooleanField(default=False)
     # Places for which money is committed, and places that are needed but that the money limit forbids.
     held = models.PositiveIntegerField(default=0)
     unfunded = models.PositiveIntegerField(default=0)
@@ -55,6 +62,14 @@ class Batch(models.Model):
     # What failed the last time, and why it was paused if no person did that.
     problem = models.TextField(blank=True)
     notice = models.TextField(blank=True)
+
+    # The provider's bill as it was last read, and by how much it then exceeded the ledger.
+    billed_amount = models.PositiveIntegerField(null=True, blank=True)
+    billed_fee = models.PositiveIntegerField(default=0)
+    bill_difference = models.IntegerField(default=0)
+    # Why it could not be read, and since when it has been unreadable or different.
+    bill_problem = models.TextField(blank=True)
+    bill_unmatched_at = models.DateTimeField(null=True, blank=True)
 
     def get_absolute_url(self) -> str:
         return reverse("crowd:batch", args=[self.pool.project_id, self.pk])
@@ -70,6 +85,24 @@ class Batch(models.Model):
     @property
     def place_cost(self) -> int:
         return self.reward + self.fee
+
+    @property
+    def screener_summary(self) -> list[str]:
+        """Release 0.1.0 stored only the ids."""
+        filters = self.requirements.get("filters", {})
+        return self.requirements.get("summary") or [
+            f"{name}: {', '.join(ids)}" for name, ids in filters.items()
+        ]
+
+    @property
+    def billed(self) -> int | None:
+        return None if self.billed_amount is None else self.billed_amount + self.billed_fee
+
+    @property
+    def bill_disputed(self) -> bool:
+        """The difference has lasted too long to be a payment that is on its way."""
+        since = self.bill_unmatched_at
+        return bool(self.bill_difference and since and since < timezone.now() - BILL_LAG)
 
     @property
     def wanted_state(self) -> State:

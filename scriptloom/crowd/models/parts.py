@@ -21,6 +21,10 @@ class Part(models.Model):
     opened = models.BooleanField(default=False)
     stopped = models.BooleanField(default=False)
     unlisted = models.PositiveIntegerField(default=0)
+    scheduled = models.BooleanField(default=False)
+    # The `Admission` that the provider has confirmed. `visits_each` is 0 while that is in doubt.
+    visits_each = models.PositiveIntegerField(default=1)
+    at_once = models.PositiveIntegerField(null=True, blank=True)
 
     @property
     def key(self) -> str:

@@ -22,6 +22,11 @@ class Bonus(models.Model):
         PAID = "paid"
         CANCELLED = "cancelled"
 
+    class MessageState(models.TextChoices):
+        WAITING = "waiting"
+        SENT = "sent"
+        FAILED = "failed"
+
     UNDER_WAY = (State.WAITING, State.SENDING, State.SENT)
     SETTLED = (State.PAID, State.CANCELLED)
 
@@ -39,6 +44,9 @@ class Bonus(models.Model):
     total_before = models.PositiveIntegerField(null=True, blank=True)
     sent_at = models.DateTimeField(null=True, blank=True)
     problem = models.TextField(blank=True)
+    # The message that tells the worker the reason once the bonus is paid; empty if none is wanted.
+    message_state = models.CharField(max_length=10, choices=MessageState, blank=True)
+    message_attempts = models.PositiveIntegerField(default=0)
 
     class Meta:
         constraints = [
@@ -67,6 +75,8 @@ class LedgerEntry(models.Model):
         COMMITTED = "committed"
         RELEASED = "released"
         PAID = "paid"
+        # Brings what is committed and paid into line with the provider's bill. Only these can be negative.
+        ADJUSTED = "adjusted"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="ledger")
     batch = models.ForeignKey(Batch, models.RESTRICT, related_name="ledger")
@@ -74,8 +84,8 @@ class LedgerEntry(models.Model):
     # Empty in entries about a batch's places and their rewards.
     bonus = models.ForeignKey(Bonus, models.RESTRICT, null=True, blank=True, related_name="ledger")
     kind = models.CharField(max_length=10, choices=Kind)
-    amount = models.PositiveIntegerField()
-    fee = models.PositiveIntegerField()
+    amount = models.IntegerField()
+    fee = models.IntegerField()
     note = models.CharField(max_length=200)
     member = models.ForeignKey(User, models.SET_NULL, null=True, blank=True, related_name="+")
     created_at = models.DateTimeField(default=timezone.now)
@@ -87,6 +97,9 @@ class LedgerEntry(models.Model):
                 fields=["submission"], condition=Q(kind="paid", bonus=None), name="reward_paid_once"
             ),
             models.UniqueConstraint(fields=["bonus", "kind"], name="bonus_entered_once"),
+            models.CheckConstraint(
+                condition=Q(kind="adjusted") | Q(amount__gte=0, fee__gte=0), name="only_adjustments_negative"
+            ),
         ]
 
     @property

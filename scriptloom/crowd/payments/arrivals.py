@@ -7,7 +7,7 @@ from django.utils import timezone
 
 from scriptloom.crowd.assignments import expire_assignment, start_assignment
 from scriptloom.crowd.models import Assignment, Part, Submission, Worker
-from scriptloom.crowd.models.submissions import CLAIMED
+from scriptloom.crowd.models.submissions import CLAIMED, UNDERPAID
 from scriptloom.crowd.payments.batches import HAND_OFF_MINUTES
 from scriptloom.crowd.payments.erasure import restore_id
 from scriptloom.crowd.providers.base import EntryRefused
@@ -16,7 +16,7 @@ from scriptloom.crowd.providers.values import Entry, HandOff, Status
 from scriptloom.crowd.workers import recognise_worker
 from scriptloom.platform.rate_limits import count_attempt
 
-DECIDED_OR_CLAIMED = (*CLAIMED, Status.REJECTED)
+DECIDED_OR_CLAIMED = (*CLAIMED, *UNDERPAID, Status.REJECTED)
 # Each lookup of an id calls the provider, and must not use up the rate limit that payments need.
 LOOKUPS_PER_HOUR = 20
 

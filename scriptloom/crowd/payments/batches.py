@@ -10,12 +10,13 @@ from django.db.models import F, Sum
 from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
-from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Batch, Part, Pool
 from scriptloom.crowd.models.assignments import new_code
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.payments.ledger import hold_places, lock_money, require_room
-from scriptloom.crowd.payments.quotes import Quote, Terms, require_unfinished
+from scriptloom.crowd.payments.quotes import Quote, Terms, require_unfinished, require_visits_allowed
+from scriptloom.crowd.providers.registry import PROFILES
+from scriptloom.crowd.providers.values import Exit, Requirements
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.template_filters import money
 
@@ -31,10 +32,6 @@ def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batc
     if existing := published_before(pool, quote.terms, token):
         return existing
     require_unfinished(pool)
-    if KINDS[pool.kind].preparing(pool) and not pool.tasks.exists():
-        raise RefusedError(
-            "There is no work yet, so workers would be turned away. Publish once a round is open."
-        )
     terms = quote.terms
     require_room(project, quote.total)
     batch = Batch.objects.create(
@@ -49,6 +46,9 @@ def publish_batch(pool: Pool, quote: Quote, *, token: str, member: User) -> Batc
         minutes_allowed=math.ceil(pool.assignment_seconds / 60) + HAND_OFF_MINUTES,
         requirements=asdict(terms.requirements),
         code=new_code(),
+        exit_codes={way: new_code() for way in Exit} if PROFILES[terms.provider].takes_returns else {},
+        visits_each=terms.visits_each,
+        paces_itself=terms.paces_itself,
         extends_itself=terms.extends_itself,
         approves_itself=terms.approves_itself,
     )
@@ -64,7 +64,10 @@ def published_before(pool: Pool, terms: Terms, token: str) -> Batch | None:
     # Places can be added later, so those of the order are read from its ledger entry.
     places = batch.ledger.earliest("pk").cost // batch.place_cost
     wanted = json.loads(json.dumps(asdict(terms)))
-    if wanted.pop("places") != places or any(getattr(batch, name) != wanted[name] for name in wanted):
+    stored = {name: getattr(batch, name) for name in wanted if name != "places"} | {"places": places}
+    # An earlier release stored fewer kinds of requirement.
+    stored["requirements"] = json.loads(json.dumps(asdict(Requirements(**batch.requirements))))
+    if stored != wanted:
         raise SupersededError(
             f"You have already published “{batch.title}” from this form, with {places} "
             f"place{pluralize(places)} at {money(batch.reward, pool.project.currency)}, and that cannot be "
@@ -131,6 +134,13 @@ def set_batch_state(batch: Batch, state: Batch.State) -> None:
 
 def set_automation(batch: Batch, *, extends_itself: bool, approves_itself: bool) -> None:
     Batch.objects.filter(pk=batch.pk).update(extends_itself=extends_itself, approves_itself=approves_itself)
+    reconcile_soon(batch)
+
+
+def set_admission(batch: Batch, *, visits_each: int, paces_itself: bool) -> None:
+    if visits_each != batch.visits_each:
+        require_visits_allowed(batch.pool, visits_each)
+    Batch.objects.filter(pk=batch.pk).update(visits_each=visits_each, paces_itself=paces_itself)
     reconcile_soon(batch)
 
 

@@ -9,7 +9,7 @@ from django.template.defaultfilters import pluralize
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
-from scriptloom.crowd.models.submissions import LAPSED
+from scriptloom.crowd.models.submissions import LAPSED, PENDING
 from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.payments.ledger import Kind, enter_bonus, lock_money, require_room
@@ -23,8 +23,7 @@ SHOWS_WITHIN = timedelta(minutes=30)
 
 def can_have_bonus(submission: Submission) -> bool:
     approved = submission.status == Status.APPROVED or (
-        submission.decision == Submission.Decision.APPROVE
-        and submission.status in (Status.WORKING, Status.SUBMITTED)
+        submission.decision == Submission.Decision.APPROVE and submission.status in PENDING
     )
     return approved and bool(submission.worker.external_id)
 
@@ -74,7 +73,7 @@ def require_owed(submission: Submission) -> None:
         raise RefusedError(f"A compensation of {amount} for this visit stands. Nothing more was committed.")
     if standing:
         raise RefusedError("Compensation for this visit was waived. Nothing was committed.")
-    if submission.status not in LAPSED:
+    if submission.status not in (*LAPSED, Status.OTHER):
         raise RefusedError("This worker is not owed compensation for this visit.")
 
 
@@ -88,6 +87,7 @@ def grant_bonuses(
     reason: str,
     token: str,
     member: User,
+    with_message: bool = False,
 ) -> None:
     """One bonus each, paid once the submission is approved. The same `token` again grants nothing more."""
     project = lock_money(batch.pool.project_id)
@@ -105,6 +105,7 @@ def grant_bonuses(
             fee=fee,
             reason=reason,
             token=f"{token}-{submission.pk}",
+            message_state=Bonus.MessageState.WAITING if with_message else "",
         )
         enter_bonus(bonus, Kind.COMMITTED, member=member)
     reconcile_soon(batch)
@@ -120,6 +121,7 @@ def compensate(
     token: str,
     member: User,
     outside: bool = False,
+    with_message: bool = False,
 ) -> None:
     """Make up for a reward that will not be paid. `outside` only records a payment, and 0 a waiver."""
     project = lock_money(submission.part.batch.pool.project_id)
@@ -145,6 +147,7 @@ def compensate(
         reason=reason,
         token=token,
         state=Bonus.State.PAID if outside else Bonus.State.WAITING,
+        message_state=Bonus.MessageState.WAITING if with_message and not outside else "",
     )
     if amount:
         for kind in (Kind.COMMITTED, Kind.PAID) if outside else (Kind.COMMITTED,):

@@ -9,7 +9,7 @@ from scriptloom.crowd.models import Assignment, Batch, Pool, Submission
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.payments.batches import MOST_PLACES, add_places, count_places
 from scriptloom.crowd.payments.ledger import lock_money, money_left
-from scriptloom.crowd.providers.values import Status
+from scriptloom.crowd.providers.values import Admission, Status
 
 
 def visits_needed(pool: Pool) -> int:
@@ -17,6 +17,11 @@ def visits_needed(pool: Pool) -> int:
     empty = F("slots") - F("filled")
     slots = pool.tasks.filter(open=True).aggregate(total=Sum(empty), most=Max(empty))
     return int(max(math.ceil((slots["total"] or 0) / pool.assignment_size), slots["most"] or 0))
+
+
+def admission_for(batch: Batch) -> Admission:
+    """No provider takes a limit of 0, so one person at a time can still arrive between rounds."""
+    return Admission(batch.visits_each, max(visits_needed(batch.pool), 1) if batch.paces_itself else None)
 
 
 def places_wanted(pool: Pool) -> int:

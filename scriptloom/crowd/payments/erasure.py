@@ -3,10 +3,10 @@
 from django.db import transaction
 
 from scriptloom.crowd.models import Assignment, Bonus, Erasure, Worker
+from scriptloom.crowd.models.submissions import PENDING
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.payments.attention import owed
 from scriptloom.crowd.payments.ledger import lock_money
-from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.visits import EARNED
 from scriptloom.platform.models import ResultPage
 from scriptloom.platform.project_lock import project_transactions
@@ -42,11 +42,12 @@ def why_id_is_needed(worker: Worker) -> str:
     debts = {
         "a visit is under way": worker.assignments.filter(state=Assignment.State.WORKING),
         "an open-link visit is not marked as paid": link_visits.filter(EARNED, paid_at=None),
-        "a submission is not yet paid or rejected": submissions.filter(
-            status__in=[Status.WORKING, Status.SUBMITTED]
-        ),
+        "a submission is not yet paid or rejected": submissions.filter(status__in=PENDING),
         "they are owed compensation": owed(submissions),
         "a bonus is not yet paid or cancelled": bonuses.exclude(state__in=Bonus.SETTLED),
+        "the message about a bonus is not yet sent": bonuses.filter(
+            state=Bonus.State.PAID, message_state=Bonus.MessageState.WAITING
+        ),
     }
     return next((reason for reason, rows in debts.items() if rows.exists()), "")
 

@@ -11,6 +11,8 @@ from scriptloom.platform.models import Project
 from scriptloom.platform.template_filters import money
 
 Kind = LedgerEntry.Kind
+# The entries that add up to what has been paid.
+SPENT = (Kind.PAID, Kind.ADJUSTED)
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,7 +30,10 @@ class Totals:
 def totals(entries: QuerySet[LedgerEntry]) -> Totals:
     rows = entries.order_by().values("kind").annotate(total=Sum(F("amount") + F("fee")))
     sums = {row["kind"]: row["total"] for row in rows}
-    return Totals(sums.get(Kind.COMMITTED, 0) - sums.get(Kind.RELEASED, 0), sums.get(Kind.PAID, 0))
+    committed, released, paid, adjusted = (
+        sums.get(kind, 0) for kind in (Kind.COMMITTED, Kind.RELEASED, Kind.PAID, Kind.ADJUSTED)
+    )
+    return Totals(committed - released + adjusted, paid + adjusted)
 
 
 def money_left(project: Project) -> int:

@@ -5,11 +5,12 @@ from dataclasses import dataclass, field
 
 from django.conf import settings
 
-from scriptloom.crowd.models import Assignment, Pool
+from scriptloom.crowd.models import Assignment, Batch, Pool
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.crowd.payments.ledger import require_room
 from scriptloom.crowd.pools import is_finished
-from scriptloom.crowd.providers.base import Profile, is_local, require_https
+from scriptloom.crowd.providers.base import Profile, Provider, is_local, require_https
+from scriptloom.crowd.providers.extras import Screening
 from scriptloom.crowd.providers.registry import PROFILES, get_provider
 from scriptloom.crowd.providers.values import Requirements
 from scriptloom.platform.errors import RefusedError
@@ -29,6 +30,8 @@ class Terms:
     requirements: Requirements = field(default_factory=Requirements)
     extends_itself: bool = False
     approves_itself: bool = True
+    visits_each: int = 1
+    paces_itself: bool = False
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,6 +55,8 @@ class Quote:
     fee: int
     balance: int | None
     hourly: HourlyPay
+    # As `count_eligible` gives it.
+    eligible: int | None = None
 
     @property
     def total(self) -> int:
@@ -68,6 +73,7 @@ def quote_batch(pool: Pool, terms: Terms) -> Quote:
         raise RefusedError(
             f"A visit ends after {pool.assignment_seconds // 60} minutes; the estimate is longer."
         )
+    require_visits_allowed(pool, terms.visits_each)
     provider = get_provider(terms.provider)
     require_https(settings.SITE_URL, "SCRIPTLOOM_URL")
     if is_local(settings.SITE_URL) and not all(map(is_local, provider.origins)):
@@ -79,9 +85,27 @@ def quote_batch(pool: Pool, terms: Terms) -> Quote:
             f"but this project counts in {project.currency}."
         )
     hourly = hourly_pay(pool, PROFILES[terms.provider], terms.reward, terms.minutes)
-    quote = Quote(terms, provider.fee(terms.reward), balance.available, hourly)
+    eligible = count_eligible(pool, provider, terms.requirements)
+    quote = Quote(terms, provider.fee(terms.reward), balance.available, hourly, eligible)
     require_room(project, quote.total)
     return quote
+
+
+def count_eligible(pool: Pool, provider: Provider, requirements: Requirements) -> int | None:
+    """Without the project's excluded workers. 0 means very few, and `None` that the provider cannot say."""
+    if not isinstance(provider, Screening):
+        return None
+    batches = Batch.objects.filter(pool__project=pool.project_id, provider=provider.profile.name)
+    latest = batches.exclude(exclusion_list="").order_by("pk").last()
+    return provider.count_eligible(requirements, latest.exclusion_list if latest else "")
+
+
+def require_visits_allowed(pool: Pool, visits_each: int) -> None:
+    if pool.assignments_per_worker and visits_each > pool.assignments_per_worker:
+        raise RefusedError(
+            f"The terms of “{pool}” limit each worker's visits to {pool.assignments_per_worker}, so those "
+            "who came back more often would be turned away. Raise that limit first."
+        )
 
 
 def require_unfinished(pool: Pool) -> None:

@@ -8,11 +8,13 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
+from scriptloom.crowd.models.submissions import PENDING
 from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.bonuses import SHOWS_WITHIN, move_bonus
 from scriptloom.crowd.providers.base import Provider, ProviderError
 from scriptloom.crowd.providers.values import BonusOrder, Status
 from scriptloom.crowd.reconciliation.steps import MOST_PAYMENTS, for_each
+from scriptloom.crowd.reconciliation.submissions import record_reports
 
 State = Bonus.State
 
@@ -31,7 +33,7 @@ def send_bonuses(batch: Batch, provider: Provider) -> None:
             _follow_up(bonus, bonus.paid_on, provider)
         elif sent >= MOST_PAYMENTS:
             reconcile_soon(batch)
-        elif _is_earned(bonus) and _claim(bonus, bonus.paid_on, provider):
+        elif _is_due(bonus, provider) and _claim(bonus, bonus.paid_on, provider):
             sent += 1
             _send(bonus, bonus.paid_on, provider)
 
@@ -39,11 +41,28 @@ def send_bonuses(batch: Batch, provider: Provider) -> None:
     for_each(rows.order_by("pk"), advance)
 
 
+def _is_due(bonus: Bonus, provider: Provider) -> bool:
+    return _is_still_owed(bonus, provider) if bonus.compensation else _is_earned(bonus)
+
+
+def _is_still_owed(bonus: Bonus, provider: Provider) -> bool:
+    """A timed-out submission can be approved on the provider's own site, so it is read once more."""
+    submission = bonus.submission
+    record_reports(submission.part, provider.reports(submission.part.external_id))
+    submission.refresh_from_db(fields=["status"])
+    if submission.status != Status.APPROVED:
+        return submission.status not in (Status.SUBMITTED, Status.PROCESSING)
+    problem = f"{provider.profile.label} has paid the reward after all, so this was not sent."
+    # After an earlier call that may have paid it, only a person can say what became of the money.
+    move_bonus(bonus, State.CANCELLED if bonus.total_before is None else State.UNKNOWN, problem=problem)
+    return False
+
+
 def _is_earned(bonus: Bonus) -> bool:
     submission = bonus.submission
-    if bonus.compensation or submission.status == Status.APPROVED:
+    if submission.status == Status.APPROVED:
         return True
-    if not (submission.decision and submission.status in (Status.WORKING, Status.SUBMITTED)):
+    if not (submission.decision == Submission.Decision.APPROVE and submission.status in PENDING):
         move_bonus(bonus, State.FAILED, problem="The work was not approved, so its bonus was not sent.")
     return False
 

@@ -9,11 +9,12 @@ from django.db.models.functions import Greatest
 from scriptloom.crowd.models import Batch, Part, Submission
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.payments.batches import set_batch_state
-from scriptloom.crowd.payments.demand import extend_to_demand
+from scriptloom.crowd.payments.demand import admission_for, extend_to_demand
 from scriptloom.crowd.payments.ledger import hold_places, lock_money
 from scriptloom.crowd.pools import has_run_out
-from scriptloom.crowd.providers.base import Provider, ProviderError
-from scriptloom.crowd.providers.values import PartSpec, PartState, Recruiting, Requirements, Status
+from scriptloom.crowd.providers.base import Provider, ProviderError, unknown_status
+from scriptloom.crowd.providers.extras import AdmissionLimits
+from scriptloom.crowd.providers.values import Admission, PartSpec, PartState, Recruiting, Requirements, Status
 from scriptloom.crowd.reconciliation.exclusions import exclusion_list
 from scriptloom.crowd.reconciliation.steps import for_each
 from scriptloom.crowd.reconciliation.submissions import record_reports
@@ -56,7 +57,10 @@ def halt_parts(batch: Batch, provider: Provider) -> None:
             # Cleared before the call. Otherwise, if its reply were lost, the next turn would find an opened
             # part paused, and report that the provider had paused it.
             _update(part, opened=False)
-            if was_opened or provider.state(part.external_id).recruiting == Recruiting.OPEN:
+            if was_opened or provider.state(part.external_id).recruiting in (
+                Recruiting.OPEN,
+                Recruiting.UNKNOWN,
+            ):
                 provider.pause(part.external_id)
 
     for_each(batch.parts.filter(stopped=False).order_by("pk"), halt)
@@ -84,6 +88,7 @@ def _with_counts(batch: Batch) -> QuerySet[Any]:
         "claimed": [*CLAIMED, Status.OTHER],
         "decided": [Status.APPROVED, Status.REJECTED],
         "rejected": [Status.REJECTED],
+        "partly_paid": [Status.PARTLY_PAID],
         "working": [Status.WORKING],
     }
     return batch.parts.annotate(
@@ -96,13 +101,18 @@ def _with_counts(batch: Batch) -> QuerySet[Any]:
 
 def _note_state(batch: Batch, part: Part, state: PartState) -> None:
     # Places that were added on the provider's own site will be paid for too.
-    Part.objects.filter(pk=part.pk).update(places=Greatest("places", state.places), unlisted=state.unlisted)
+    Part.objects.filter(pk=part.pk).update(
+        places=Greatest("places", state.places), unlisted=state.unlisted, scheduled=state.scheduled
+    )
+    if state.recruiting == Recruiting.UNKNOWN:
+        raise unknown_status(batch.profile, state.status_text)
     if state.recruiting == Recruiting.OPEN:
         _update(part, posted=state.places, stopped=False)
         return
     if not part.opened:
         return
-    taking = [*CLAIMED, Status.WORKING] + ([] if batch.profile.refills_rejected else [Status.REJECTED])
+    taking = [*CLAIMED, Status.WORKING, Status.PARTLY_PAID, Status.OTHER]
+    taking += [] if batch.profile.refills_rejected else [Status.REJECTED]
     free = state.places - state.unlisted - part.submissions.filter(status__in=taking).count()
     if free > 0 or state.recruiting == Recruiting.PAUSED:
         # A researcher may have paused it on the provider's own site, so it is never reopened automatically.
@@ -120,7 +130,8 @@ def hold_what_is_needed(batch: Batch) -> None:
     lock_money(batch.pool.project_id)
     places = 0
     for part in _with_counts(batch):
-        offered = part.places - (0 if batch.profile.refills_rejected else part.rejected)
+        # A place that was paid in part is used up, and its cost comes in with the bill.
+        offered = part.places - part.partly_paid - (0 if batch.profile.refills_rejected else part.rejected)
         if part.stopped:
             offered = min(offered, part.claimed + max(part.working, part.unlisted))
         places += max(offered, part.claimed)
@@ -131,6 +142,9 @@ def hold_what_is_needed(batch: Batch) -> None:
 
 def offer_places(batch: Batch, provider: Provider) -> None:
     """Publish what is missing. After one failure the rest would fail alike, so it ends there."""
+    # A batch that was ordered ahead of its work would only have its workers turned away.
+    if not (batch.parts.filter(attempted=True).exists() or batch.pool.tasks.filter(open=True).exists()):
+        return
     extend_to_demand(batch)
     for part in batch.parts.order_by("pk"):
         if part.opened and part.posted >= part.places:
@@ -141,12 +155,29 @@ def offer_places(batch: Batch, provider: Provider) -> None:
         _recover_id(part, provider)
         if not part.external_id:
             spec = _spec(batch, part, exclusion_list(batch, provider))
-            _update(part, attempted=True)
+            # A repeat may find a part that was created with other limits.
+            _update(
+                part,
+                attempted=True,
+                visits_each=0 if part.attempted else spec.admission.visits_each,
+                at_once=spec.admission.at_once,
+            )
             _keep_id(part, provider.create(spec))
         _update(part, opened=False)
         provider.raise_places(part.external_id, part.places)
         provider.open(part.external_id)
         _update(part, opened=True, posted=part.places)
+
+
+def limit_admission(batch: Batch, provider: Provider) -> None:
+    if not isinstance(provider, AdmissionLimits) or batch.wanted_state == Batch.State.CLOSED:
+        return
+    wanted = admission_for(batch)
+    for part in batch.parts.exclude(external_id=""):
+        if Admission(part.visits_each, part.at_once) != wanted:
+            _update(part, visits_each=0)
+            provider.set_admission(part.external_id, wanted)
+            _update(part, visits_each=wanted.visits_each, at_once=wanted.at_once)
 
 
 def _recover_id(part: Part, provider: Provider) -> None:
@@ -174,6 +205,8 @@ def _spec(batch: Batch, part: Part, excluded: str) -> PartSpec:
         code=batch.code,
         exclusion_list=excluded,
         requirements=Requirements(**batch.requirements),
+        admission=admission_for(batch),
+        exit_codes=batch.exit_codes,
     )
 
 

@@ -9,14 +9,21 @@ from django.db import DatabaseError
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, ProviderTurn, Submission
+from scriptloom.crowd.models.batches import BILL_LAG
+from scriptloom.crowd.models.submissions import PENDING
+from scriptloom.crowd.payments.attention import owed
+from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.providers.base import Provider, ProviderError
-from scriptloom.crowd.providers.registry import get_provider
+from scriptloom.crowd.providers.registry import PROFILES, get_provider
 from scriptloom.crowd.providers.values import Status
+from scriptloom.crowd.reconciliation.bills import read_bill
 from scriptloom.crowd.reconciliation.bonuses import send_bonuses
 from scriptloom.crowd.reconciliation.exclusions import list_exclusions
+from scriptloom.crowd.reconciliation.messages import send_messages, unsent_messages
 from scriptloom.crowd.reconciliation.parts import (
     halt_parts,
     hold_what_is_needed,
+    limit_admission,
     offer_places,
     pause_if_out_of_work,
     read_parts,
@@ -28,6 +35,9 @@ logger = logging.getLogger(__name__)
 
 INTERVAL = timedelta(minutes=1)
 TURN = timedelta(minutes=5)
+# A settled batch is read this often, until this long after its last worker came.
+RECHECK_INTERVAL = timedelta(days=1)
+RECHECK_FOR = timedelta(days=60)
 
 # Stopping comes first, since it saves money. A step that fails does not hold up the others.
 STEPS: tuple[Callable[[Batch, Provider], None], ...] = (
@@ -36,8 +46,11 @@ STEPS: tuple[Callable[[Batch, Provider], None], ...] = (
     read_parts,
     send_decisions,
     send_bonuses,
+    send_messages,
     list_exclusions,
+    limit_admission,
     offer_places,
+    read_bill,
 )
 
 
@@ -50,6 +63,20 @@ def reconcile_due_batches() -> None:
                 batch = Batch.objects.select_related("pool__project").get(pk=pk)
                 with project_transactions(batch.pool.project_id):
                     reconcile(batch)
+
+
+def recheck_settled_batches() -> None:
+    """Payments can still be made on the provider's own site, such as for a submission that timed out."""
+    now = timezone.now()
+    settled = Batch.objects.filter(
+        due_at=None,
+        provider__in=[name for name, profile in PROFILES.items() if profile.sends_bills],
+        checked_at__lt=now - RECHECK_INTERVAL,
+        parts__submissions__entered_at__gt=now - RECHECK_FOR,
+    )
+    for batch in settled.select_related("pool").distinct():
+        with project_transactions(batch.pool.project_id):
+            reconcile_soon(batch)
 
 
 @contextmanager
@@ -93,6 +120,9 @@ def _is_settled(batch: Batch) -> bool:
     return not (
         batch.state != Batch.State.CLOSED
         or batch.parts.exclude(stopped=True, unlisted=0).exists()
-        or submissions.filter(status__in=[Status.WORKING, Status.SUBMITTED]).exists()
+        or submissions.filter(status__in=PENDING).exists()
+        or owed(submissions).filter(status=Status.OTHER).exists()
+        or unsent_messages(batch).exists()
+        or Batch.objects.filter(pk=batch.pk, bill_unmatched_at__gte=timezone.now() - BILL_LAG).exists()
         or Bonus.objects.filter(submission__in=submissions).exclude(state__in=Bonus.SETTLED).exists()
     )

@@ -9,6 +9,8 @@ Row = TypeVar("Row")
 
 # The most payments of one kind in one turn, so that it ends well before another process may take over.
 MOST_PAYMENTS = 50
+# How often a decision or a message is tried while the provider does not take it.
+MOST_ATTEMPTS = 5
 
 
 def for_each(rows: Iterable[Row], action: Callable[[Row], None]) -> None:

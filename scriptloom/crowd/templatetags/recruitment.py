@@ -4,7 +4,7 @@ from django import template
 from django.template import Context
 
 from scriptloom.crowd.link_problems import link_problems
-from scriptloom.crowd.models import Assignment, Erasure, Pool, Worker
+from scriptloom.crowd.models import Assignment, Batch, Erasure, Pool, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
 from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.payments import arrivals
@@ -12,6 +12,7 @@ from scriptloom.crowd.payments.batch_counts import paid_batches
 from scriptloom.crowd.payments.erasure import why_id_is_needed
 from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.base import ProviderError
+from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import HandOff
 
 register = template.Library()
@@ -49,3 +50,15 @@ def hand_off(assignment: Assignment) -> dict[str, object]:
         "label": assignment.batch.profile.label,
         "confirmed": submission is not None and submission.status in CLAIMED,
     }
+
+
+@register.inclusion_tag("work/way_back.html")
+def way_back(batch: Batch, way_out: str) -> dict[str, object]:
+    """For someone who leaves without working. `way_out` is an `Exit`."""
+    code, way = batch.exit_codes.get(way_out), None
+    if code:
+        try:
+            way = get_provider(batch.provider).hand_off("", code)
+        except ProviderError:
+            way = HandOff(code)
+    return {"way": way, "profile": batch.profile}

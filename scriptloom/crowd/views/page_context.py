@@ -14,7 +14,8 @@ def render_visit(
 ) -> HttpResponse:
     """This makes no query once the worker has replied to something."""
     pool = assignment.pool
-    starting = assignment.room and not assignment.done
+    # Where all share one code, the last visit's code would also be this one's.
+    starting = assignment.room and not assignment.done and assignment.code != assignment.batch.code
     frame = {
         "assignment": assignment,
         "pool": pool,

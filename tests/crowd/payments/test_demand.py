@@ -5,12 +5,12 @@ import pytest
 from django.db import connection
 
 from scriptloom.annotation.alignment.studies import create_study
-from scriptloom.crowd.models import Pool, Task
+from scriptloom.crowd.models import Batch, Pool, Task
+from scriptloom.crowd.payments.batches import set_batch_state
 from scriptloom.crowd.payments.demand import extend_to_demand, visits_needed
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.reconciliation.bonuses import send_bonuses
 from scriptloom.crowd.reconciliation.schedule import reconcile_due_batches
-from scriptloom.platform.errors import RefusedError
 from tests.support.factories import make_project
 from tests.support.payments import (
     PLACE,
@@ -106,10 +106,21 @@ def test_a_bonus_is_paid_once_even_if_several_processes_believe_it_their_turn(tr
     assert prolific.paid("bonus") == [("AWORKER1", 30)]
 
 
-def test_study_that_still_waits_for_its_esds_recruits_nobody(scenario, prolific):
-    scenario.project.money_limit = 10_000
-    scenario.project.save()
-    study = create_study(scenario.project, "Later", {scenario: 10}, start=False)
+@pytest.mark.parametrize("stopped", [False, True])
+def test_a_batch_that_is_ordered_ahead_is_published_when_the_first_round_opens(
+    scenario, fake, owner_client, stopped
+):
+    project = scenario.project
+    project.money_limit = 10_000
+    project.save()
+    study = create_study(project, "Later", {scenario: 10}, start=False)
+    batch = published(study.pool, fake)
+    assert (fake.published(), sums(project)[0], listed(project)) == ({}, 3 * PLACE[fake.name], {})
+    assert "Waiting for work" in owner_client.get(batch.get_absolute_url()).text
+    if stopped:
+        set_batch_state(batch, Batch.State.CLOSED)
 
-    with pytest.raises(RefusedError, match="no work yet"):
-        make_batch(study.pool, prolific)
+    add_tasks(study.pool, 2)
+    reconcile()
+
+    assert (len(fake.recruiting()), sums(project)[0]) == ((0, 0) if stopped else (1, 3 * PLACE[fake.name]))

@@ -153,3 +153,27 @@ def test_compensation_can_be_waived_or_settled_elsewhere(project, paid_pool, fak
     make_up(submission, amount, outside=True)
     reconcile()
     assert (fake.ledger, sums(project)[1], listed(project)) == ([], amount, {})
+
+
+def test_each_of_two_like_bonuses_gets_one_message_after_its_money(paid_pool, prolific):
+    submission = approved(paid_pool, prolific)
+    for _ in range(2):
+        give_bonus(submission, with_message=True)
+    reconcile()
+    assert prolific.messages == []
+    prolific.inject("broken", on="send_message", after=2)
+    prolific.inject("dropped", on="send_message")
+    for _ in range(5):
+        wait(prolific, minutes=3)
+    assert [text for _, _, text in prolific.messages] == [
+        "We have sent you a bonus of $0.30. Careful work"
+    ] * 2
+
+
+def test_a_message_that_is_always_refused_is_given_up_and_the_bonus_stands(project, paid_pool, prolific):
+    bonus = give_bonus(approved(paid_pool, prolific), with_message=True)
+    for _ in range(7):
+        prolific.inject("refused", on="send_message")
+        wait(prolific, bonus, minutes=3)
+    assert (bonus.state, bonus.message_state, len(prolific.paid("bonus"))) == ("paid", "failed", 1)
+    assert (prolific.log.count("send_message"), "AWORKER1" in bonus.problem) == (5, False)

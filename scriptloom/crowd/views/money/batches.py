@@ -16,14 +16,16 @@ from scriptloom.crowd.payments.batches import (
     extend_batch,
     extended_before,
     reconcile_soon,
+    set_admission,
     set_automation,
     set_batch_state,
 )
+from scriptloom.crowd.payments.bills import accept_bill
 from scriptloom.crowd.payments.decisions import approvable
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.payments.ledger import totals
 from scriptloom.crowd.payments.quotes import hourly_pay, require_unfinished
-from scriptloom.crowd.views.money.forms import ExtensionForm
+from scriptloom.crowd.views.money.forms import AdmissionForm, ExtensionForm
 from scriptloom.crowd.views.money.shared import (
     PAGE_SIZE,
     Bill,
@@ -36,6 +38,7 @@ from scriptloom.crowd.views.money.shared import (
     start_anew,
 )
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.platform.pagination import requested_page
 
@@ -64,6 +67,9 @@ def show(request: MemberRequest, project: Project, batch_id: int) -> HttpRespons
         totals=totals(batch.ledger.all()),
         hourly=hourly_pay(batch.pool, batch.profile, batch.reward, batch.minutes),
         parts=batch.parts.order_by("pk"),
+        admission=AdmissionForm(
+            initial={"visits_each": batch.visits_each, "paces_itself": batch.paces_itself}
+        ),
         approvable=approvable(submissions).count(),
         page=requested_page(request, rows.order_by("-pk"), PAGE_SIZE),
         # Asked for, or under way but not finished.
@@ -87,6 +93,14 @@ def change(request: MemberRequest, project: Project, batch_id: int) -> HttpRespo
             extends, approves = (name in request.POST for name in ("extends_itself", "approves_itself"))
             set_automation(batch, extends_itself=extends, approves_itself=approves)
             messages.success(request, "Saved.")
+        elif action == "admit" and batch.profile.limits_admission:
+            if not (form := AdmissionForm(request.POST)).is_valid():
+                raise RefusedError(f"Visits for each participant: {form.errors['visits_each'][0]}")
+            set_admission(batch, **form.cleaned_data)
+            messages.success(request, "Saved.")
+        elif action == "accept_bill":
+            accept_bill(batch, shown=request.POST.get("difference", ""), member=request.user)
+            messages.success(request, "The difference is entered, and the ledger matches the bill.")
         else:
             reconcile_soon(batch)
     return redirect(batch)

@@ -54,7 +54,7 @@ def grant(request: MemberRequest, project: Project, batch_id: int) -> HttpRespon
         messages.error(request, "Tick some approved submissions first. Only approved work can have a bonus.")
         return redirect(batch)
     # The batch's table posts only the ticked submissions, before any amount has been entered.
-    form = BonusForm(request.POST if "token" in request.POST else None, project.currency)
+    form = BonusForm(request.POST if "token" in request.POST else None, project.currency, batch.profile)
     context: dict[str, Any] = {
         "batch": batch,
         "chosen": chosen,
@@ -97,7 +97,7 @@ def compensation(request: MemberRequest, project: Project, submission_id: int) -
         "reason": f"For your work on “{batch.title}”, which could not be paid in the usual way.",
         "outside": not reachable,
     }
-    form = CompensationForm(request.POST or None, project.currency, initial=initial)
+    form = CompensationForm(request.POST or None, project.currency, batch.profile, initial=initial)
     context: dict[str, Any] = {"batch": batch, "title": f"Compensate {submission.worker}"}
     if is_submitted(request, form):
         with refusals_shown(request, form):

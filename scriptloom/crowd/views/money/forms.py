@@ -16,6 +16,7 @@ from scriptloom.platform.models import Project
 
 LARGEST_PAYMENT = 1000
 MOST_COUNTRIES = 30
+MOST_VISITS_EACH = 1000
 
 
 class MoneyField(forms.DecimalField):
@@ -67,7 +68,26 @@ class LimitForm(forms.Form):
     )
 
 
-class TermsForm(SpendingForm):
+class AdmissionForm(forms.Form):
+    visits_each = forms.IntegerField(
+        required=False,
+        min_value=1,
+        max_value=MOST_VISITS_EACH,
+        initial=1,
+        label="Visits for each participant",
+        help_text="Each takes a place and is paid. Nobody is given the same task twice.",
+    )
+    paces_itself = forms.BooleanField(
+        required=False, initial=True, label="Let in only as many people at once as there is work for"
+    )
+
+    def clean_visits_each(self) -> int:
+        return self.cleaned_data["visits_each"] or 1
+
+
+class TermsForm(SpendingForm, AdmissionForm):
+    field_order = ("title", "description", "reward", "minutes", "places")
+
     title = forms.CharField(max_length=128, help_text="What workers see in the provider's list.")
     description = forms.CharField(max_length=1999, widget=forms.Textarea({"rows": 3}))
     reward = MoneyField(label="Reward for one visit")
@@ -87,7 +107,7 @@ class TermsForm(SpendingForm):
         required=False,
         max_length=20_000,
         widget=forms.Textarea({"rows": 2}),
-        label="Prolific filters",
+        label="Filters by id",
         help_text="Optional. A filter's id and its values on each line, such as "
         "previous_studies_blocklist: 66aa01, 66aa02",
     )
@@ -106,11 +126,14 @@ class TermsForm(SpendingForm):
     def __init__(self, data: Any, currency: str, profile: Profile, **options: Any) -> None:
         super().__init__(data, currency, **options)
         self.profile = profile
-        for name in set(Requirements.__dataclass_fields__) - profile.requirements:
-            del self.fields[name]
+        unused = set(Requirements.__dataclass_fields__) - profile.requirements
+        if not profile.limits_admission:
+            unused |= set(AdmissionForm.base_fields)
+        for name in unused:
+            self.fields.pop(name, None)
 
     def clean_countries(self) -> tuple[str, ...]:
-        codes = tuple(dict.fromkeys(_split(self.cleaned_data["countries"].upper())))
+        codes = tuple(dict.fromkeys(split_list(self.cleaned_data["countries"].upper())))
         if wrong := [code for code in codes if not re.fullmatch("[A-Z]{2}", code) or code == "UK"]:
             raise forms.ValidationError(f"“{wrong[0]}” is not a country's code. Britain's, for one, is GB.")
         if len(codes) > MOST_COUNTRIES:
@@ -121,9 +144,9 @@ class TermsForm(SpendingForm):
         filters: dict[str, tuple[str, ...]] = {}
         for line in filter(str.strip, self.cleaned_data["filters"].splitlines()):
             name, _, values = (text.strip() for text in line.partition(":"))
-            if not (re.fullmatch(r"[\w-]+", name) and _split(values)):
+            if not (re.fullmatch(r"[\w-]+", name) and split_list(values)):
                 raise forms.ValidationError(f"“{line[:60]}” needs a filter's id, a colon and some values.")
-            filters[name] = (*filters.get(name, ()), *_split(values))
+            filters[name] = (*filters.get(name, ()), *split_list(values))
         return filters
 
     def terms(self) -> Terms:
@@ -141,11 +164,19 @@ class ExtensionForm(OrderForm):
 
 class BonusForm(SpendingForm):
     amount = MoneyField(label="Amount for each worker")
-    reason = forms.CharField(
-        max_length=LONGEST_REASON,
-        widget=forms.Textarea({"rows": 2}),
-        help_text="On Mechanical Turk the worker reads this.",
+    reason = forms.CharField(max_length=LONGEST_REASON, widget=forms.Textarea({"rows": 2}))
+    with_message = forms.BooleanField(
+        required=False,
+        initial=True,
+        label="Send this to the worker as a message",
+        help_text="Once the money has arrived, and with its amount. Otherwise they see only the money.",
     )
+
+    def __init__(self, data: Any, currency: str, profile: Profile, **options: Any) -> None:
+        super().__init__(data, currency, **options)
+        if not profile.sends_messages:
+            del self.fields["with_message"]
+            self.fields["reason"].help_text = "The worker reads this."
 
 
 class CompensationForm(BonusForm):
@@ -157,5 +188,5 @@ class CompensationForm(BonusForm):
     )
 
 
-def _split(text: str) -> list[str]:
+def split_list(text: str) -> list[str]:
     return re.findall(r"[^\s,;]+", text)

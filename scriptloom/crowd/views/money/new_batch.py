@@ -2,7 +2,8 @@
 
 import math
 import statistics
-from dataclasses import dataclass
+from contextlib import suppress
+from dataclasses import dataclass, replace
 
 from django.contrib import messages
 from django.http import Http404, HttpResponse
@@ -15,13 +16,15 @@ from scriptloom.crowd.payments.batches import publish_batch, published_before
 from scriptloom.crowd.payments.demand import places_wanted
 from scriptloom.crowd.payments.errors import SupersededError
 from scriptloom.crowd.payments.ledger import money_left
-from scriptloom.crowd.payments.quotes import quote_batch, visit_times
+from scriptloom.crowd.payments.quotes import Terms, count_eligible, quote_batch, visit_times
 from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.amounts import to_major
 from scriptloom.crowd.providers.base import Profile, ProviderError
+from scriptloom.crowd.providers.extras import Screening
 from scriptloom.crowd.providers.registry import PROFILES, get_provider
-from scriptloom.crowd.providers.values import Balance
+from scriptloom.crowd.providers.values import Balance, Requirements
 from scriptloom.crowd.views.money.forms import TermsForm, new_form_token
+from scriptloom.crowd.views.money.screeners import ScreenerForm
 from scriptloom.crowd.views.money.shared import (
     REPEATED,
     Bill,
@@ -75,28 +78,52 @@ def publish(request: MemberRequest, project: Project, pool_id: int, provider: st
     if request.method == "GET" and is_finished(pool):
         return redirect("crowd:recruit", project.pk, pool.pk)
     form = TermsForm(request.POST or None, project.currency, profile, initial=_suggested_terms(pool, profile))
-    if is_submitted(request, form):
+    screeners = _screener_form(request, project, profile)
+    ready = screeners is None or (screeners.is_valid() and not screeners.editing)
+    if ready and is_submitted(request, form):
+        terms = _terms(form, screeners)
         try:
-            if published := published_before(pool, form.terms(), form.cleaned_data["token"]):
+            if published := published_before(pool, terms, form.cleaned_data["token"]):
                 messages.info(request, REPEATED)
                 return redirect(published)
         except SupersededError as error:
             start_anew(request, form, error, token=new_form_token())
         with refusals_shown(request, form):
-            quote = quote_batch(pool, form.terms())
+            quote = quote_batch(pool, terms)
             bill = Bill("Reward", quote.terms.places, quote.terms.reward, quote.fee)
             if not is_confirmed(form, bill):
                 context = {"quote": quote, "profile": profile, "pool": pool, "wanted": places_wanted(pool)}
                 context["others"] = paid_batches(pool.batches.exclude(state=Batch.State.CLOSED))
+                context |= {"screeners": screeners, "waits": not pool.tasks.filter(open=True).exists()}
                 return ask_to_confirm(request, project, form, bill, page="quote", **context)
             batch = publish_batch(pool, quote, token=form.cleaned_data["token"], member=request.user)
             total = money(bill.total, project.currency)
-            messages.success(
-                request, f"{total} is committed, and the batch is on its way to {profile.label}."
-            )
+            when = "is on its way" if pool.tasks.filter(open=True).exists() else "goes, once there is work,"
+            messages.success(request, f"{total} is committed, and the batch {when} to {profile.label}.")
             return redirect(batch)
-    title = f"Recruit on {profile.label}"
-    return money_page(request, "form", form=form, title=title, help=profile.notice, action="See the cost")
+    eligible = None
+    if screeners and screeners.editing and screeners.is_valid():
+        # The other terms need not be complete for a count.
+        form.is_valid()
+        wanted = screeners.added_to(Requirements(filters=form.cleaned_data.get("filters", {})))
+        try:
+            eligible = count_eligible(pool, get_provider(profile.name), wanted)
+        except ProviderError as error:
+            screeners.add_error(None, f"The eligible could not be counted. {error}")
+    return money_page(request, "terms", form=form, profile=profile, screeners=screeners, eligible=eligible)
+
+
+def _screener_form(request: MemberRequest, project: Project, profile: Profile) -> ScreenerForm | None:
+    # A provider that is not set up says so when it is asked for the cost.
+    with suppress(ProviderError):
+        if isinstance(provider := get_provider(profile.name), Screening):
+            return ScreenerForm(request.POST, provider, project.currency)
+    return None
+
+
+def _terms(form: TermsForm, screeners: ScreenerForm | None) -> Terms:
+    terms = form.terms()
+    return replace(terms, requirements=screeners.added_to(terms.requirements)) if screeners else terms
 
 
 def _suggested_terms(pool: Pool, profile: Profile) -> dict[str, object]:

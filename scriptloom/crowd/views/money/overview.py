@@ -1,5 +1,7 @@
 """A project's money at a glance, and its ledger."""
 
+from decimal import Decimal
+
 from django.core.paginator import Paginator
 from django.http import HttpResponse
 
@@ -24,7 +26,7 @@ LONGEST_LIST = 20
 @requires(Role.RESEARCHER)
 def overview(request: MemberRequest, project: Project) -> HttpResponse:
     attention = needs_a_person(project)
-    names = ("undecided", "bonuses", "owed", "unconfirmed")
+    names = ("undecided", "bonuses", "owed", "unconfirmed", "returning", "unclear")
     sums = totals(project.ledger.all())
     pools = project.pools.filter(batches__provider=LINK).order_by("-pk")
     return money_page(
@@ -44,7 +46,8 @@ def overview(request: MemberRequest, project: Project) -> HttpResponse:
 def ledger(request: MemberRequest, project: Project) -> HttpResponse:
     entries = project.ledger.select_related("batch", "submission__worker", "member").order_by("-pk")
     page = requested_page(request, entries, PAGE_SIZE)
-    return money_page(request, "ledger", page=page, totals=totals(entries))
+    billed = Batch.objects.filter(pool__project=project).exclude(billed_amount=None).order_by("-pk")
+    return money_page(request, "ledger", page=page, totals=totals(entries), billed=billed)
 
 
 @requires(Role.RESEARCHER)
@@ -54,8 +57,9 @@ def ledger_file(request: MemberRequest, project: Project) -> HttpResponse:
         (
             entry.created_at.isoformat(timespec="seconds"),
             entry.kind,
-            to_major(entry.amount),
-            to_major(entry.fee),
+            # As numbers, or the minus sign of an adjustment would be guarded like a formula.
+            Decimal(to_major(entry.amount)),
+            Decimal(to_major(entry.fee)),
             project.currency,
             entry.batch.provider,
             entry.batch.title,

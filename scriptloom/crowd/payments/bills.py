@@ -1,0 +1,72 @@
+"""Bringing the ledger into line with a provider's bill, by added entries."""
+
+from django.contrib.auth.models import User
+from django.db import transaction
+from django.db.models import Q, Sum
+from django.utils import timezone
+
+from scriptloom.crowd.models import Batch, LedgerEntry, Submission
+from scriptloom.crowd.models.submissions import UNDERPAID
+from scriptloom.crowd.payments.ledger import SPENT, Kind, lock_money
+from scriptloom.crowd.providers.values import Cost, Status
+from scriptloom.platform.errors import RefusedError
+
+
+def entered(batch: Batch, kinds: tuple[LedgerEntry.Kind, ...] = SPENT) -> Cost:
+    """What the ledger expects on this batch's bill. That leaves out what was settled outside Scriptloom."""
+    charged_here = Q(batch=batch, bonus=None) | Q(bonus__paid_on__part__batch=batch)
+    entries = LedgerEntry.objects.filter(charged_here, project=batch.pool.project_id, kind__in=kinds)
+    sums = entries.aggregate(amounts=Sum("amount", default=0), fees=Sum("fee", default=0))
+    return Cost(sums["amounts"], sums["fees"])
+
+
+@transaction.atomic
+def record_bill(batch: Batch, bill: Cost) -> None:
+    """Enter what our records explain: the real fees, and part payments. The rest stays as a difference."""
+    lock_money(batch.pool.project_id)
+    ours, submissions = entered(batch), Submission.objects.filter(part__batch=batch)
+    part_payments = bill.amount - entered(batch, (Kind.PAID,)).amount
+    if bill.amount == ours.amount:
+        # While people work, each payment moves the rounding by a cent, and would get an entry of its own.
+        if bill.fee != ours.fee and not submissions.filter(status=Status.WORKING).exists():
+            _adjust(batch, bill, f"Fees as {batch.profile.label} billed them")
+    elif 0 <= part_payments <= batch.reward * submissions.filter(status__in=UNDERPAID).count():
+        _adjust(batch, bill, f"Part payments and fees as {batch.profile.label} billed them")
+    _note(batch, bill)
+
+
+@transaction.atomic
+def accept_bill(batch: Batch, *, shown: str, member: User) -> None:
+    """An owner's word that the bill is right, though our records do not explain the difference `shown`."""
+    lock_money(batch.pool.project_id)
+    batch.refresh_from_db()
+    bill = Cost(batch.billed_amount or 0, batch.billed_fee)
+    if not batch.bill_difference:
+        raise RefusedError("Nothing was entered: the ledger matches the bill.")
+    if shown != str(batch.bill_difference) or batch.bill_difference != bill.total - entered(batch).total:
+        raise RefusedError("Nothing was entered: the difference has changed. Check again.")
+    _adjust(batch, bill, f"Difference from {batch.profile.label}'s bill", member)
+    _note(batch, bill)
+
+
+def _adjust(batch: Batch, bill: Cost, note: str, member: User | None = None) -> None:
+    ours = entered(batch)
+    LedgerEntry.objects.create(
+        project_id=batch.pool.project_id,
+        batch=batch,
+        kind=Kind.ADJUSTED,
+        amount=bill.amount - ours.amount,
+        fee=bill.fee - ours.fee,
+        note=note,
+        member=member,
+    )
+
+
+def _note(batch: Batch, bill: Cost) -> None:
+    row, ours = Batch.objects.filter(pk=batch.pk), entered(batch)
+    difference = bill.total - ours.total
+    row.update(billed_amount=bill.amount, billed_fee=bill.fee, bill_difference=difference, bill_problem="")
+    if difference and bill.amount != ours.amount:
+        row.filter(bill_unmatched_at=None).update(bill_unmatched_at=timezone.now())
+    else:
+        row.update(bill_unmatched_at=None)
