@@ -29,6 +29,8 @@ SIDE_BY_SIDE = (1.2, 14)
 # The margin leaves room for a reader whose stand-in for Helvetica is wider.
 MARGIN_INCHES = 0.08
 MOST_ABREAST = 4
+# Two events that lead to two others make one crossing, which is easier to read than a junction.
+FEWEST_BUNDLED = 6
 
 DEFAULTS = (
     f'graph [fontname="{FONT}", fontcolor="{INK}", nodesep=0.14, ranksep=0.16];',
@@ -72,9 +74,12 @@ def script_dot(script: Script, outline: Outline, heading: Sequence[str], *, orde
         options = [f"ltail=cluster_{tail.events[0].id}"] if len(tail.events) > 1 else []
         options += [f"lhead=cluster_{head.events[0].id}"] if len(head.events) > 1 else []
         options += [f'label=" {count:,} of {both:,}"'] if order_counts else []
-        statements.append(
-            f"{tail.events[-1].id} -> {head.events[0].id} [{', '.join([*options, 'weight=9'])}];"
-        )
+        lasts = [event.id for event in tail.events if all(event.id != a for a, _ in tail.arrows)]
+        firsts = [event.id for event in head.events if all(event.id != b for _, b in head.arrows)]
+        drawn = lasts[len(lasts) // 2], firsts[len(firsts) // 2]
+        # One arrow stands for all. The unseen ones keep each box wholly below the one before.
+        for a, b in product(lasts, firsts):
+            statements.append(f"{a} -> {b} [{', '.join(options if (a, b) == drawn else ['style=invis'])}];")
     return _digraph(statements)
 
 
@@ -115,7 +120,9 @@ def _largest_bundle(arrows: set[Pair]) -> tuple[list[int], list[int]] | None:
         for some, others in combinations(heads_of.values(), 2)
         if len(shared := some & others) > 1
     )
-    return max(bundles, key=lambda bundle: len(bundle[0]) * len(bundle[1]), default=None)
+    sized = [(len(tails) * len(heads), tails, heads) for tails, heads in bundles]
+    size, tails, heads = max(sized, default=(0, [], []))
+    return (tails, heads) if size >= FEWEST_BUNDLED else None
 
 
 def _node(event: Event, size: tuple[float, int]) -> str:

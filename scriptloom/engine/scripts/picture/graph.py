@@ -83,7 +83,7 @@ def _slide(script: Script, detail: Detail, order_counts: bool) -> Figure:
     outline = outline_script(script, detail)
     graph = lay_out(script, outline, columns=True, order_counts=order_counts)
     slide = text_figure(wrapped(script.scenario, TITLE_LINE_LENGTH), size=TITLE_SIZE, colour=INK)
-    line_length = max(SHORTEST_CAPTION_LINE, int(graph.width / (0.53 * NOTE_SIZE)))
+    line_length = max(SHORTEST_CAPTION_LINE, int(graph.width / (0.55 * NOTE_SIZE)))
     notes = text_figure(_notes(script, outline, order_counts, line_length))
     slide.put(graph, max(0, (notes.width - graph.width) / 2), slide.height + MARGIN)
     slide.put(notes, 0, slide.height + MARGIN)

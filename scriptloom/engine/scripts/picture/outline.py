@@ -78,7 +78,9 @@ def _fixed_order(script: Script, ids: set[int]) -> set[Pair]:
     together: Counter[frozenset[int]] = Counter()
     for earlier, later, count in script.order_counts:
         together[frozenset((earlier, later))] += count
-    usual = sorted(filter(ids.issuperset, script.precedes), key=lambda pair: -together[frozenset(pair)])
+    usual = list(filter(ids.issuperset, script.precedes))
+    # Of equally attested pairs, neighbours go first, since they imply the others.
+    usual.sort(key=lambda pair: (-together[frozenset(pair)], abs(pair[1] - pair[0])))
     return order_apart_from(usual, filter(ids.issuperset, script.flexible))
 
 

@@ -42,5 +42,5 @@ def _ems(letter: str) -> float:
     if letter in "mwMW%@…" or unicodedata.east_asian_width(letter) in {"W", "F"}:
         return 1
     if letter in " fijlrtI.,:;'()":
-        return 0.33
-    return 0.75 if letter.isupper() else 0.58
+        return 0.36
+    return 0.75 if letter.isupper() else 0.62

@@ -122,7 +122,8 @@ def test_what_web_processes_use_loads_no_language_library():
 
 def test_one_arrow_stands_for_a_whole_box():
     dot = to_dot(script("abcd", precedes=[(1, 2), (1, 3), (1, 4), (2, 4), (3, 4)], any_order=[(2, 3)]))
-    assert re.findall(r"-> \d \[(\w+=\w+)", dot) == ["lhead=cluster_2", "ltail=cluster_2"]
+    assert re.findall(r"-> \d \[(l\w+=\w+)", dot) == ["lhead=cluster_2", "ltail=cluster_2"]
+    assert (len(arrows(dot)), dot.count("style=invis")) == (4, 2)
 
 
 def test_an_arrow_that_holds_for_one_event_of_a_box_goes_to_that_event():
@@ -224,9 +225,9 @@ def test_order_counts_are_shown_on_request():
 
 
 def test_arrows_from_several_events_to_several_others_meet_in_a_junction():
-    dot = to_dot(script("abcde", precedes=product((1, 2), (3, 4))))
-    assert re.findall(r"(\d) -> junction", dot) + re.findall(r"junction_1_3 -> (\d)", dot) == list("1234")
-    assert arrows(dot.replace("junction_1_3", "junction")) == []
+    dot = to_dot(script("abcdef", precedes=product((1, 2), (3, 4, 5))))
+    assert re.findall(r"(\d) -> junction", dot) + re.findall(r"junction_1_3 -> (\d)", dot) == list("12345")
+    assert arrows(dot.replace("_1_3", "")) == []
 
 
 def test_two_events_with_one_name_are_told_apart():
