@@ -60,8 +60,8 @@ class Picture:
 
 
 def look_in(query: QueryDict) -> Look:
-    detail = next((level for level in DETAILS if level == query.get("detail")), "main")
-    return Look(detail, query.get("order_counts") == "1")
+    levels: dict[str, Detail] = {level: level for level in DETAILS}
+    return Look(levels.get(query.get("detail", ""), "main"), query.get("order_counts") == "1")
 
 
 def chosen_look(request: HttpRequest) -> Look:

@@ -26,7 +26,7 @@ def to_dot(
 ) -> str:
     """The graph in one column. One for a `slide` has a title and a caption."""
     outline = outline_script(script, detail)
-    heading = [script.scenario, *_notes(script, outline, order_counts, 90), " "] if slide else []
+    heading = [script.scenario, *_notes(script, outline, order_counts), " "] if slide else []
     return script_dot(script, outline, heading, order_counts=order_counts)
 
 
@@ -90,7 +90,9 @@ def _slide(script: Script, detail: Detail, order_counts: bool) -> Figure:
     return slide
 
 
-def _notes(script: Script, outline: Outline, order_counts: bool, line_length: int) -> list[str]:
+def _notes(
+    script: Script, outline: Outline, order_counts: bool, line_length: int = SHORTEST_CAPTION_LINE
+) -> list[str]:
     *reading, left_out = caption(script, outline, order_counts=order_counts)
     paragraphs = [" ".join(reading), left_out]
     if order_counts and (pairs := flexible_counts(script, outline)):
