@@ -49,7 +49,7 @@ COUNTS = word_set("many several few both each either neither")
 # These pick a thing out, as "this" does, and so give way to it.
 SELECTORS = word_set(
     """other only same own first second third last next many several various numerous few multiple much more
-    most such some certain about around over nearly almost approximately least than"""
+    most such some certain about around over nearly almost approximately least than up to dozen"""
 )
 FAMILY_NAMES_WRITTEN_FIRST = word_set(
     """li wang zhang liu chen yang huang zhao wu zhou xu sun ma zhu hu guo lin mao deng jiang xi chiang kim

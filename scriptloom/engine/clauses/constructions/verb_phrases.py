@@ -11,6 +11,7 @@ from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.word_lists import (
+    DIRECTIONS,
     HEDGES,
     LEADING_ADVERBS,
     PARTITIVES,
@@ -148,7 +149,9 @@ def _is_predicate(syntax: Syntax, first: int, head: int) -> bool:
     verb = head if _shared_auxiliary(syntax, first, head) else syntax.finite_verb(head)
     if verb is None or syntax.subject(head) is not None or not syntax.is_unbroken(head):
         return False
-    return all(word.tag == "RB" for word in syntax.words[_body(syntax, head) : verb])
+    # In "and in walked a man" the subject follows its verb.
+    leading = syntax.words[_body(syntax, head) : verb]
+    return all(word.tag == "RB" and word.lower not in DIRECTIONS for word in leading)
 
 
 def _may_share_auxiliary(syntax: Syntax, first: int, second: int) -> bool:
