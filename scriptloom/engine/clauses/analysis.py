@@ -1,7 +1,7 @@
 """From a text to its sentences, each with its clauses and its rewrite."""
 
 import importlib.util
-from collections.abc import Callable, Collection, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from dataclasses import replace
 
 from scriptloom.engine.clauses.constructions.kinds import read_kinds
@@ -71,7 +71,7 @@ def judge(
     parses: Mapping[Size, Parse],
     weights: Weights,
     threshold: float,
-    kinds: Collection[Kind] = ("relative",),
+    kinds: tuple[Kind, ...] = ("relative",),
 ) -> Sentence:
     """Find what a sentence has to split, and split what is safe. With no pronoun it needs no `parses`."""
     analysis = _analysis(part, parses, kinds)
@@ -107,7 +107,7 @@ def judge(
     )
 
 
-def _analysis(part: Segment, parses: Mapping[Size, Parse], kinds: Collection[Kind]) -> Analysis:
+def _analysis(part: Segment, parses: Mapping[Size, Parse], kinds: tuple[Kind, ...]) -> Analysis:
     """Whatever the method, other kinds than relative clauses are read off the encoder's tree."""
     first = next(iter(parses.values()), None)
     if first and not may_have(part.text, kinds):
@@ -125,7 +125,7 @@ def _sentences(
     parts: Iterator[Segment],
     weights: Weights,
     threshold: float,
-    kinds: Collection[Kind],
+    kinds: tuple[Kind, ...],
     progress: Callable[[int, int], None] | None,
 ) -> Iterator[Sentence]:
     for batch in _batches(parts, kinds):
@@ -148,11 +148,11 @@ def _has_pronoun(part: Segment) -> bool:
     return not part.is_code and bool(HAS_PRONOUN.search(part.text))
 
 
-def _needs_parse(part: Segment, kinds: Collection[Kind]) -> bool:
+def _needs_parse(part: Segment, kinds: tuple[Kind, ...]) -> bool:
     return _has_pronoun(part) or (not part.is_code and may_have(part.text, kinds))
 
 
-def _batches(parts: Iterator[Segment], kinds: Collection[Kind]) -> Iterator[Sequence[Segment]]:
+def _batches(parts: Iterator[Segment], kinds: tuple[Kind, ...]) -> Iterator[Sequence[Segment]]:
     batch: list[Segment] = []
     to_parse = 0
     for part in parts:

@@ -126,8 +126,7 @@ def _is_reported(syntax: Syntax, first: int, second: int, cut: int, *, is_additi
     end = last_word_before(syntax.words, cut)
     for content in range(cut):
         source = syntax.arcs[content].head
-        is_open = source == first or syntax.below(content)[-1] >= end
-        if _is_content(syntax, content) and is_open:
+        if _is_content(syntax, content) and (source == first or syntax.below(content)[-1] >= end):
             # The writer's own "I think" is no claim of another's that the second part could fall out of.
             is_own = _is_writer(syntax, source) and syntax.words[source].lemma not in WISHING_VERBS
             if not is_own or (is_additive and (syntax.is_past(source) or not syntax.mark_before(cut))):

@@ -107,7 +107,9 @@ def _plan(
             if any(other.holds(placed.opening.start) and other.last < placed.last for other in clauses):
                 raise UnsplittableError("the clause runs past the end of the clause that holds it")
             aside = asides.get(placed.decision.pronoun)
-            pieces = [aside.opening, " ", placed.decision.span] if aside else statement_pieces(placed)
+            pieces: list[Piece] = (
+                [aside.opening, " ", placed.decision.span] if aside else statement_pieces(placed)
+            )
             gone = removal(
                 placed, first, is_followed=placed.last in after and not _is_nested_last(placed, clauses)
             )
