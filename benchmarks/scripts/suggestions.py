@@ -22,7 +22,7 @@ from scriptloom.engine.scripts.suggestions.ranking import BIAS, WEIGHTS_FILE, su
 
 KINDS = ("merge", "split", "move")
 LOOKS = 10
-RANDOM_SEEDS = 5
+RANDOM_SEEDS = 3
 
 
 class Researcher:

@@ -84,7 +84,7 @@ class Bindings:
         bound: dict[int, list[Description]] = defaultdict(list)
         unbound = []
         for cluster in clusters:
-            rest = []
+            rest: list[Description] = []
             for step, event in zip(cluster, self._events_in(cluster), strict=True):
                 (rest if event is None else bound[event]).append(step)
             if rest:

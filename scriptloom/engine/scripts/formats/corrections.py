@@ -9,7 +9,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.json_files import read_json
 from scriptloom.engine.files.records import Record, clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.scripts.formats.answers import read_choice
+from scriptloom.engine.scripts.formats.choice_cells import read_choice
 from scriptloom.engine.scripts.formats.json_shapes import checked, field, items
 from scriptloom.engine.scripts.values import Corrections, Edit, Question, StepKey
 

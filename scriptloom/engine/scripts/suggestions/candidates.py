@@ -5,6 +5,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
+from functools import lru_cache
 from itertools import pairwise
 
 import numpy as np
@@ -49,11 +50,13 @@ class Candidate:
         return edits.move_steps(keys, source=self.event, target=self.other)
 
 
-def find_candidates(script: Script) -> list[Candidate]:
+# Cached, since a dismissal changes the list but not the script.
+@lru_cache(maxsize=16)
+def find_candidates(script: Script) -> tuple[Candidate, ...]:
     profiles = _Profiles([event for event in script.events if not event.outside])
     if not profiles.events:
-        return []
-    return [*_merges(profiles), *_splits(profiles), *_moves(profiles)]
+        return ()
+    return (*_merges(profiles), *_splits(profiles), *_moves(profiles))
 
 
 class _Profiles:
