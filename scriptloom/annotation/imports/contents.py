@@ -21,6 +21,7 @@ from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.formats.responses import Responses
 
 MAX_SCENARIOS = 500
+MAX_UPLOAD_ROWS = 2 * MAX_ROWS
 
 _MOST_ERRORS = 10
 
@@ -84,9 +85,9 @@ def read_contents(
             gold_files += [file] * (kind == "gold")
         except InputError as error:
             errors.append(error)
-        if rows > MAX_ROWS:
+        if rows > MAX_UPLOAD_ROWS:
             raise InputError(
-                f"The files have more than the limit of {MAX_ROWS:,} rows; upload them in parts."
+                f"The files have more than the limit of {MAX_UPLOAD_ROWS:,} rows; upload them in parts."
             )
         if len(errors) == _MOST_ERRORS:
             break

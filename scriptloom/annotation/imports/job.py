@@ -9,7 +9,8 @@ from django.utils import timezone
 from scriptloom.annotation.imports.hidden_rows import Staging, step, sweep
 from scriptloom.annotation.imports.plan import plan_import
 from scriptloom.annotation.imports.previews import describe_plan
-from scriptloom.annotation.imports.undo import undo_import
+from scriptloom.annotation.imports.undo import record_of, undo_import
+from scriptloom.annotation.imports.undo_plan import plan_undo
 from scriptloom.annotation.imports.uploads import IMPORT_JOB, contents_of
 from scriptloom.annotation.models import Scenario, Track, Upload, UploadedFile
 from scriptloom.annotation.signals import gold_changed, scenario_changed
@@ -73,8 +74,9 @@ def _import(job: Job, upload: Upload) -> None:
     project = job.project
     contents = contents_of(upload, lambda share, note: job.report(0.1 * share, note))
     plan = plan_import(upload, contents)
+    preview = describe_plan(upload, contents, plan)
     # The tables' first rows may hold more than was imported.
-    preview = describe_plan(upload, contents, plan) | {"tables": []}
+    del preview["tables"]
     staging = Staging(job, plan)
     staging.write()
     with step(job):
@@ -90,8 +92,9 @@ def _import(job: Job, upload: Upload) -> None:
 
 def _undo(job: Job, upload: Upload) -> None:
     job.report(0.1, "Taking the import out of the project")
+    plan = plan_undo(record_of(upload))
     with step(job):
-        changed = job.project.scenarios.filter(pk__in=undo_import(job, upload))
+        changed = job.project.scenarios.filter(pk__in=undo_import(job, upload, plan))
         _follow_up(job.project, changed, changed)
     job.report(0.5, "Deleting its rows")
     sweep(job, whole_project=True)

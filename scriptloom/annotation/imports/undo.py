@@ -8,7 +8,7 @@ from django.db import transaction
 from scriptloom.annotation.collection.targets import live_targets, update_target
 from scriptloom.annotation.imports.esd_changes import free_ids, rename, retire, reword
 from scriptloom.annotation.imports.hidden_rows import in_chunks, settle_questions
-from scriptloom.annotation.imports.undo_plan import UndoPlan, plan_undo
+from scriptloom.annotation.imports.undo_plan import UndoPlan, plan_undo, work_on_site
 from scriptloom.annotation.imports.uploads import IMPORT_JOB
 from scriptloom.annotation.models import Answer, Esd, GoldStep, ImportRecord, Question, Scenario, Upload
 from scriptloom.annotation.scenario_edits import forget_waiting_jobs
@@ -41,10 +41,14 @@ def start_undo(upload: Upload) -> None:
     upload.save(update_fields=["job", "state"])
 
 
-def undo_import(job: Job, upload: Upload) -> set[int]:
-    """Call this within a step. Gives the ids of the scenarios that have changed and are still there."""
-    record = record_of(upload)
-    plan = plan_undo(record)
+def undo_import(job: Job, upload: Upload, plan: UndoPlan) -> set[int]:
+    """Call this within a step. Gives the ids of the scenarios that have changed and are still there.
+
+    The plan is made beforehand, since that is slow and a step keeps workers waiting.
+    """
+    record = ImportRecord.objects.filter(upload=upload)
+    if plan.basis != work_on_site(upload.project_id):
+        plan = plan_undo(record_of(upload))
     _undo_answers(job, plan)
     _undo_gold(plan.gold)
     _undo_esds(job, plan)

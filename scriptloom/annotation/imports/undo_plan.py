@@ -10,14 +10,27 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
+from django.db.models import Count, Sum
+
 from scriptloom.annotation.imports.esd_changes import Steps
-from scriptloom.annotation.models import Answer, Esd, GoldStep, ImportRecord, Question, Scenario
+from scriptloom.annotation.models import (
+    Answer,
+    Esd,
+    GoldStep,
+    ImportRecord,
+    Question,
+    Scenario,
+    Target,
+    Track,
+)
 
 Entry = dict[str, Any]
 
 
 @dataclass(slots=True)
 class UndoPlan:
+    # What `work_on_site` gave before the plan was made.
+    basis: list[object]
     # With the entries that they inherit, not yet saved.
     later: list[ImportRecord]
     # Answers by id, and gold steps by ESD and number: what they go back to, or `None` if they go.
@@ -42,7 +55,7 @@ class UndoPlan:
 def plan_undo(record: ImportRecord) -> UndoPlan:
     project = record.upload.project
     later = ImportRecord.objects.filter(upload__project=project, pk__gt=record.pk).order_by("pk")
-    plan = UndoPlan(list(later))
+    plan = UndoPlan(work_on_site(project.pk), list(later))
     esds = Esd.objects.filter(scenario__project=project).in_bulk()
     held = _plan_answers(plan, record)
     leaving = _plan_esds(plan, record, esds)
@@ -62,6 +75,19 @@ def plan_undo(record: ImportRecord) -> UndoPlan:
     plan.scenarios |= {esd.scenario_id for esd in changed}
     _plan_dependents(plan, record, esds)
     return plan
+
+
+def work_on_site(project_id: int) -> list[object]:
+    """Changes whenever a round, a study, a collection or a researcher comes to depend on more of the ESDs."""
+    sets = (
+        Question.objects.filter(scenario__project=project_id, task__isnull=False),
+        Question.objects.filter(scenario__project=project_id, track__isnull=False),
+        Question.objects.filter(scenario__project=project_id).exclude(verdict=""),
+        Esd.objects.filter(scenario__project=project_id, excluded=False),
+        Track.objects.filter(scenario__project=project_id),
+        Target.objects.filter(scenario__project=project_id),
+    )
+    return [rows.aggregate(count=Count("pk"), total=Sum("pk")) for rows in sets]
 
 
 def _unshared(

@@ -27,6 +27,9 @@ from scriptloom.engine.files.tables import (
 from scriptloom.engine.files.text import read_text
 from scriptloom.engine.files.workbooks import Line, read_sheets
 
+# How the heading starts that a column without one is given.
+UNNAMED = "(column"
+
 _SAMPLE_ROWS = 20
 _SAMPLE_LINES = 400
 _LAST_NUMBER = re.compile(r"[0-9]{1,6}(?=[^0-9]*$)")
@@ -193,7 +196,7 @@ def _headings(header: Line) -> tuple[str, ...]:
     seen: Counter[str] = Counter()
     headings = []
     for place, cell in enumerate(header[1][: _extent(header)], 1):
-        name = (clean_name(unguard(cell)) if isinstance(cell, str) else "") or f"(column {place})"
+        name = (clean_name(unguard(cell)) if isinstance(cell, str) else "") or f"{UNNAMED} {place})"
         seen[name.casefold()] += 1
         count = seen[name.casefold()]
         # Forms repeat "Step 1" for each scenario. The mark stands first, so that each is a series of its own.

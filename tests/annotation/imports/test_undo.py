@@ -2,6 +2,7 @@ import random
 
 import pytest
 
+from scriptloom.annotation.imports import job
 from scriptloom.annotation.imports.undo import record_of
 from scriptloom.annotation.imports.undo_effects import undo_effects
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Question, Scenario
@@ -59,6 +60,22 @@ def test_paid_answers_outlive_an_undo_and_count_again_with_the_next_import(proje
     import_files(project, {"esds.csv": ESDS})
 
     assert (in_use(), Esd.objects.count(), Answer.objects.get().state) == (before, 2, "counted")
+
+
+def test_an_answer_that_comes_while_an_undo_is_planned_is_kept(project, monkeypatch):
+    upload = import_files(project, {"esds.csv": ESDS})
+    plan_undo = job.plan_undo
+
+    def overtaken(record):
+        plan = plan_undo(record)
+        vote(make_asking_study(project.scenarios.get(), [("a", 2, "b")]), "2")
+        return plan
+
+    monkeypatch.setattr(job, "plan_undo", overtaken)
+
+    undo(upload)
+
+    assert (in_use(), Esd.objects.count(), Answer.objects.count()) == ({}, 2, 1)
 
 
 def test_a_replacement_takes_the_id_and_the_gold_of_unchanged_steps_until_it_is_undone(project):

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import takewhile
 
-from scriptloom.engine.files.grids import series_of
+from scriptloom.engine.files.grids import UNNAMED, series_of
 from scriptloom.engine.files.records import column_key, whole_number
 from scriptloom.engine.scripts.formats.columns import Columns
 from scriptloom.engine.scripts.formats.responses import ASSIGNMENT, Responses
@@ -37,10 +37,12 @@ def guess_columns(responses: Responses) -> tuple[Columns, bool]:
     inputs = [h for h in grid.headings if responses.from_mturk and column_key(h).startswith("input")]
     if not scenario and len(inputs) == 1:
         scenario = inputs[0]
-    free = [heading for heading in grid.headings if heading not in (author, scenario)]
+    free = [h for h in grid.headings if h not in (author, scenario) and not _is_padding(responses, h)]
     if responses.from_mturk:
         free = [heading for heading in free if column_key(heading).startswith("answer")]
-    groups = _series(responses, free) or {h: [h] for h in free if _holds_lists(responses, h)}
+    groups = _series(responses, free, has_scenario=bool(scenario)) or {
+        h: [h] for h in free if _holds_lists(responses, h)
+    }
     if not groups:
         order = _named(responses, _ORDER, [h for h in free if _holds_numbers(responses, h)])
         rest = [heading for heading in free if heading != order and _words(responses, heading)]
@@ -49,12 +51,17 @@ def guess_columns(responses: Responses) -> tuple[Columns, bool]:
         return Columns([text] if text else [], author, scenario, order), plain
     names = {name: _scenario_name(responses, headings) for name, headings in groups.items()}
     if len(groups) > 1 and len(set(names.values()) - {""}) < len(groups):
-        names = {name: name.strip("*_ .") for name in groups}
+        names = {name: name.strip("*_ .").lower() for name in groups}
     steps = [f"{names[n]}={n}" if names[n] and (len(groups) > 1 or not scenario) else n for n in groups]
     guess = Columns(steps, author, scenario, "")
     if len(groups) > 1:
         return guess, False
     [(name, headings)] = groups.items()
+    # Such as "Last step": reading the series alone would lose it without a word.
+    others = (h for h in free if h not in headings and _words(responses, h) and not _NOT_STEPS.search(h))
+    if strays := [heading for heading in others if "step" in column_key(heading)]:
+        prefix = steps[0].removesuffix(name)
+        return Columns([*steps, *(prefix + heading for heading in strays)], author, scenario, ""), False
     if responses.from_mturk:
         return guess, bool(scenario) or not inputs
     ours = column_key(author) == "esd" and column_key(scenario) == "scenario"
@@ -72,7 +79,7 @@ def _named(responses: Responses, patterns: Sequence[str], headings: Sequence[str
     return ""
 
 
-def _series(responses: Responses, headings: Sequence[str]) -> dict[str, list[str]]:
+def _series(responses: Responses, headings: Sequence[str], *, has_scenario: bool) -> dict[str, list[str]]:
     """The numbered series that hold steps: those that say so, or else those whose cells are phrases."""
     found = {name: list(members.values()) for name, members in series_of(headings).items()}
     found = {
@@ -93,9 +100,17 @@ def _series(responses: Responses, headings: Sequence[str]) -> dict[str, list[str
         for name, members in several.items()
         if _ABOUT_STEPS.search(name + responses.labels.get(members[0], ""))
     }
-    if named or any(_holds_lists(responses, heading) for heading in headings):
+    if (named and has_scenario) or (not named and any(_holds_lists(responses, h) for h in headings)):
         return named
-    return {name: members for name, members in several.items() if _words(responses, members[0]) > 1}
+    return {
+        name: members
+        for name, members in several.items()
+        if name in named or (_words(responses, members[0]) > 1 and not _NOT_STEPS.search(name))
+    }
+
+
+def _is_padding(responses: Responses, heading: str) -> bool:
+    return heading.startswith(UNNAMED) and not _texts(responses, heading)
 
 
 def _texts(responses: Responses, heading: str) -> list[str]:
@@ -114,7 +129,7 @@ def _holds_numbers(responses: Responses, heading: str) -> bool:
 
 def _holds_lists(responses: Responses, heading: str) -> bool:
     texts = _texts(responses, heading)
-    lists = sum(len(split_steps(text, "|;")) > 1 for text in texts)
+    lists = sum(len(split_steps(text, "|;")) > 1 or listed_steps(text) is not None for text in texts)
     return 2 * lists > len(texts) and not _NOT_STEPS.search(heading + responses.labels.get(heading, ""))
 
 

@@ -77,6 +77,9 @@ def _numbered(steps: dict[int, tuple[str, int | None]], tidier: Tidier) -> tuple
 
 def complete_columns(responses: Responses, given: Columns) -> Columns:
     """The given choice, with a guess for what it leaves open. Steps are guessed only where beyond doubt."""
+    if not responses.grid.rows:
+        cause = responses.problem or "the file has no steps"
+        raise responses.grid.file.error(cause + _left_out(responses), responses.grid.line)
     guess, settled = guess_columns(responses)
     if not given.steps and not settled:
         raise columns_needed(responses.grid, guess, responses.problem)
@@ -88,7 +91,7 @@ def complete_columns(responses: Responses, given: Columns) -> Columns:
             name = getattr(guess, role)
             name = "" if name in taken or (role == "order" and len(taken) > 1) else name
         roles[role] = name and find_column(responses.grid, name)
-    return Columns(steps, **roles)
+    return Columns(steps, roles["author"], roles["scenario"], roles["order"])
 
 
 def from_responses(responses: Responses, columns: Columns, tidier: Tidier) -> EsdFile:
@@ -106,9 +109,12 @@ def from_responses(responses: Responses, columns: Columns, tidier: Tidier) -> Es
         read = _from_person_rows(responses, columns, groups, tidier)
     read.warnings[:0] = responses.warnings
     if not any(scenario.esds for scenario in read.scenarios):
-        left_out = "".join(f"; {text.removeprefix(grid.file.name + ': ')}" for text in responses.warnings)
-        raise grid.file.error(f"no row has a step in {quoted(headings[0])}{left_out}", grid.line)
+        raise grid.file.error(f"no row has a step in {quoted(headings[0])}{_left_out(responses)}", grid.line)
     return read
+
+
+def _left_out(responses: Responses) -> str:
+    return "".join(f"; {text.removeprefix(responses.grid.file.name + ': ')}" for text in responses.warnings)
 
 
 def _has_row_for_each_step(responses: Responses, columns: Columns, heading: str) -> bool:

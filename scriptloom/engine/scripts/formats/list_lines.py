@@ -63,7 +63,8 @@ def markdown_lines(file: SourceFile) -> list[ListLine]:
     """Front matter, pictures, fenced code and HTML blocks are no steps."""
     from scriptloom.engine.files.markdown.parser import markdown_parser
 
-    text = read_text(file)
+    # Text copied from a web page has no-break spaces, which Markdown does not take for indentation.
+    text = read_text(file).replace("\xa0", " ")
     source = ["", *text.split("\n")]
     lines: list[ListLine] = []
     # The open list items and other blocks, and the item whose first paragraph is still to come.

@@ -4,6 +4,7 @@ import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
+from itertools import pairwise
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.archives import is_archive
@@ -11,6 +12,7 @@ from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.text import read_text
 from scriptloom.engine.scripts.formats.list_lines import (
+    GAP,
     ListLine,
     markdown_lines,
     plain_lines,
@@ -27,6 +29,9 @@ _NO_STEPS = re.compile(
     r"(ingredients|materials|equipment|supplies|tools|notes|tips|(what )?you(['’]ll| will)? need):?",
     re.IGNORECASE,
 )
+# Some site generators fence their front matter with this. A paragraph with a longer line is prose.
+_FRONT_MATTER = "+++"
+_WRAPPED = 60
 _TITLE, _NESTED, _SUPPLIES = "title", "nested", "supplies"
 _LEFT_OUT = {
     _TITLE: ("line", "around a list, as a title or remark"),
@@ -42,9 +47,11 @@ def list_esds(file: SourceFile, tidier: Tidier) -> Reading[list[Esd]]:
     has_markup = is_archive(file) or file.suffix in MARKDOWN_SUFFIXES
     read = word_lines if is_archive(file) else markdown_lines if has_markup else plain_lines
     left_out: dict[str, list[str]] = defaultdict(list)
-    blocks = _blocks(read(file), left_out)
+    blocks = _blocks(_without_outer_list(list(read(file)), left_out[_TITLE]), left_out)
     if any(sum(line.marked for line in block) > 1 for block in blocks):
         blocks = [kept for block in blocks if (kept := _without_prose(block, has_markup, left_out[_TITLE]))]
+        # A remark may have stood between two steps.
+        blocks = _blocks((line for block in blocks for line in (GAP, *block)), left_out)
     elif has_markup and all(len(block) == 1 for block in blocks):
         # A list with blank lines between its items is still one list.
         blocks = [items] if (items := [block[0] for block in blocks if block[0].marked])[1:] else blocks
@@ -58,6 +65,16 @@ def list_esds(file: SourceFile, tidier: Tidier) -> Reading[list[Esd]]:
     if len(esds) > 1 and all(len(esd.steps) == 1 for esd in esds):
         warnings.append(f"{file.name}: every ESD has just one step, because a blank line starts a new ESD")
     return Reading(esds, tuple(warnings))
+
+
+def _without_outer_list(lines: list[ListLine], titles: list[str]) -> list[ListLine]:
+    """Where every bullet has a numbered list within it, the bullets name people and the lists are ESDs."""
+    filled = [line for line in lines if line.text and line.kind != "heading"]
+    outer = [(line, below) for line, below in pairwise([*filled, GAP]) if line.kind == "text"]
+    if not all(line.number is None and (below.kind, below.number) == ("nested", 1) for line, below in outer):
+        return lines
+    titles += (line.text for line, _ in outer)
+    return [line._replace(kind="text") if line.kind == "nested" else GAP for line in lines]
 
 
 def _blocks(lines: Iterable[ListLine], left_out: dict[str, list[str]]) -> list[Block]:
@@ -85,9 +102,10 @@ def _without_prose(block: Block, has_markup: bool, left_out: list[str]) -> Block
     """In a file that has lists, what stands above one, or on its own, is no step."""
     if any(line.marked for line in block):
         count = next(index for index, line in enumerate(block) if line.marked)
-        count = count if _is_list(block[count:]) and (has_markup or count == 1) else 0
+        count = count if _is_list(block[count:]) and (has_markup or count == 1 or block[count].number) else 0
     else:
-        count = len(block) if has_markup or len(block) == 1 else 0
+        is_prose = block[0].text == _FRONT_MATTER or any(len(line.text) > _WRAPPED for line in block)
+        count = len(block) if (has_markup and is_prose) or len(block) == 1 else 0
     left_out += (line.text for line in block[:count])
     return block[count:]
 

@@ -17,7 +17,7 @@ from scriptloom.engine.scripts.values import Step
 # A number needs its punctuation: "2 eggs", "1.5 cups" and "2-3 minutes" are the start of a step.
 _MARKER = re.compile(
     r"""
-      (?: step\s*\#?(?P<named>\d{1,3}) (?:\s*[.:)\-–—](?!\d)|\t|\s(?=(?-i:[A-Z][a-z]))|$)
+      (?: step\s*\#?(?P<named>\d{1,3}) (?:\s*[.,:)\-–—](?!\d)|\t|\s(?=(?-i:[A-Z][a-z]))|$)
         | [(\[\#]?(?P<number>\d{1,3}) (?:\.?\)|\]|[.:．](?!\d)|\s+[-–—]\s(?!\d)|[-–—]\s|\t|$)
         | \(?[a-z]\)\s | (?-i:[a-z])\.\s
         | [-*+–—>](?:\s+\[[ x]\])?(?:\s|$) | [-*](?=[^\W\d_][^*]*$) | [•◦▪▫‣⁃·●○■□☐✓→\uf0b7] | o\t

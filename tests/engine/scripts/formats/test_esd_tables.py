@@ -177,3 +177,12 @@ def test_a_formulas_stored_value_is_read(value, steps):
     file = SourceFile("t.xlsx", with_part(FORMULA, "xl/worksheets/sheet1.xml", stored))
 
     assert texts(read_esds([file])) == {"t": {"a": steps}}
+
+
+@pytest.mark.parametrize("heading", ["Step 2", "Last step"])
+def test_a_step_column_outside_the_series_is_not_lost(heading):
+    file = delimited([["scenario", "esd", "Step 1", "Step 2", heading], ["tea", "ann", *ANN]])
+
+    with pytest.raises(InputError, match="--step-columns"):
+        read_esds([file])
+    assert texts(read_as_guessed(file)) == {"tea": {"ann": ANN}}

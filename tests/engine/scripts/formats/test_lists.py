@@ -24,6 +24,9 @@ def read(name, content):
         ("a.md", "Tea\n===\n\n    1. Boil the water\n    2. Pour it\n    3. Sip"),
         ("a.md", "Boil the water\nPour it\nSip\n---"),
         ("a.txt", "1. Boil the\n   water\n\n3. Pour it\n\n4.\tSip\n5. N/A"),
+        ("a.md", "1. Boil the water\n2. Pour it\n\nNow wait.\n\n3. Sip"),
+        ("a.md", "- Ann\n  1. Boil the water\n  2. Pour it\n  3. Sip"),
+        ("a.txt", "Name: Ann\nTask: tea\nStep 1, Boil the water\nStep 2, Pour it\nStep 3, Sip"),
         ("a.txt", "1\tBoil the water\n2\tPour it\n3\tSip"),
     ],
 )
