@@ -66,7 +66,12 @@ def _read(path: Path) -> list["Review"]:
     from scriptloom.engine.files.source import read_path
 
     file = read_path(path)
-    return [Review.from_json(value, file=file.name, line=line) for line, value in read_json_lines(file)]
+    return [
+        Review.from_json(value, file=file.name, line=line)
+        for line, value in read_json_lines(file)
+        # The weights are for relative clauses alone. Reviews from release 0.1.0 name no kind.
+        if not isinstance(value, dict) or value.get("kind", "relative") == "relative"
+    ]
 
 
 def _find(project_id: int) -> "Project":

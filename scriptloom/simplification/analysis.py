@@ -12,8 +12,10 @@ from scriptloom.engine.clauses import values
 from scriptloom.engine.clauses.analysis import analyse
 from scriptloom.engine.clauses.document_changes import fitted_to
 from scriptloom.engine.clauses.summary import count_words
+from scriptloom.engine.clauses.weights import Weights
+from scriptloom.engine.files.documents import Document as Opened
 from scriptloom.simplification.documents import BLANK_LINE, STEP, clear_analysis, still_wanted
-from scriptloom.simplification.models import Document, Draft, Original, Paragraph, Sentence, Split
+from scriptloom.simplification.models import RELATIVE, Document, Draft, Original, Paragraph, Sentence, Split
 from scriptloom.simplification.originals import open_original
 from scriptloom.simplification.refits import best_method, weights_in_use
 from scriptloom.simplification.review_plan import plan_reviews
@@ -37,15 +39,7 @@ def analyse_document(document: Document, report: Callable[[float, str], None]) -
     text = opened.text
     Original.objects.filter(document=document).update(warnings=opened.warnings())
     weights = weights_in_use(document.project, method)
-    report(0, "Loading the language model")
-    sentences = analyse(
-        text,
-        method=method,
-        threshold=0,
-        weights=weights,
-        progress=lambda done, total: report(0.95 * done / total, "Finding clauses"),
-    )
-    blocks = enumerate(_blocks(text, fitted_to(opened, sentences)), 1)
+    blocks = enumerate(_blocks(text, find_splits(document, opened, method, weights, report)), 1)
     chance = random.Random(document.digest)
     sentence_count = word_count = 0
     while step := list(islice(blocks, STEP)):
@@ -73,6 +67,26 @@ def analyse_document(document: Document, report: Callable[[float, str], None]) -
     report(1, "")
 
 
+def find_splits(
+    document: Document,
+    opened: Opened,
+    method: values.Method,
+    weights: Weights | None,
+    report: Callable[[float, str], None],
+) -> Iterator[values.Sentence]:
+    """However unsure the engine is: reviewers decide."""
+    report(0, "Loading the language model")
+    sentences = analyse(
+        opened.text,
+        method=method,
+        threshold=0,
+        kinds=document.kinds,
+        weights=weights,
+        progress=lambda done, total: report(0.95 * done / total, "Finding what can be split"),
+    )
+    return fitted_to(opened, sentences)
+
+
 def _blocks(text: str, sentences: Iterable[values.Sentence]) -> Iterator[_Block]:
     start = 0
     held: list[values.Sentence] = []
@@ -93,26 +107,42 @@ def _store(document: Document, blocks: list[tuple[int, _Block]], chance: random.
     paragraphs, sentences, splits = [], [], []
     for number, block in blocks:
         spans = [(each.start - block.start, each.end - block.start) for each in block.sentences]
-        paragraph = Paragraph(document=document, number=number, text=block.text, sentence_spans=spans)
+        paragraph = Paragraph(
+            document=document, number=number, start=block.start, text=block.text, sentence_spans=spans
+        )
         paragraphs.append(paragraph)
         for found, (start, end) in zip(block.sentences, spans, strict=True):
-            if found.analysis:
+            if found.analysis and (found.clauses or found.constructions):
                 stored = found.analysis.to_json()
                 sentence = Sentence(paragraph=paragraph, start=start, end=end, stored_analysis=stored)
                 sentences.append(sentence)
-                splits += [_split(document, sentence, clause, chance.random()) for clause in found.clauses]
+                splits += proposed_splits(document, sentence, found, chance)
     Paragraph.objects.bulk_create(paragraphs)
     Sentence.objects.bulk_create(sentences)
     Split.objects.bulk_create(splits)
 
 
-def _split(document: Document, sentence: Sentence, clause: values.Clause, draw: float) -> Split:
-    return Split(
-        document=document,
-        sentence=sentence,
-        pronoun_start=clause.pronoun[0],
-        confidence=clause.confidence,
-        route=Split.Route.REVIEWED if clause.split else Split.Route.HELD_BACK,
-        draw=draw,
-        stored_clause=clause.to_json(),
-    )
+def proposed_splits(
+    document: Document, sentence: Sentence, found: values.Sentence, chance: random.Random
+) -> list[Split]:
+    """Unsaved rows for all that the engine found in a sentence."""
+    clauses = [(RELATIVE, clause) for clause in found.clauses] + [
+        (
+            each.kind,
+            values.Clause(each.marker, None, each.span, False, each.confidence, each.split, each.reason),
+        )
+        for each in found.constructions
+    ]
+    return [
+        Split(
+            document=document,
+            sentence=sentence,
+            kind=kind,
+            pronoun_start=clause.pronoun[0],
+            confidence=clause.confidence,
+            route=Split.Route.REVIEWED if clause.split else Split.Route.HELD_BACK,
+            draw=chance.random(),
+            stored_clause=clause.to_json(),
+        )
+        for kind, clause in clauses
+    ]

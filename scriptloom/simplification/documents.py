@@ -8,6 +8,8 @@ from dataclasses import dataclass
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from scriptloom.engine.clauses.constructions.kinds import read_kinds
+from scriptloom.engine.clauses.values import KINDS
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
@@ -19,6 +21,7 @@ from scriptloom.simplification.models import Document, Draft, Original
 from scriptloom.simplification.verdicts import CLAUSES
 
 ANALYSE = JobName("simplification.analyse")
+REANALYSE = JobName("simplification.reanalyse")
 PLAN = JobName("simplification.plan")
 DELETE = JobName("simplification.delete")
 
@@ -39,6 +42,7 @@ class Plan:
     reviews_wanted: int = 1
     pass_above: float | None = None
     sample_share: float = 0.2
+    kinds: Sequence[str] = KINDS
 
 
 @dataclass(frozen=True, slots=True)
@@ -74,6 +78,7 @@ def add_document(
                 panel=create_panel(project, CLAUSES, title, reviews_wanted=plan.reviews_wanted, open=False),
                 title=title,
                 digest=digest,
+                kinds=read_kinds(plan.kinds),
                 pass_above=plan.pass_above,
                 sample_share=plan.sample_share,
             )
@@ -101,6 +106,17 @@ def change_passing(document: Document, pass_above: float | None, sample_share: f
     document.pass_above, document.sample_share = pass_above, sample_share
     document.save(update_fields=["pass_above", "sample_share"])
     _start(PLAN, document, f"Choose what to review in “{document.title}”")
+
+
+@transaction.atomic
+def request_reanalysis(document: Document, kinds: Sequence[str]) -> None:
+    """With these kinds of split, and the weights that the project uses now."""
+    document.refresh_from_db()
+    if not document.is_ready or document.is_busy:
+        raise RefusedError("Wait until the work on this document has finished.")
+    document.kinds = list(read_kinds(kinds))
+    document.save(update_fields=["kinds"])
+    _start(REANALYSE, document, f"Analyse “{document.title}” again")
 
 
 @transaction.atomic

@@ -5,18 +5,17 @@ from collections.abc import Iterable, Iterator
 from itertools import accumulate
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import QuerySet
 
 from scriptloom.engine.files.changes import Change
-from scriptloom.engine.files.documents import obstacle
 from scriptloom.engine.files.word.document import WordDocument
 from scriptloom.platform.errors import RefusedError
 from scriptloom.review.kinds import Verdict
 from scriptloom.review.models import Review
 from scriptloom.simplification.models import Document, Sentence, Split
-from scriptloom.simplification.originals import fitting, open_original, original_suffix
+from scriptloom.simplification.originals import fitting, open_original
 from scriptloom.simplification.outcome import outcome_of, with_splits
-from scriptloom.simplification.verdicts import ACCEPTED, REFUSED, Reason
+from scriptloom.simplification.verdicts import REFUSED, Reason
 
 Record = dict[str, Any]
 _AT_ONCE = 500
@@ -43,27 +42,9 @@ def simplified_word_file(document: Document, *, tracked: bool, passed: bool = Tr
     return opened.file_with(fitting(opened, changes.values()), tracked=tracked)
 
 
-def left_out(document: Document) -> dict[int, str]:
-    """Why the document's file cannot take a sentence as it was reviewed, by the sentence's id."""
-    # The analysis has checked what it proposed, so only a reviewer's own choice can be left out.
-    settled = document.splits.filter(case__decision__isnull=False)
-    as_proposed = Q(
-        route__in=(Split.Route.REVIEWED, Split.Route.SAMPLED, Split.Route.PASSED),
-        case__decision__verdict=ACCEPTED,
-    )
-    if (
-        not original_suffix(document)
-        or not settled.exclude(as_proposed).exclude(sentence__simplified="").exists()
-    ):
-        return {}
-    text, changes = _changes(document, passed=True)
-    opened = open_original(document, text)
-    return {pk: reason for pk, change in changes.items() if (reason := obstacle(opened, change))}
-
-
 def _changes(document: Document, *, passed: bool) -> tuple[str, dict[int, Change]]:
     """The stored text, and its changes in order, by the sentence's id."""
-    changed = Sentence.objects.filter(paragraph__document=document).exclude(simplified="")
+    changed = Sentence.objects.filter(paragraph__document=document).exclude(simplified="", obstacle="")
     rows = changed.order_by("paragraph__number", "start")
     replacements = {} if passed else _without_passed(changed)
     texts = dict(document.paragraphs.order_by("number").values_list("pk", "text"))
@@ -131,6 +112,7 @@ def _record(split: Split, verdict: Verdict | None) -> Record:
         restrictive = is_refused and (restrictive or verdict["reason"] == Reason.RESTRICTIVE)
     return {
         "id": split.pk,
+        "kind": split.kind,
         "text": split.sentence.stored_analysis["text"],
         "pronoun": clause["pronoun"],
         "antecedent": (verdict or clause)["antecedent"],

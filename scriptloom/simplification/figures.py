@@ -7,6 +7,7 @@ from itertools import pairwise
 
 from django.db.models import Count, Sum
 
+from scriptloom.engine.clauses.constructions.kinds import LABELS
 from scriptloom.engine.reliability import krippendorff_alpha, wilson_interval
 from scriptloom.review.agreement import agreement_on
 from scriptloom.review.models import Case, Panel
@@ -63,6 +64,8 @@ class Accuracy:
 class Figures:
     tally: Tally
     bands: list[Band]
+    # By the kind's label, for the kinds that have a proposed split.
+    kinds: dict[str, Tally]
     # Each kind of error with its count and its share of the settled splits, commonest first.
     faults: list[tuple[str, int, float]]
     accuracy: Accuracy | None
@@ -81,14 +84,18 @@ class Figures:
 
 def figures_of(document: Document) -> Figures:
     splits = document.splits.all()
-    groups = splits.values_list("route", "confidence", "case__decision__verdict").annotate(count=Count("pk"))
+    groups = splits.values_list("kind", "route", "confidence", "case__decision__verdict").annotate(
+        Count("pk")
+    )
+    by_kind: dict[str, Counter[str | None]] = {kind: Counter() for kind in LABELS}
     by_route: dict[str, Counter[str | None]] = {route: Counter() for route in Route.values}
     by_band: dict[tuple[float, float], Counter[str | None]] = {
         band: Counter() for band in pairwise(_BAND_EDGES)
     }
-    for route, confidence, word, count in groups:
+    for kind, route, confidence, word, count in groups:
         by_route[route][word] += count
         if route in PROPOSED:
+            by_kind[kind][word] += count
             by_band[max(band for band in by_band if band[0] <= confidence)][word] += count
     tallies = {route: _tally(words) for route, words in by_route.items()}
     tally = _tally(sum(by_band.values(), Counter()))
@@ -100,6 +107,7 @@ def figures_of(document: Document) -> Figures:
     return Figures(
         tally=tally,
         bands=[Band(*band, _tally(words)) for band, words in by_band.items() if words],
+        kinds={label: _tally(by_kind[kind]) for kind, label in LABELS.items() if by_kind[kind]},
         faults=[(fault, count, count / tally.settled) for fault, count in _faults(document)],
         accuracy=estimate_accuracy(*(tallies[route] for route in PROPOSED)),
         passed=splits.filter(route=Route.PASSED, case=None).count(),
@@ -114,23 +122,22 @@ def figures_of(document: Document) -> Figures:
 
 
 def estimate_accuracy(reviewed: Tally, sampled: Tally, passed: Tally) -> Accuracy | None:
-    """The random share stands in for the splits that passed. Verdicts on those are no random sample.
+    """Every verdict counts as it is. The random share stands in for the splits that passed and have none.
 
     None until all that was asked for is settled: the least certain come first and disputes last, so any
     earlier figure would lean one way.
     """
     asked = reviewed.proposed + sampled.proposed
-    if not asked or reviewed.settled + sampled.settled < asked or (passed.proposed and not sampled.proposed):
+    total, unseen = asked + passed.proposed, passed.proposed - passed.settled
+    if not total or reviewed.settled + sampled.settled < asked or (unseen and not sampled.proposed):
         return None
-    right = reviewed.accepted + sampled.accepted
-    total = asked + passed.proposed
-    if not passed.proposed:
+    right = reviewed.accepted + sampled.accepted + passed.accepted
+    if not unseen:
         return Accuracy(right / total, right / total, right / total, sampled.proposed, 0, 0)
     rate = sampled.accepted / sampled.proposed
     low, high = wilson_interval(sampled.accepted, sampled.proposed)
-    share, low, high = ((right + each * passed.proposed) / total for each in (rate, low, high))
-    unsettled = passed.proposed - passed.settled
-    return Accuracy(share, low, high, sampled.proposed, passed.proposed, (1 - rate) * unsettled)
+    share, low, high = ((right + each * unseen) / total for each in (rate, low, high))
+    return Accuracy(share, low, high, sampled.proposed, unseen, (1 - rate) * unseen)
 
 
 def _agreement(panel: Panel) -> tuple[float | None, float | None]:

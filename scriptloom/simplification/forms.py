@@ -3,6 +3,8 @@ from typing import Any
 
 from django import forms
 
+from scriptloom.engine.clauses.constructions.kinds import LABELS
+from scriptloom.engine.clauses.values import KINDS
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.documents import is_word, looks_like_markdown, read_document
 from scriptloom.engine.files.limits import MAX_FILE_BYTES
@@ -69,7 +71,24 @@ class PassingForm(forms.Form):
         return None if above is None else above / 100, self.cleaned_data["sample_share"] / 100
 
 
-class DocumentForm(PassingForm):
+class KindsForm(forms.Form):
+    kinds = forms.MultipleChoiceField(
+        label="What to split",
+        choices=list(LABELS.items()),
+        initial=KINDS,
+        required=False,
+        widget=forms.CheckboxSelectMultiple,
+    )
+    # A browser sends nothing for unticked boxes. This tells them from a client that knows of no kinds.
+    kinds_offered = forms.BooleanField(initial=True, required=False, widget=forms.HiddenInput)
+
+    def clean_kinds(self) -> list[str]:
+        if not self.cleaned_data["kinds"] and "kinds_offered" in self.data:
+            raise forms.ValidationError("Tick at least one kind of split.")
+        return list(self.cleaned_data["kinds"] or KINDS)
+
+
+class DocumentForm(KindsForm, PassingForm):
     text = forms.CharField(
         required=False, strip=False, label="Paste a text", widget=forms.Textarea({"rows": 7})
     )
@@ -83,7 +102,7 @@ class DocumentForm(PassingForm):
         label="Independent reviews of each clause",
         help_text="Each needs another member. Where they disagree, a researcher decides.",
     )
-    field_order = ["text", "uploads", "title", "reviews_wanted"]
+    field_order = ["text", "uploads", "title", "kinds", "reviews_wanted"]
 
     def clean(self) -> None:
         if not self.errors and not self.documents():
@@ -96,7 +115,7 @@ class DocumentForm(PassingForm):
         return [replace(files[0], title=title)] if title and len(files) == 1 else list(files)
 
     def plan(self) -> Plan:
-        return Plan(self.cleaned_data["reviews_wanted"], *self.passing())
+        return Plan(self.cleaned_data["reviews_wanted"], *self.passing(), self.cleaned_data["kinds"])
 
 
 class ChoiceForm(forms.Form):

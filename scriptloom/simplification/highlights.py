@@ -53,6 +53,8 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
     """What the review screen's script needs to mark any antecedent and end. Words go by their index."""
     analysis, clause = split.sentence.analysis, split.clause
     words = analysis.words
+    if not split.is_relative:
+        return _fixed_marks(split)
     offered = alternatives(analysis, clause.decision)
     first, pronoun = index_at(words, clause.span[0]), index_at(words, clause.pronoun[0])
 
@@ -76,4 +78,19 @@ def choices(split: Split, decision: Decision) -> dict[str, Any]:
         "likelyLasts": sorted({*likely_lasts, last_of(clause.span[1])}),
         "proposed": {"head": head_of(clause.decision), "last": last_of(clause.span[1])},
         "chosen": {"head": head_of(decision), "last": last_of(decision.span[1])},
+    }
+
+
+def _fixed_marks(split: Split) -> dict[str, Any]:
+    """Only a relative clause has an antecedent and an end to move."""
+    words, (start, end) = split.sentence.analysis.words, split.clause.span
+    marks = {"head": None, "last": index_at(words, end - 1)}
+    return {
+        "fixed": True,
+        "spans": [word.span for word in words],
+        "first": index_at(words, start),
+        "heads": [],
+        "lasts": [],
+        "proposed": marks,
+        "chosen": marks,
     }

@@ -1,8 +1,9 @@
 from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 from scriptloom.simplification.analysis import analyse_document
-from scriptloom.simplification.documents import ANALYSE, DELETE, PLAN, clear_away
+from scriptloom.simplification.documents import ANALYSE, DELETE, PLAN, REANALYSE, clear_away
 from scriptloom.simplification.models import Document
+from scriptloom.simplification.reanalysis import reanalyse_document
 from scriptloom.simplification.refits import REFIT, refit_project
 from scriptloom.simplification.review_plan import plan_reviews
 
@@ -11,6 +12,12 @@ from scriptloom.simplification.review_plan import plan_reviews
 def analyse(job: Job, document_id: int) -> None:
     if document := Document.objects.filter(pk=document_id, state=Document.State.ANALYSING).first():
         analyse_document(document, job.report)
+
+
+@job(REANALYSE, Queue.HEAVY)
+def reanalyse(job: Job, document_id: int) -> None:
+    if document := Document.objects.filter(pk=document_id, state=Document.State.READY).first():
+        reanalyse_document(document, job.report)
 
 
 @job(PLAN, Queue.HEAVY)

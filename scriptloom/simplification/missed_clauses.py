@@ -9,7 +9,7 @@ from scriptloom.engine.clauses.alternatives import propose, rough_analysis
 from scriptloom.engine.clauses.values import Clause, Span, index_at
 from scriptloom.engine.errors import InputError
 from scriptloom.platform.errors import RefusedError
-from scriptloom.simplification.models import Paragraph, Sentence, Split
+from scriptloom.simplification.models import RELATIVE, Paragraph, Sentence, Split
 from scriptloom.simplification.reviews import ask_for_review, lock_sentences
 
 _OPENER = re.compile(r"(?<![^\W_])(?:who|which|whom|whose|where|when|that)(?![^\W_])", re.IGNORECASE)
@@ -47,7 +47,10 @@ def mark_missed(paragraph: Paragraph, member: User, offset: int) -> Split:
         raise RefusedError("That word opens no clause, or its clause has already been marked.")
     words = sentence.analysis.words
     pronoun_start = words[index_at(words, offset - start)].start
-    split = sentence.splits.filter(pronoun_start=pronoun_start).first() or _guess(sentence, offset - start)
+    at_word = sentence.splits.filter(pronoun_start=pronoun_start)
+    # As a relative clause, a "where" that was held back gets marks that the reviewer can move.
+    at_word.filter(route=Split.Route.HELD_BACK).exclude(kind=RELATIVE).delete()
+    split = at_word.first() or _guess(sentence, offset - start)
     if split.case_id or split.route == Split.Route.PASSED:
         raise RefusedError("That clause has already been marked.")
     ask_for_review(split, member)

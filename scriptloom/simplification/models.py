@@ -1,16 +1,25 @@
 """Offsets count characters: a sentence's from its paragraph, and a clause's from its sentence."""
 
 from functools import cached_property
+from typing import cast
 
 from django.db import models
 from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
-from scriptloom.engine.clauses.values import Analysis, Clause
+from scriptloom.engine.clauses.constructions.kinds import LABELS
+from scriptloom.engine.clauses.values import Analysis, Clause, Construction, Kind
 from scriptloom.platform.models import Job, Project
 from scriptloom.review.kinds import Verdict
 from scriptloom.review.models import Case, Panel
+
+RELATIVE: Kind = "relative"
+
+
+def only_relative() -> list[str]:
+    """What release 0.1.0 split."""
+    return [RELATIVE]
 
 
 class Document(models.Model):
@@ -27,6 +36,7 @@ class Document(models.Model):
     # The latest job that works on it.
     job = models.ForeignKey(Job, models.SET_NULL, null=True, blank=True, related_name="+")
     method = models.CharField(max_length=10, blank=True)
+    kinds = models.JSONField(default=only_relative)
     refitted = models.BooleanField(default=False)
     # Splits at least this confident skip review, except for a random sample. If null, all are reviewed.
     pass_above = models.FloatField(null=True, blank=True)
@@ -47,6 +57,10 @@ class Document(models.Model):
 
     def get_absolute_url(self) -> str:
         return reverse("simplification:document", args=[self.project_id, self.pk])
+
+    @property
+    def kind_labels(self) -> list[str]:
+        return [LABELS[kind] for kind in self.kinds]
 
     @property
     def is_ready(self) -> bool:
@@ -79,6 +93,8 @@ class Paragraph(models.Model):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="paragraphs", db_index=False)
     number = models.PositiveIntegerField()
+    # Where it starts in the document's text. Null in documents of release 0.1.0, which have no file.
+    start = models.PositiveIntegerField(null=True, blank=True)
     text = models.TextField()
     sentence_spans = models.JSONField()
 
@@ -94,6 +110,8 @@ class Sentence(models.Model):
     end = models.PositiveIntegerField()
     # The text that replaces the sentence under the verdicts so far. Empty if it is unchanged.
     simplified = models.TextField(blank=True)
+    # Why the document's file cannot take what the verdicts make of it. It is then unchanged.
+    obstacle = models.TextField(blank=True)
     added_sentences = models.IntegerField(default=0)
     added_words = models.IntegerField(default=0)
     stored_analysis = models.JSONField()
@@ -107,7 +125,11 @@ class Sentence(models.Model):
 
 
 class Split(models.Model):
-    """A clause, and what the engine proposed for it."""
+    """A place to split, and what the engine proposed for it.
+
+    Every kind is stored as a clause. Any other than a relative one has its marker, such as "but", for a
+    pronoun, and has no antecedent.
+    """
 
     class Route(models.TextChoices):
         REVIEWED = "reviewed"
@@ -121,6 +143,7 @@ class Split(models.Model):
 
     document = models.ForeignKey(Document, models.CASCADE, related_name="splits")
     sentence = models.ForeignKey(Sentence, models.CASCADE, related_name="splits", db_index=False)
+    kind = models.CharField(max_length=20, default=RELATIVE)
     pronoun_start = models.PositiveIntegerField()
     confidence = models.FloatField()
     route = models.CharField(max_length=10, choices=Route)
@@ -135,6 +158,19 @@ class Split(models.Model):
     @cached_property
     def clause(self) -> Clause:
         return Clause.from_json(self.stored_clause)
+
+    @property
+    def is_relative(self) -> bool:
+        return self.kind == RELATIVE
+
+    @property
+    def kind_label(self) -> str:
+        return LABELS[cast(Kind, self.kind)]
+
+    @property
+    def construction(self) -> Construction:
+        clause, kind = self.clause, cast(Kind, self.kind)
+        return Construction(kind, clause.pronoun, clause.span, clause.confidence, clause.split, clause.reason)
 
     @property
     def settled_verdict(self) -> Verdict | None:

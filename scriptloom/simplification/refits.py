@@ -14,7 +14,7 @@ from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.models import Job, Project
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.exports import settled_reviews
-from scriptloom.simplification.models import Refit
+from scriptloom.simplification.models import RELATIVE, Refit
 
 REFIT = JobName("simplification.refit")
 
@@ -31,7 +31,8 @@ def weights_in_use(project: Project, method: Method) -> Weights | None:
 
 def reviews_of(project: Project) -> list[engine_refit.Review]:
     documents = documents_of(project).reverse()
-    return [engine_refit.Review.from_json(record) for each in documents for record in settled_reviews(each)]
+    records = (record for each in documents for record in settled_reviews(each))
+    return [engine_refit.Review.from_json(record) for record in records if record["kind"] == RELATIVE]
 
 
 def request_refit(project: Project) -> Job:
@@ -54,7 +55,7 @@ def store_refit(project: Project, result: engine_refit.Refit) -> Refit:
 
 @transaction.atomic
 def use_refit(refit: Refit) -> None:
-    """For documents that are added from now on."""
+    """For documents that are added, or analysed again, from now on."""
     Refit.objects.filter(project=refit.project_id, method=refit.method).update(in_use=False)
     Refit.objects.filter(pk=refit.pk).update(in_use=True)
 

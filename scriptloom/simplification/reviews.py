@@ -12,9 +12,10 @@ from scriptloom.review.models import Review
 from scriptloom.review.panels import add_cases
 from scriptloom.review.verdicts import dispute_case, hold_case, next_case, record_review, undo_review
 from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.originals import obstacles_to
 from scriptloom.simplification.outcome import refresh_sentences
 from scriptloom.simplification.previews import preview
-from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED, REFUSED, Reason, make_verdict
+from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED, REFUSED, make_verdict, reasons_for
 
 LONGEST_WORDING = 50_000
 
@@ -36,8 +37,9 @@ def accept(
 
 def refuse(split: Split, member: User, reason: str, *, ruling: bool = False) -> Review:
     """Leave the clause where it is."""
-    if reason not in Reason.values:
-        raise RefusedError(f"The reason must be one of: {', '.join(Reason.values)}.")
+    reasons = reasons_for(is_relative=split.is_relative)
+    if reason not in reasons:
+        raise RefusedError(f"The reason must be one of: {', '.join(reasons)}.")
     return _record(split, member, make_verdict(REFUSED, split.clause.decision, reason=reason), ruling)
 
 
@@ -100,12 +102,13 @@ def _acceptance(split: Split, decision: Decision, text: str) -> Verdict:
         raise RefusedError(f"A wording can have at most {LONGEST_WORDING:,} characters.")
     if text.split() == original.split():
         raise RefusedError("That is the sentence as it was. To leave it alone, choose a reason.")
-    if text and text.split() not in (shown.text.split(), shown.editable.split()):
+    if text and text.split() != shown.editable.split():
         # Browsers send CRLF. Convert it to the line end that the document uses.
         line_end = re.search(r"\r\n|\r|\n", split.sentence.paragraph.text)
-        return make_verdict(
-            CORRECTED, decision, text=re.sub(r"\r\n|\r|\n", line_end[0] if line_end else "\n", text)
-        )
+        text = re.sub(r"\r\n|\r|\n", line_end[0] if line_end else "\n", text)
+        if obstacle := obstacles_to({split.sentence: text}).get(split.sentence):
+            raise RefusedError(f"The document's file cannot take that wording: {obstacle}.")
+        return make_verdict(CORRECTED, decision, text=text)
     if shown.failure:
         raise RefusedError(f"That cannot be split: {shown.failure}.")
     # Choosing "Ada" in place of "Byrne" in "Ada Byrne" gives the same rewrite, so it is no correction.

@@ -6,6 +6,7 @@ app_name = "simplification"
 document_patterns = [
     path("", documents.document, name="document"),
     path("passing/", documents.passing, name="passing"),
+    path("reanalyse/", documents.reanalyse, name="reanalyse"),
     path("retry/", documents.try_again, name="retry"),
     path("delete/", documents.delete, name="delete"),
     path("splits/<int:split_id>/reopen/", documents.reopen_split, name="reopen"),

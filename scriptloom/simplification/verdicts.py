@@ -25,6 +25,10 @@ class Reason(models.TextChoices):
     UNCLEAR = "unclear", "Unclear sentence"
 
 
+def reasons_for(*, is_relative: bool) -> list[Reason]:
+    return [each for each in Reason if is_relative or each not in (Reason.RESTRICTIVE, Reason.NO_CLAUSE)]
+
+
 def make_verdict(word: str, decision: Decision, *, text: str = "", reason: str = "") -> Verdict:
     return {
         "verdict": word,

@@ -3,7 +3,9 @@ from django.core.files.uploadedfile import SimpleUploadedFile
 from django.urls import reverse
 
 from scriptloom.platform.api_tokens import create_token
-from scriptloom.simplification.reviews import accept
+from scriptloom.platform.errors import RefusedError
+from scriptloom.simplification.previews import preview
+from scriptloom.simplification.reviews import accept, reopen
 from tests.engine.files.office import pandoc, run, word_body
 from tests.support.documents import ADA, FERRY, held, split_in
 from tests.support.factories import owner_of
@@ -55,13 +57,27 @@ def test_markdown_comes_back_with_only_its_prose_changed(upload, owner_client, r
     assert (heading.status, heading.clause.reason) == ("held back", "the sentence is a heading")
 
 
-def test_the_page_names_a_wording_that_the_file_cannot_take(upload, owner_client, reviewer):
-    source = "Ada, who lives in [Leeds](a), sings."
-    document = upload("a.md", source.encode())
-    accept(held(document, "who lives", reviewer), reviewer, text="Ada sings. She lives up north.")
+def test_a_wording_that_the_file_cannot_take_is_refused_at_once(upload, reviewer):
+    document = upload("a.md", b"Intro.\n\nAda, who lives in [Leeds](a), sings.")
 
+    with pytest.raises(RefusedError, match="cannot take that wording: the split would cut a link"):
+        accept(held(document, "who lives", reviewer), reviewer, text="Ada sings. She lives up north.")
+
+
+def test_a_split_that_the_file_cannot_take_is_in_no_figure_and_no_download(upload, owner_client, project):
+    source, owner = f"Intro.\n\n# {FERRY}\n", owner_of(project)
+    document = upload("a.md", source.encode())
+    split = split_in(document, "which leaves")
+    reopen(split, owner)
+    assert preview(split, split.clause.decision).exported == FERRY
+
+    accept(split, owner)
+
+    page = owner_client.get(document.get_absolute_url())
     assert downloaded(owner_client, document).text == source
-    assert "the split would cut a link" in owner_client.get(document.get_absolute_url()).text
+    assert page.context["figures"].sentences_after == document.sentence_count
+    assert page.context["left_out"] == [(FERRY, "the sentence is a heading")]
+    assert "<ins>" not in page.text
 
 
 def test_a_document_without_a_word_file_says_so(document, owner_client):

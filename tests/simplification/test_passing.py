@@ -75,3 +75,11 @@ def test_verdicts_survive_a_change_of_the_confidence(singers, reviewer):
     change_passing(singers, None, 0.2)
     run_jobs()
     assert (simplified_text(singers), singers.panel.cases.count()) == (SINGERS, 12)
+
+
+def test_verdicts_on_splits_that_passed_count_as_they_are():
+    accuracy = estimate_accuracy(Tally(0, 0, 0, 0), Tally(2, 2, 0, 0), Tally(8, 1, 0, 4))
+    assert (accuracy.share, accuracy.high, accuracy.unseen) == pytest.approx((0.6, 0.6, 3))
+
+    exact = estimate_accuracy(Tally(0, 0, 0, 0), Tally(2, 2, 0, 0), Tally(8, 4, 0, 4))
+    assert (exact.low, exact.high, exact.unseen) == (0.6, 0.6, 0)

@@ -9,6 +9,8 @@ from tests.support.jobs import run_jobs
 ADA = "Ada, who lives in Leeds, sings."
 FERRY = "The ferry, which leaves at six, is full."
 LETTER = "The letter from Ada Byrne, who chairs the board, came late."
+RAIN = "The rain fell all night, but the river stayed low."
+RAIN_SPLIT = "The rain fell all night. But the river stayed low."
 CHEATS = "Students who cheat fail."
 TEXT = f"{ADA} {CHEATS}\n\n{FERRY}\n\nWe met in the barn, where the owls nest.\n"
 
@@ -16,8 +18,8 @@ _NAMES = ["Ada", "Ben", "Cora", "Dan", "Eva", "Finn", "Gail", "Hugo", "Ines", "J
 SINGERS = "\n\n".join(f"{name}, who lives in Leeds, sings well." for name in _NAMES)
 
 
-def make_document(project, text=TEXT, title="Notes", **plan):
-    document = add_document(project, title, text, Plan(**plan))
+def make_document(project, text=TEXT, title="Notes", kinds=("relative",), **plan):
+    document = add_document(project, title, text, Plan(kinds=kinds, **plan))
     run_jobs()
     document.refresh_from_db()
     return document

@@ -25,6 +25,7 @@ class DocumentOut(Schema):
     title: str
     state: str = Field(description="analysing or ready")
     method: str
+    kinds: list[str] = Field(description="The kinds of split that are looked for.")
     reviews_wanted: int = Field(validation_alias="panel.reviews_wanted")
     pass_above: float | None
     sample_share: float
@@ -45,8 +46,9 @@ class SplitOut(Schema):
     """Offsets count characters of `text`, ends exclusive."""
 
     id: int
+    kind: str
     text: str
-    pronoun: tuple[int, int]
+    pronoun: tuple[int, int] = Field(description='For other kinds than relative, the marker, such as "but".')
     antecedent: tuple[int, int] | None
     span: tuple[int, int] | None
     restrictive: bool

@@ -16,10 +16,15 @@ from scriptloom.platform.models import Job, Project, Role
 from scriptloom.platform.pagination import requested_page
 from scriptloom.review.panels import progress_of
 from scriptloom.review.waiting_work import work_for
-from scriptloom.simplification.documents import add_all, change_passing, delete_document, documents_of
-from scriptloom.simplification.exports import left_out
+from scriptloom.simplification.documents import (
+    add_all,
+    change_passing,
+    delete_document,
+    documents_of,
+    request_reanalysis,
+)
 from scriptloom.simplification.figures import figures_of
-from scriptloom.simplification.forms import DocumentForm, PassingForm
+from scriptloom.simplification.forms import DocumentForm, KindsForm, PassingForm
 from scriptloom.simplification.highlights import difference, pieces
 from scriptloom.simplification.missed_clauses import openers
 from scriptloom.simplification.models import Document, Original, Paragraph, Sentence
@@ -75,6 +80,7 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
         "passing": PassingForm(
             initial={"pass_above": above, "sample_share": round(100 * found.sample_share)}
         ),
+        "kinds_form": KindsForm(initial={"kinds": found.kinds}),
         "original": Original.objects.filter(document=found).defer("content").first(),
         "left_out": _left_out(found),
     }
@@ -84,12 +90,11 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
 
 
 def _left_out(document: Document) -> list[tuple[str, str]]:
-    try:
-        reasons = left_out(document)
-    except RefusedError:  # The downloads say so, and the reviews must stay within reach.
-        return []
-    sentences = Sentence.objects.filter(pk__in=reasons).order_by("paragraph__number", "start")
-    return [(each.stored_analysis["text"], reasons[each.pk]) for each in sentences]
+    sentences = Sentence.objects.filter(paragraph__document=document).exclude(obstacle="")
+    return [
+        (each.stored_analysis["text"], each.obstacle)
+        for each in sentences.order_by("paragraph__number", "start")
+    ]
 
 
 def _changed_sentences(request: MemberRequest, document: Document) -> dict[str, Any]:
@@ -135,6 +140,19 @@ def passing(request: MemberRequest, project: Project, document_id: int) -> HttpR
         change_passing(found, *form.passing())
     else:
         messages.error(request, "Give a confidence from 0 to 100, or none, and a share from 1 to 100.")
+    return redirect(found)
+
+
+@requires(Role.RESEARCHER)
+@require_POST
+def reanalyse(request: MemberRequest, project: Project, document_id: int) -> HttpResponse:
+    found, form = ready_document(project, pk=document_id), KindsForm(request.POST)
+    try:
+        if not form.is_valid():
+            raise RefusedError("Tick at least one kind of split.")
+        request_reanalysis(found, form.cleaned_data["kinds"])
+    except RefusedError as error:
+        messages.error(request, str(error))
     return redirect(found)
 
 

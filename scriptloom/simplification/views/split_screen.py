@@ -19,7 +19,15 @@ from scriptloom.simplification.highlights import choices, pieces, surroundings
 from scriptloom.simplification.models import Document, Split
 from scriptloom.simplification.previews import choose, preview
 from scriptloom.simplification.reviews import accept, next_split, refuse, undo
-from scriptloom.simplification.verdicts import CORRECTED, REFUSED, Reason, decision_in, faults, make_verdict
+from scriptloom.simplification.verdicts import (
+    CORRECTED,
+    REFUSED,
+    Reason,
+    decision_in,
+    faults,
+    make_verdict,
+    reasons_for,
+)
 from scriptloom.simplification.views.lookups import ready_document
 
 
@@ -86,7 +94,12 @@ class SplitScreen(CaseScreen[Split]):
             "decision": decision,
             "preview": preview(split, decision),
             "wording": draft["text"] if draft else None,
-            "reasons": Reason.choices,
+            # A reason has the same key for every kind of split.
+            "reasons": [
+                (key, reason)
+                for key, reason in enumerate(Reason, 1)
+                if reason in reasons_for(is_relative=split.is_relative)
+            ],
             "opinions": [_opinion(split, verdict, key) for key, verdict in opinions.items()],
         }
 

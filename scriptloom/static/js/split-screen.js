@@ -29,10 +29,12 @@ function mark(name, first, last) {
 
 function draw() {
   const { head, last } = chosen;
-  const phrase = mark("antecedent", choices.phraseStarts[head] ?? 0, head ?? choices.heads.at(-1));
   mark("clause", choices.first, last);
-  byId("about").textContent = head === null ? "all that comes before it" : phrase;
-  byId("ending").textContent = words[last].textContent;
+  if (!choices.fixed) {
+    const phrase = mark("antecedent", choices.phraseStarts[head] ?? 0, head ?? choices.heads.at(-1));
+    byId("about").textContent = head === null ? "all that comes before it" : phrase;
+    byId("ending").textContent = words[last].textContent;
+  }
   const isCorrected = isEditing() || head !== choices.proposed.head || last !== choices.proposed.last;
   byId("corrected").hidden = byId("reset").hidden = !isCorrected;
   byId("editor").hidden = !isEditing();
@@ -105,7 +107,7 @@ document.addEventListener("keydown", (event) => {
       event.preventDefault();
       form.requestSubmit();
     }
-  } else if (event.key in ARROWS && !event.altKey && !event.ctrlKey && !event.metaKey) {
+  } else if (!choices.fixed && event.key in ARROWS && !event.altKey && !event.ctrlKey && !event.metaKey) {
     event.preventDefault();
     move(...ARROWS[event.key], event.shiftKey);
   }
