@@ -10,7 +10,7 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.models import Scenario
-from scriptloom.annotation.scenarios import scenario_value
+from scriptloom.annotation.scenarios import esds_in_use, scenario_value
 from scriptloom.clustering.current_script import (
     corrected_script,
     count_shown_events,
@@ -154,9 +154,8 @@ class Editor:
     def store(self, edit: Edit, summary: str, *, kind: str = "") -> Correction:
         checksums = esd_checksums(scenario_of(self.script))
         self.bindings().add(replace(edit, esds=tuple(checksums)))
-        # The run may still hold ESDs that have been excluded or replaced since.
-        in_use = checksums.items() & esd_checksums(scenario_value(self.scenario)).items()
-        if not _is_about(edit, {esd for esd, _ in in_use}):
+        # The run may still hold ESDs that have been excluded since.
+        if not _is_about(edit, set(esds_in_use(self.scenario).values_list("name", flat=True))):
             raise RefusedError("That is about an excluded ESD, whose steps leave with the next run.")
         correction = self.scenario.corrections.create(
             kind=kind or edit.kind,
