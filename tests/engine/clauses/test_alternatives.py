@@ -60,7 +60,8 @@ def test_correcting_loads_no_language_model():
     code = (
         "import sys; from scriptloom.engine.clauses import alternatives, analysis, refit;"
         "rough = alternatives.rough_analysis('Ada, who sings, left.');"
-        "analysis.rewrite(rough, [alternatives.propose(rough, 5)]); analysis.accurate_is_installed();"
+        "analysis.rewrite_with(rough, [alternatives.propose(rough, 5)], []);"
+        "analysis.accurate_is_installed();"
         "print(sorted({'spacy', 'torch', 'sklearn'} & sys.modules.keys()))"
     )
 

@@ -93,7 +93,7 @@ def _is_far(placed: Placed) -> bool:
     assert placed.head is not None
     words, before = placed.analysis.words, placed.opening.before
     between = words[placed.head + 1 : before + 1]
-    if any(word.text == "(" for word in between):
+    if placed.opening.joined or any(word.text == "(" for word in between):
         return False
     has_appositive = any(
         word.text == "," and word_at(words, index - 1).tag in ("NN", "NNS") and words[index + 1].tag == "DT"
