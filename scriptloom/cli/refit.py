@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Argument, Option
 
 from scriptloom.cli.streams import write_result
-from scriptloom.engine.clauses.values import Method
+from scriptloom.engine.clauses.values import DEFAULT_METHOD, Method
 from scriptloom.engine.errors import InputError, ScriptloomError
 
 if TYPE_CHECKING:
@@ -22,7 +22,7 @@ def refit(
     project: Annotated[
         int | None, Option(metavar="ID", help="A project of the site. Its reviews serve if no file is given.")
     ] = None,
-    method: Annotated[Method | None, Option(help="By default hybrid, or with --project the site's.")] = None,
+    method: Annotated[Method | None, Option(help="By default encoder, or with --project the site's.")] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Save the weights, for `simplify --weights`.")
     ] = None,
@@ -43,11 +43,11 @@ def refit(
         found = _find(project)
         from scriptloom.simplification import refits as site
 
-        if replace and method not in (None, site.best_method()):
+        if replace and method not in (None, *site.site_methods()):
             raise InputError(f"the site analyses with {site.best_method()}, so {method} cannot replace that")
         reviews, method = reviews if files else site.reviews_of(found), method or site.best_method()
     with share_progress("Refitting") as progress:
-        result = engine_refit.refit(reviews, method or "hybrid", progress=progress)
+        result = engine_refit.refit(reviews, method or DEFAULT_METHOD, progress=progress)
     write_result(_report(result))
     if output:
         _save(result, output)

@@ -28,7 +28,7 @@ _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
 def simplify(
     file: Annotated[Path, Argument(metavar="FILE", help="Text, Markdown or .docx; - for standard input.")],
     lines: Annotated[bool, Option("--lines", help="Take each line as a text of its own.")] = False,
-    method: Annotated[Method, Option(help="accurate needs the extra of that name.")] = "hybrid",
+    method: Annotated[Method | None, Option(help="By default encoder, or the method of --weights.")] = None,
     threshold: Annotated[
         float | None,
         Option(min=0, max=1, metavar="T", help="The least confidence for a split. Each method has its own."),

@@ -17,7 +17,7 @@ from scriptloom.engine.files.documents import Document as Opened
 from scriptloom.simplification.documents import BLANK_LINE, STEP, clear_analysis, still_wanted
 from scriptloom.simplification.models import RELATIVE, Document, Draft, Original, Paragraph, Sentence, Split
 from scriptloom.simplification.originals import open_original
-from scriptloom.simplification.refits import best_method, weights_in_use
+from scriptloom.simplification.refits import method_of, weights_in_use
 from scriptloom.simplification.review_plan import plan_reviews
 
 # Text without blank lines is cut at a line break after the first length, and anywhere after the second.
@@ -35,7 +35,7 @@ class _Block:
 def analyse_document(document: Document, report: Callable[[float, str], None]) -> None:
     """Starts afresh after a crash. Nobody sees the document's rows until the last update."""
     clear_analysis(document)
-    opened, method = open_original(document, document.draft.text), best_method()
+    opened, method = open_original(document, document.draft.text), method_of(document.project)
     text = opened.text
     Original.objects.filter(document=document).update(warnings=opened.warnings())
     weights = weights_in_use(document.project, method)

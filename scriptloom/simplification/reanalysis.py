@@ -17,7 +17,7 @@ from scriptloom.simplification.documents import STEP, still_wanted
 from scriptloom.simplification.models import Document, Paragraph, Sentence, Split
 from scriptloom.simplification.originals import open_original
 from scriptloom.simplification.outcome import refresh_sentences
-from scriptloom.simplification.refits import best_method, weights_in_use
+from scriptloom.simplification.refits import method_of, weights_in_use
 from scriptloom.simplification.review_plan import plan_reviews
 from scriptloom.simplification.rewrites import rewrite_splits
 from scriptloom.simplification.verdicts import REFUSED, Reason, decision_in
@@ -31,7 +31,7 @@ _LASTING_REASONS = (Reason.RESTRICTIVE, Reason.NO_CLAUSE, Reason.UNCLEAR)
 def reanalyse_document(document: Document, report: Callable[[float, str], None]) -> None:
     """Each step leaves the document whole, so reviews go on meanwhile, and a crash needs only another run."""
     texts = dict(document.paragraphs.order_by("number").values_list("pk", "text"))
-    method = best_method()
+    method = method_of(document.project)
     weights = weights_in_use(document.project, method)
     opened = open_original(document, "".join(texts.values()))
     found = _by_paragraph(texts, find_splits(document, opened, method, weights, report))

@@ -7,7 +7,7 @@ from django.db import transaction
 
 from scriptloom.engine.clauses import refit as engine_refit
 from scriptloom.engine.clauses.analysis import accurate_is_installed
-from scriptloom.engine.clauses.values import Method
+from scriptloom.engine.clauses.values import DEFAULT_METHOD, Method
 from scriptloom.engine.clauses.weights import Weights
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
@@ -19,8 +19,19 @@ from scriptloom.simplification.models import RELATIVE, Refit
 REFIT = JobName("simplification.refit")
 
 
+def site_methods() -> tuple[Method, ...]:
+    """Those whose refitted weights a project can use, the best first. Release 0.1.0 refitted `hybrid`."""
+    return ("accurate",) if accurate_is_installed() else (DEFAULT_METHOD, "hybrid")
+
+
 def best_method() -> Method:
-    return "accurate" if accurate_is_installed() else "hybrid"
+    return site_methods()[0]
+
+
+def method_of(project: Project) -> Method:
+    """For its new documents: that of the refitted weights in use, if there are any."""
+    in_use = set(project.refits.filter(in_use=True).values_list("method", flat=True))
+    return next((method for method in site_methods() if method in in_use), best_method())
 
 
 def weights_in_use(project: Project, method: Method) -> Weights | None:
@@ -56,7 +67,7 @@ def store_refit(project: Project, result: engine_refit.Refit) -> Refit:
 @transaction.atomic
 def use_refit(refit: Refit) -> None:
     """For documents that are added, or analysed again, from now on."""
-    Refit.objects.filter(project=refit.project_id, method=refit.method).update(in_use=False)
+    Refit.objects.filter(project=refit.project_id).update(in_use=False)
     Refit.objects.filter(pk=refit.pk).update(in_use=True)
 
 

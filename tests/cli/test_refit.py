@@ -30,10 +30,10 @@ def test_exported_reviews_give_weights_that_simplify_reads(reviewed, tmp_path):
 
     lines = refit(reviews, "--output", weights).stdout.splitlines()
 
-    assert lines[0] == "Refitted hybrid on 12 reviews."
+    assert lines[0] == "Refitted encoder on 12 reviews."
     assert lines[3].split() == ["Refitted,", "held", "out", "100.0%", "100.0%", "100.0%"]
-    assert read_weights(weights).method == "hybrid"
-    assert read_weights(weights) != shipped_weights("hybrid")
+    assert read_weights(weights).method == "encoder"
+    assert read_weights(weights) != shipped_weights("encoder")
 
 
 def test_the_projects_model_is_replaced_only_when_asked(project, reviewed):
@@ -45,6 +45,18 @@ def test_the_projects_model_is_replaced_only_when_asked(project, reviewed):
 
     use_shipped_weights(project)
     assert not make_document(project, ADA, title="Without").refitted
+
+
+def test_a_project_keeps_its_hybrid_weights_until_others_are_chosen(project, reviewed, monkeypatch):
+    monkeypatch.setattr("scriptloom.simplification.refits.accurate_is_installed", lambda: False)
+
+    refit("--project", project.pk, "--method", "hybrid", "--replace")
+    before = make_document(project, ADA, title="Before")
+    refit("--project", project.pk, "--replace")
+    after = make_document(project, ADA, title="After")
+
+    assert [(each.method, each.refitted) for each in (before, after)] == [("hybrid", True), ("encoder", True)]
+    assert project.refits.filter(in_use=True).count() == 1
 
 
 def test_bad_requests_name_their_cause(project, tmp_path):

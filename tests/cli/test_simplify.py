@@ -72,7 +72,7 @@ def test_a_word_file_comes_out_as_text(tmp_path):
     assert run(None, file=tmp_path / "ada.docx") == f"{SPLIT}\n".encode()
 
 
-def test_weights_from_a_file_are_used(tmp_path):
+def test_weights_from_a_file_are_used_with_their_own_method(tmp_path):
     (tmp_path / "weights.json").write_text(json.dumps(Weights("hybrid").to_json()))
 
     (result,) = objects(ADA, "--weights", tmp_path / "weights.json")
@@ -97,7 +97,7 @@ def test_bad_weights_are_refused_with_the_cause(tmp_path, content, message):
     (tmp_path / "weights.json").write_text(content)
 
     with pytest.raises(InputError, match=message):
-        run(ADA, "--weights", tmp_path / "weights.json")
+        run(ADA, "--method", "hybrid", "--weights", tmp_path / "weights.json")
 
 
 def said(content):

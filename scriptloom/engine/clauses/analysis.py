@@ -15,6 +15,7 @@ from scriptloom.engine.clauses.rewrite.refusals import refusal
 from scriptloom.engine.clauses.segmentation import Segment, segment
 from scriptloom.engine.clauses.trees import Parse
 from scriptloom.engine.clauses.values import (
+    DEFAULT_METHOD,
     METHODS,
     THRESHOLDS,
     Analysis,
@@ -44,7 +45,7 @@ def accurate_is_installed() -> bool:
 def analyse(
     text: str,
     *,
-    method: Method = "hybrid",
+    method: Method | None = None,
     threshold: float | None = None,
     weights: Weights | None = None,
     kinds: str | Iterable[str] = "relative",
@@ -52,6 +53,8 @@ def analyse(
     progress: Callable[[int, int], None] | None = None,
 ) -> Iterator[Sentence]:
     """Every sentence in order, a batch at a time. `progress` is told the characters done and their total."""
+    if method is None:
+        method = weights.method if weights else DEFAULT_METHOD
     if method not in METHODS:
         raise InputError(f"the method must be one of {', '.join(METHODS)}, not {method!r}")
     threshold = THRESHOLDS[method] if threshold is None else threshold

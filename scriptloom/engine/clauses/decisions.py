@@ -6,6 +6,8 @@ from dataclasses import dataclass
 from functools import cached_property
 from statistics import fmean
 
+from scriptloom.engine.clauses.encoder.features import pointed_antecedents, pointed_ends
+from scriptloom.engine.clauses.encoder.parser import EncoderParse
 from scriptloom.engine.clauses.openings import Opening
 from scriptloom.engine.clauses.paper.attachment import attach, family
 from scriptloom.engine.clauses.paper.boundary import find_end
@@ -18,7 +20,12 @@ from scriptloom.engine.clauses.trees import Parse
 from scriptloom.engine.clauses.values import Method, Words, word_at
 from scriptloom.engine.clauses.weights import Weights
 
-PARSERS: dict[Method, tuple[Size, ...]] = {"hybrid": ("md",), "paper": ("md",), "accurate": ("trf", "md")}
+PARSERS: dict[Method, tuple[Size, ...]] = {
+    "encoder": ("encoder",),
+    "hybrid": ("md",),
+    "paper": ("md",),
+    "accurate": ("trf", "md"),
+}
 """The first gives the tags."""
 
 
@@ -30,20 +37,29 @@ class Case:
     opening: Opening
 
     @property
+    def parse(self) -> Parse:
+        return next(iter(self.parses.values()))
+
+    @property
     def words(self) -> Words:
-        return next(iter(self.parses.values())).words
+        return self.parse.words
 
     @cached_property
     def views(self) -> list[View]:
-        return [view_of(size, parse, self.opening) for size, parse in self.parses.items()]
+        """Of the parsers whose rival trees vote."""
+        return [view_of(size, parse, self.opening) for size, parse in self.parses.items() if parse.rivals]
 
     @cached_property
     def antecedents(self) -> dict[int | None, Features]:
-        return antecedent_features(self.views, self.opening)
+        if isinstance(parse := self.parse, EncoderParse):
+            return pointed_antecedents(parse, self.opening)
+        return antecedent_features(self.words, self.views, self.opening)
 
     @cached_property
     def ends(self) -> dict[int, Features]:
-        return end_features(self.views, self.opening)
+        if isinstance(parse := self.parse, EncoderParse):
+            return pointed_ends(parse, self.opening)
+        return end_features(self.words, self.views, self.opening)
 
 
 @dataclass(frozen=True, slots=True)
@@ -92,7 +108,7 @@ def _rank(case: Case, weights: Weights) -> Outcome:
     head, last = max(heads, key=heads.__getitem__), max(ends, key=ends.__getitem__)
     if head is None and len(heads) > 1 and heads[None] < 0.5:
         head = max(heads.keys() - {None}, key=heads.__getitem__)
-    alike = {None} if head is None else namesakes(case.views[0].best.tree, head, case.opening.start)
+    alike = {None} if head is None else namesakes(case.parse.tree, head, case.opening.start)
     sure_of_head = sum(heads.get(each, 0.0) for each in alike)
     signs = {
         "always": 1.0,

@@ -59,6 +59,10 @@ def dictionary_class(word: Word) -> str:
     return table.get(word.lemma) or table.get(word.lower) or table.get(word.lower.removesuffix("s"), "none")
 
 
+def is_listed(lemma: str, *, verb: bool) -> bool:
+    return lemma in (_entries("verbs") if verb else _classes())
+
+
 def could_be_finite(word: Word) -> bool:
     """Taggers often take the verb after a clause for a noun or a participle: "Ada, who …, sings"."""
     if word.is_finite or word.tag in ("VB", "VBN"):

@@ -10,7 +10,7 @@ from scriptloom.engine.clauses.openings import find_openings, open_at
 from scriptloom.engine.clauses.parses import parse_with_each
 from scriptloom.engine.clauses.ranker.trees import namesakes
 from scriptloom.engine.clauses.trees import tree_of
-from scriptloom.engine.clauses.values import Method, Span, index_at, last_word_before
+from scriptloom.engine.clauses.values import DEFAULT_METHOD, Method, Span, index_at, last_word_before
 from scriptloom.engine.clauses.weights import Weights, shipped_weights
 from scriptloom.engine.errors import InputError
 
@@ -18,7 +18,7 @@ FEWEST_SENTENCES = 10
 VERDICTS = ("accepted", "mended", "refused")
 # Reasons for a refusal that blame the proposal itself, not its wording or the sentence.
 NEGATIVE_REASONS = ("meaning", "no clause")
-# The shipped confidence rests on some 900 clauses, which a few reviews must not outweigh.
+# The shipped confidence rests on hundreds of clauses, which a few reviews must not outweigh.
 CONFIDENCE_STIFFNESS = 60.0
 
 
@@ -99,7 +99,7 @@ class Refit:
 
 def refit(
     reviews: Sequence[Review],
-    method: Method = "hybrid",
+    method: Method = DEFAULT_METHOD,
     *,
     progress: Callable[[int, int], None] | None = None,
 ) -> Refit:

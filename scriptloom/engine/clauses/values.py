@@ -5,14 +5,15 @@ from dataclasses import asdict, astuple, dataclass
 from typing import Any, Literal, Self, get_args
 
 Span = tuple[int, int]
-Method = Literal["hybrid", "paper", "accurate"]
+Method = Literal["encoder", "hybrid", "paper", "accurate"]
 Kind = Literal[
     "relative", "coordination", "verb-phrase", "apposition", "where-when", "concession", "semicolon"
 ]
 
 KINDS: tuple[Kind, ...] = get_args(Kind)
-METHODS: tuple[Method, ...] = ("hybrid", "paper", "accurate")
-THRESHOLDS: dict[Method, float] = {"hybrid": 0.68, "paper": 0.7, "accurate": 0.8}
+METHODS: tuple[Method, ...] = ("encoder", "hybrid", "paper", "accurate")
+DEFAULT_METHOD: Method = "encoder"
+THRESHOLDS: dict[Method, float] = {"encoder": 0.7, "hybrid": 0.68, "paper": 0.7, "accurate": 0.8}
 """The defaults. `accurate` can afford a higher one and still split most clauses."""
 
 

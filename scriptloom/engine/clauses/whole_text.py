@@ -13,7 +13,7 @@ from scriptloom.engine.clauses.weights import read_weights
 def simplify(
     text: str,
     *,
-    method: Method = "hybrid",
+    method: Method | None = None,
     threshold: float | None = None,
     weights: str | Path | None = None,
     split: str | Iterable[str] = "relative",

@@ -8,8 +8,9 @@ from scriptloom.platform.bad_input import posted_number
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.simplification.refits import (
     REFIT,
-    best_method,
+    method_of,
     request_refit,
+    site_methods,
     use_refit,
     use_shipped_weights,
 )
@@ -22,11 +23,13 @@ def model(request: MemberRequest, project: Project) -> HttpResponse:
         return redirect("simplification:model", project.pk)
     job = project.jobs.filter(name=REFIT).order_by("pk").last()
     refits = list(project.refits.defer("weights").order_by("-pk"))
+    method = method_of(project)
     context = {
         "section": "documents",
-        "method": best_method(),
+        "method": method,
+        "usable_methods": site_methods(),
         "refits": refits,
-        "is_refitted": any(refit.in_use and refit.method == best_method() for refit in refits),
+        "is_refitted": any(refit.in_use and refit.method == method for refit in refits),
         "job": job,
         "is_busy": job is not None and job.state in (Job.State.WAITING, Job.State.RUNNING),
         "fewest": FEWEST_SENTENCES,

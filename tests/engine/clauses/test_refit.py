@@ -23,7 +23,8 @@ def review_of_first_noun(noun, name):
     )
 
 
-def test_a_refit_learns_what_reviewers_keep_correcting():
+@pytest.mark.parametrize(("method", "most_before"), [("encoder", 0.95), ("hybrid", 0.5)])
+def test_a_refit_learns_what_reviewers_keep_correcting(method, most_before):
     nouns, names = ["friend", "lawyer", "doctor", "cousin", "driver"], ["Ada", "Tom", "Mary", "John"]
     reviews = [
         review_of_first_noun(noun, f"{name} {last}")
@@ -32,15 +33,15 @@ def test_a_refit_learns_what_reviewers_keep_correcting():
         for last in ("Byrne", "Hill")
     ]
 
-    result = refit([*reviews, Review.from_json(ROW | {"verdict": "refused"})])
+    result = refit([*reviews, Review.from_json(ROW | {"verdict": "refused"})], method)
 
     assert (result.used, result.left_out) == (40, 1)
-    assert result.before.antecedent < 0.5
+    assert result.before.antecedent < most_before
     assert result.after.both == 1
     stored = Weights.from_json(result.weights.to_json())
     (sentence,) = analyse("We met the teacher of Paul Green, who left.", weights=stored)
     assert sentence.clauses[0].antecedent == (11, 18)
-    assert stored.end.keys() >= shipped_weights("hybrid").end.keys()
+    assert stored.end.keys() >= shipped_weights(method).end.keys()
 
 
 def plain_reviews(verb, **change):
@@ -62,7 +63,7 @@ def test_a_few_accepted_splits_hardly_move_the_confidence_and_refusals_lower_it(
     shipped, agreed, blamed, unblamed = map(
         confidence_in_a_doubtful_clause,
         [
-            shipped_weights("hybrid"),
+            shipped_weights("encoder"),
             *(refit(accepted + more).weights for more in ([], refused, badly_worded)),
         ],
     )

@@ -25,7 +25,9 @@ PLAIN = {
 }
 
 
-@pytest.mark.parametrize("method", ["hybrid", "paper", pytest.param("accurate", marks=pytest.mark.accurate)])
+@pytest.mark.parametrize(
+    "method", ["encoder", "hybrid", "paper", pytest.param("accurate", marks=pytest.mark.accurate)]
+)
 def test_plain_sentences_clear_the_default_threshold(method):
     assert {text: simplify(text, method=method).simplified for text in PLAIN} == PLAIN
 
@@ -131,7 +133,7 @@ def test_a_long_text_comes_in_batches_with_its_progress():
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"method": "best"}, "must be one of hybrid, paper, accurate"),
+        ({"method": "best"}, "must be one of encoder, hybrid, paper, accurate"),
         ({"threshold": 70}, "between 0 and 1"),
         ({"threshold": float("nan")}, "between 0 and 1"),
     ],

@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING
 from scriptloom.engine.clauses.encoder.decoding import likeliest_heads, softmax
 from scriptloom.engine.clauses.encoder.inputs import follows_space
 from scriptloom.engine.clauses.encoder.network import Scores, labels, run_network, words_that_fit
+from scriptloom.engine.clauses.lexicon import is_listed
 from scriptloom.engine.clauses.tokens import Token, tokenize
 from scriptloom.engine.clauses.trees import Parse, Tree, tree_of
 from scriptloom.engine.clauses.values import Word
@@ -20,6 +21,7 @@ MOST_WORDS = 120
 """The network saw few longer sentences. It reads a longer one in stretches."""
 
 _ROOTS = {"ud": "root", "spacy": "ROOT"}
+_LEMMA_GUESSES = 4
 _lock = threading.Lock()
 
 
@@ -35,6 +37,9 @@ class Pointer:
             return float(self.chances[0])
         column = index - self.start + 1
         return float(self.chances[column]) if 0 < column < len(self.chances) else 0.0
+
+    def chance_within(self, first: int, last: int) -> float:
+        return float(self.chances[max(first - self.start, 0) + 1 : max(last - self.start + 2, 0)].sum())
 
     def above(self, least: float) -> list[int]:
         return [self.start + int(index) for index in (self.chances[1:] > least).nonzero()[0]]
@@ -131,18 +136,26 @@ def _arcs(
 def _words(
     sentence: str, tokens: Sequence[Token], scores: dict[str, Scores], arcs: list[tuple[int, str, float]]
 ) -> Iterator[Word]:
-    tags, rules, entities = (
+    tags, entities = (
         [labels()[name][column] for column in scores[name].argmax(axis=1).tolist()]
-        for name in ("tag", "lemma", "entity")
+        for name in ("tag", "entity")
     )
-    for token, tag, rule, entity, (head, relation, _) in zip(
-        tokens, tags, rules, entities, arcs, strict=True
-    ):
+    rules = (-scores["lemma"]).argsort(axis=1)[:, :_LEMMA_GUESSES].tolist()
+    for token, tag, own_rules, entity, arc in zip(tokens, tags, rules, entities, arcs, strict=True):
         text, lower = sentence[token.start : token.end], token.form.lower()
-        yield Word(token.start, token.end, text, lower, tag, _lemma(lower, rule), head, relation, entity)
+        yield Word(token.start, token.end, text, lower, tag, _lemma(lower, tag, own_rules), *arc[:2], entity)
 
 
-def _lemma(lower: str, rule: str) -> str:
+def _lemma(lower: str, tag: str, rules: list[int]) -> str:
+    """The network cannot see a word's spelling, so the dictionary chooses among its likeliest rules."""
+    first = _by_rule(lower, rules[0])
+    if first == lower or not tag.startswith(("VB", "NNS")):
+        return first
+    guesses = (_by_rule(lower, rule) for rule in rules)
+    return next((each for each in guesses if is_listed(each, verb=tag != "NNS")), first)
+
+
+def _by_rule(lower: str, rule: int) -> str:
     """A rule says how many letters to cut and what to add, such as `3 y` for "studies"."""
-    cut, ending = rule.split(" ", 1)
+    cut, ending = labels()["lemma"][rule].split(" ", 1)
     return lower[: max(len(lower) - int(cut), 0)] + ending or lower

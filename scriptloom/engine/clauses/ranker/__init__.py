@@ -1,1 +1,1 @@
-"""The methods `hybrid` and `accurate`: small fitted models rank the antecedents and the ends."""
+"""Small fitted models that rank the antecedents and the ends, for every method but `paper`."""

@@ -1,7 +1,7 @@
 """The candidate antecedents of a clause, and their features."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
 from scriptloom.engine.clauses.candidates import candidate_heads
 from scriptloom.engine.clauses.lexicon import ANIMATE, dictionary_class, noun_class
@@ -22,10 +22,11 @@ from scriptloom.engine.clauses.values import Word, Words, word_at
 from scriptloom.engine.clauses.word_lists import KIND_NOUNS, PARTITIVES
 
 
-def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | None, Features]:
+def antecedent_features(
+    words: Words, views: Sequence[View], opening: Opening, proposed: Iterable[int] = ()
+) -> dict[int | None, Features]:
     """Keyed by the index of the head word. `None` stands for a clause about a whole clause."""
-    words = views[0].words
-    chosen = {view.best.head for view in views if view.best.relation == "relcl"}
+    chosen = {*proposed, *(view.best.head for view in views if view.best.relation == "relcl")}
     chosen = {head for head in chosen if words[head].lower not in ("am", "pm")}
     heads = sorted(
         {*candidate_heads(words, opening), *(head for head in chosen if head <= opening.before)}, reverse=True
@@ -49,7 +50,7 @@ def antecedent_features(views: Sequence[View], opening: Opening) -> dict[int | N
             features |= _votes(view, opening, head)
         candidates[head] = features
     if not heads or (pronoun == "which" and opening.mark):
-        candidates[None] = whole_clause_features(views, opening, some_noun_fits=bool(fitting))
+        candidates[None] = whole_clause_features(words, views, opening, some_noun_fits=bool(fitting))
     return candidates
 
 

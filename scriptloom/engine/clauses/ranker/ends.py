@@ -1,7 +1,7 @@
 """The candidate ends of a clause, and their features."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import takewhile
 
 from scriptloom.engine.clauses.candidates import candidate_ends, farthest_end
@@ -18,11 +18,13 @@ from scriptloom.engine.clauses.word_lists import SUBORDINATORS, TAKES_MORE
 _CLOSED_CLASSES = ("IN", "CC", "WDT", "WP", "WRB", "TO")
 
 
-def end_features(views: Sequence[View], opening: Opening) -> dict[int, Features]:
+def end_features(
+    words: Words, views: Sequence[View], opening: Opening, proposed: Iterable[int] = ()
+) -> dict[int, Features]:
     """Keyed by the index of the last word."""
-    words = views[0].words
+    limit = farthest_end(words, opening)
     chosen = {
-        view.best.last for view in views if opening.pronoun < view.best.last <= farthest_end(words, opening)
+        last for last in (*proposed, *(view.best.last for view in views)) if opening.pronoun < last <= limit
     }
     ends = sorted({*candidate_ends(words, opening), *chosen})
     need = _need(words, opening)

@@ -48,22 +48,32 @@ def namesakes(tree: Tree, index: int, limit: int) -> set[int]:
     return group
 
 
-def _read(tree: Tree, words: Words, opening: Opening) -> Reading:
-    heads = tree.heads
-    top = opening.pronoun
+def clause_top(tree: Tree, opening: Opening) -> int:
+    """The word of the clause that hangs from a word outside it."""
+    heads, top = tree.heads, opening.pronoun
     while heads[top] >= opening.start and heads[top] != top and not _is_clause(tree, top, opening):
         top = heads[top]
+    return top
+
+
+def _read(tree: Tree, words: Words, opening: Opening) -> Reading:
+    heads = tree.heads
+    top = clause_top(tree, opening)
     frontier = [max(opening.before, 0)]
     while heads[frontier[-1]] != frontier[-1] and heads[frontier[-1]] < opening.start:
         frontier.append(heads[frontier[-1]])
-    return Reading(tree, heads[top], tree.relations[top], _last(tree, words, opening, top), tuple(frontier))
+    return Reading(
+        tree, heads[top], tree.relations[top], last_under(tree, words, opening, top), tuple(frontier)
+    )
 
 
 def _is_clause(tree: Tree, index: int, opening: Opening) -> bool:
-    return index > opening.pronoun and tree.relations[index] in ("relcl", "advcl", "csubj", "parataxis")
+    # Universal Dependencies has "acl:relcl".
+    relation = tree.relations[index].rpartition(":")[2]
+    return index > opening.pronoun and relation in ("relcl", "advcl", "csubj", "parataxis")
 
 
-def _last(tree: Tree, words: Words, opening: Opening, top: int) -> int:
+def last_under(tree: Tree, words: Words, opening: Opening, top: int) -> int:
     last = max(top, opening.pronoun + 1)
     for index in range(last + 1, min(len(words), opening.pronoun + FARTHEST_END)):
         if opening.start <= tree.heads[index] <= last and tree.heads[index] != index:

@@ -9,8 +9,9 @@ from scriptloom.engine.clauses.values import Words, word_at
 from scriptloom.engine.clauses.word_lists import COMMENTS, CONSEQUENCES
 
 
-def whole_clause_features(views: Sequence[View], opening: Opening, *, some_noun_fits: bool) -> Features:
-    words = views[0].words
+def whole_clause_features(
+    words: Words, views: Sequence[View], opening: Opening, *, some_noun_fits: bool
+) -> Features:
     names = ["", *_setting(words, opening), *_predicate(words, opening)]
     if not some_noun_fits:
         names.append("no noun fits")
