@@ -1,7 +1,8 @@
 """Each method's figures, cross-validated by document over train.jsonl and dev.jsonl.
 
 Run: python -m benchmarks.clauses.accuracy [METHOD...] [--shared FOLDER]. Exits 1 if a target is missed.
-Needs the `accurate` extra, except for `paper`. The measures are those of score_clauses.py.
+Needs the `accurate` extra, except for `paper`. `encoder` has learned train.jsonl, so it is scored on
+dev.jsonl alone, with its shipped weights. The measures are those of score_clauses.py.
 """
 
 import sys
@@ -19,14 +20,19 @@ from scriptloom.engine.clauses.paper.attachment import favoured
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_before
 from scriptloom.engine.clauses.segmentation import segment
 from scriptloom.engine.clauses.values import THRESHOLDS, Method, index_at
-from scriptloom.engine.clauses.weights import Weights
+from scriptloom.engine.clauses.weights import Weights, shipped_weights
 from scriptloom.engine.clauses.whole_text import by_line
 
 Pair = tuple[Row, Row | None]
 
 FOLDS = 10
 MEASURES = ("antecedent", "boundary", "both", "surer half", "split", "right if split")
-TARGETS = {"hybrid": (84, 85, 66, 85, 100 / 3, 90), "accurate": (90, 91, 79, 91, 50, 90), "paper": (0,) * 6}
+TARGETS = {
+    "encoder": (0, 0, 75, 0, 55, 90),
+    "hybrid": (84, 85, 66, 85, 100 / 3, 90),
+    "accurate": (90, 91, 79, 91, 50, 90),
+    "paper": (0,) * 6,
+}
 
 
 def is_scored(row: Row) -> bool:
@@ -35,9 +41,7 @@ def is_scored(row: Row) -> bool:
 
 def cross_validate(corpus: Corpus, method: Method) -> Iterator[Pair]:
     """Each held-out sentence goes the whole way of `simplify --lines`, with weights that never saw it."""
-    start, written = prior(corpus, method), plain_examples(corpus, method)
-    for kept, held_out in folds(corpus.labelled(method), FOLDS):
-        weights, documents = fit([*kept, *written], start), {example.group for example in held_out}
+    for weights, documents in _held_out(corpus, method):
         rows = [row for row in corpus.rows if row["doc"] in documents and is_scored(row)]
         parts = {row["text"]: list(segment(row["text"], lines=True)) for row in rows}
         parses = corpus.parses([part.text for each in parts.values() for part in each], PARSERS[method])
@@ -48,6 +52,16 @@ def cross_validate(corpus: Corpus, method: Method) -> Iterator[Pair]:
             (line,) = by_line(row["text"], sentences)
             found = (clause.to_json() for clause in line.clauses if clause.pronoun[0] == row["pronoun_start"])
             yield row, next(found, None)
+
+
+def _held_out(corpus: Corpus, method: Method) -> Iterator[tuple[Weights, set[str]]]:
+    """Weights, with documents that they never saw."""
+    if method == "encoder":
+        yield shipped_weights(method), corpus.dev_documents()
+        return
+    start, written = prior(corpus, method), plain_examples(corpus, method)
+    for kept, held_out in folds(corpus.labelled(method), FOLDS):
+        yield fit([*kept, *written], start), {example.group for example in held_out}
 
 
 def report(corpus: Corpus, pairs: Sequence[Pair]) -> dict[str, float]:

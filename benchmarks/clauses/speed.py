@@ -1,4 +1,4 @@
-"""How much faster `hybrid` is than parsing everything, and the memory that 10 MB takes.
+"""How much faster the default method is than parsing everything with spaCy, and the memory that 10 MB takes.
 
 Run: python -m benchmarks.clauses.speed [--shared FOLDER] [--megabytes N]. Exits 1 if a target is missed.
 """
@@ -56,10 +56,11 @@ def main() -> None:
     print(f"{arguments.megabytes:g} MB: {seconds:.0f} s, peak {peak:.0f} MB")
 
     simplify("Ada, who loads the model, waits.")
-    hybrid = cpu_seconds(lambda: simplify(text))
+    load_pipeline("md")
+    default = cpu_seconds(lambda: simplify(text))
     everything = cpu_seconds(lambda: list(load_pipeline("md").pipe(stories, batch_size=32)))
-    ratio = everything / hybrid
-    print(f"hybrid {hybrid:.2f} s, parsing everything {everything:.2f} s: {ratio:.1f} times as fast")
+    ratio = everything / default
+    print(f"default {default:.2f} s, parsing everything {everything:.2f} s: {ratio:.1f} times as fast")
     sys.exit(ratio < LEAST_RATIO or peak > MOST_MEGABYTES)
 
 

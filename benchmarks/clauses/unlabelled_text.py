@@ -1,12 +1,19 @@
-"""Unlabelled sentences from the Wikipedia articles and ABC news stories that gensim installs."""
+"""Unlabelled sentences: WikiSplit's, and those of the Wikipedia articles and ABC news that gensim installs.
+
+Every third line of WikiSplit and every fifth article and story are left out, so that rewrites can be
+judged on text that no weights have seen.
+"""
 
 import bz2
+import hashlib
 import re
-from collections.abc import Iterator
+from functools import cache
+from pathlib import Path
 
 from gensim.corpora.wikicorpus import extract_pages, filter_wiki
 from gensim.test.utils import datapath
 
+from scriptloom.engine.clauses.openings import HAS_PRONOUN
 from scriptloom.engine.clauses.segmentation import segment
 
 ARTICLES = "enwiki-latest-pages-articles1.xml-p000000010p000030302-shortened.bz2"
@@ -15,24 +22,27 @@ LENGTHS = range(40, 400)
 MARKUP = re.compile(r"[|={}<>*]|\s[,.;)]|\(\W|  |&\w+;")
 
 
+def sentences_with_pronouns(folder: Path) -> list[str]:
+    lines = (folder / "unlabelled.txt").read_text(encoding="utf-8").split("\n")
+    kept = [line for number, line in enumerate(lines) if number % 3 and line]
+    return [*kept, *filter(HAS_PRONOUN.search, gensim_sentences())]
+
+
+def is_held_out(text: str) -> bool:
+    """The encoder never learns from one sentence in eight. Its ranker and confidence are fitted on those."""
+    return hashlib.sha256(text.encode()).digest()[0] % 8 == 0
+
+
+@cache
 def gensim_sentences() -> list[str]:
-    sentences = (part.text for text in _texts() for part in segment(text, lines=True))
+    with bz2.open(datapath(ARTICLES)) as dump:
+        articles = [re.sub("''+", "", filter_wiki(markup)) for _, markup, _ in extract_pages(dump)]
+    news = Path(datapath(NEWS)).read_text(encoding="utf-8").splitlines()
+    texts = [text for each in (articles, news) for number, text in enumerate(each) if number % 5]
+    sentences = (part.text for text in texts for part in segment(text.replace("\xa0", " "), lines=True))
     return list(dict.fromkeys(filter(_is_useful, sentences)))
 
 
-def _texts() -> Iterator[str]:
-    with bz2.open(datapath(ARTICLES)) as articles:
-        for _, markup, _ in extract_pages(articles):
-            yield re.sub("''+", "", filter_wiki(markup)).replace("\xa0", " ")
-    with open(datapath(NEWS), encoding="utf-8") as news:  # noqa: PTH123
-        yield news.read()
-
-
 def _is_useful(sentence: str) -> bool:
-    return (
-        len(sentence) in LENGTHS
-        and sentence[0].isupper()
-        and sentence[-1] in '."'
-        and bool(re.search(r"\b(?:who|which|whose|whom)\b", sentence))
-        and not MARKUP.search(sentence)
-    )
+    is_whole = sentence[0].isupper() and sentence[-1] in '."'
+    return len(sentence) in LENGTHS and is_whole and not MARKUP.search(sentence)

@@ -1,0 +1,1 @@
+"""Makes the networks that ship with Scriptloom. Nothing here is installed."""

@@ -1,0 +1,1 @@
+"""Fine-tunes the encoder that parses sentences for `simplify`. See docs/training.md."""
