@@ -70,7 +70,7 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
             is_closed, kept = True, ""
         elif mark.strip() == "," and first.opening.mark != "(":
             kept = "," if _keeps_comma(placed, first) else ""
-        elif _DASH.fullmatch(mark) and first.opening.mark == "-":
+        elif _DASH.fullmatch(mark) and (first.opening.mark == "-" or _resumes_with_verb(placed)):
             kept = "," * _keeps_comma(placed, first) + " " * (not text[mark_end : mark_end + 1].isspace())
         elif mark in ("!", ":", ";", ",") and placed.following is None:
             stop, kept = mark, "."
@@ -84,6 +84,10 @@ def removal(placed: Placed, first: Placed, *, is_followed: bool) -> Removal:
     if not is_closed:
         raise UnsplittableError("the clause ends before its bracket closes")
     return Removal(changes, displaced, notes, stop)
+
+
+def _resumes_with_verb(placed: Placed) -> bool:
+    return placed.following is not None and placed.analysis.words[placed.following].is_finite
 
 
 def _keeps_comma(placed: Placed, first: Placed) -> bool:
@@ -160,7 +164,9 @@ def _is_in_aside(words: Words, before: int) -> bool:
 
 def _ends_apposition(words: Words, before: int) -> bool:
     chunk = chunk_before(words, before + 1) or chunk_at(words, before)
-    return len(appositive_chain(words, chunk)) > 1
+    comma = next((index for index in range(before, 0, -1) if words[index].text == ","), before)
+    is_example = word_at(words, comma + 1).lower in ("such", "including")
+    return is_example or len(appositive_chain(words, chunk)) > 1
 
 
 def _is_fronted(words: Words, before: int) -> bool:

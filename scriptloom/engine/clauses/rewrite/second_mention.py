@@ -136,6 +136,14 @@ def _name(analysis: Analysis, head: int, limit: int, *, is_person: bool) -> str:
     last = word_end(words, of_complement(words, last, limit))
     if word_at(words, first - 1).text in ("–", "-", ":") and is_named(words, first - 2):
         raise UnsplittableError(NO_MENTION)  # It may be the second half of a title.
+    if (
+        words[head].entity == "PERSON"
+        and word_at(words, first - 1).lower == "of"
+        and is_named(words, first - 2)
+    ):
+        # "Staff" is the end of a title in "Chief of Staff Ada Byrne".
+        first = next(index for index in range(first, head + 1) if words[index].entity == "PERSON")
+        return excerpt(analysis, first, last)
     start = phrase_start(words, first)
     leading = words[start:first]
     is_titled = bool(leading) and (leading[-1].is_noun or leading[-1].tag == "POS")
@@ -201,6 +209,7 @@ def _first_describing(words: Words, start: int, head: int) -> int:
         word = words[first]
         is_count = word.tag == "CD" and is_plural(words[head]) and word.entity in ("CARDINAL", "")
         selects = word.lower in SELECTORS or word.tag == "JJS" or word.entity == "ORDINAL"
+        selects |= word.tag == "VBN" and word_at(words, first - 1).tag == "JJS"  # "the earliest known"
         is_plain = (word.text.islower() or first == 0) and not is_set_phrase(word, words[first + 1])
         if not (
             word.tag in ("DT", "PDT", "PRP$") or is_count or word.lower == "one" or (selects and is_plain)
@@ -216,10 +225,12 @@ def _is_generic(placed: Placed, head: int) -> bool:
     start = phrase_start(words, head)
     is_bare = words[head].tag in ("NN", "NNS") and _first_describing(words, start, head) == start
     is_counted = any(word.tag == "CD" or word.lower in PARTITIVES for word in words[start:head])
-    if not is_bare or is_counted or head != placed.opening.before or words[pronoun].lower != "which":
+    is_next = head == placed.opening.before or word_at(words, head + 1).text == "("
+    if not is_bare or is_counted or not is_next or words[pronoun].lower != "which":
         return False
     if word_at(words, start - 1).lower in ("called", "termed", "as", "like"):
         return word_at(words, start - 2).lower in ("known", "to", "such") or words[start - 1].lower != "as"
     if words[head].is_plural:
         return start == 0 and not any(word.tag == "VBD" for word in words)
-    return start == 0 or (words[pronoun + 1].lower == "is" and word_at(words, pronoun + 2).tag == "DT")
+    predicate = [word for word in words[pronoun + 1 : pronoun + 5] if word.tag != "RB"][:2]
+    return start == 0 or [word.lower for word in predicate] in (["is", "a"], ["is", "an"], ["is", "the"])

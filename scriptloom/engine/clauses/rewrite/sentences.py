@@ -5,14 +5,14 @@ from bisect import bisect_right
 from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
-from scriptloom.engine.clauses.openings import find_openings
+from scriptloom.engine.clauses.openings import Opening, find_openings
 from scriptloom.engine.clauses.rewrite.edits import Aside, Cut, Edit
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewrite.marks import capitalised, closed, finished, has_stray_marks
 from scriptloom.engine.clauses.rewrite.order import comes_between, goes_first
 from scriptloom.engine.clauses.rewrite.removal import Removal, removal
 from scriptloom.engine.clauses.rewrite.statement import Piece, statement_pieces
-from scriptloom.engine.clauses.values import Analysis, Decision, Span
+from scriptloom.engine.clauses.values import Analysis, Decision, Span, last_word_before
 
 STRAY_MARKS = "the split would leave stray punctuation"
 OVERLAPS = "it lies within words that another split moves"
@@ -47,7 +47,9 @@ def rewrite(
     clauses = [*(Placed.of(analysis, each) for each in decisions), *(each.placed for each in asides.values())]
     clauses.sort(key=lambda each: each.opening.pronoun)
     pronouns_of_joined = {
-        opening.before: opening.pronoun for opening in find_openings(analysis.words) if opening.joined
+        _previous(analysis, opening): opening.pronoun
+        for opening in find_openings(analysis.words)
+        if opening.joined
     }
     failures: dict[Span, str] = {}
     # One clause that stays may hold back another, as the two halves of "who …, and who …" do.
@@ -72,6 +74,11 @@ def rewrite(
     return Rewrite(analysis.text, (analysis.text,), failures)
 
 
+def _previous(analysis: Analysis, opening: Opening) -> int:
+    """The word on which a clause just before this one would end, even inside brackets."""
+    return last_word_before(analysis.words, opening.before + 1) if opening.joined else opening.before
+
+
 def _conflict(series: Sequence[Cut], made: list[Cut], splits: list[_Split]) -> str | None:
     for cut in series:
         if any(other.end <= cut.resume and cut.end <= other.resume for other in made):
@@ -90,10 +97,10 @@ def _plan(
     clauses: list[Placed], pronouns_of_joined: Mapping[int, int], asides: Mapping[Span, Aside]
 ) -> tuple[list[_Split], dict[Span, str]]:
     splits, failed = [], {}
-    after = {placed.opening.before: placed for placed in clauses}
+    after = {_previous(placed.analysis, placed.opening): placed for placed in clauses}
     first_of: dict[int, Placed] = {}
     for placed in clauses:
-        first = first_of.get(placed.opening.before, placed)
+        first = first_of.get(_previous(placed.analysis, placed.opening), placed)
         first_of.setdefault(placed.last, first)
         try:
             if placed.opening.joined and first is placed:

@@ -158,6 +158,12 @@ Ada sings. Ada lives in Leeds.
 {Ada}—<who lives in Leeds>—sings.
 Ada sings. Ada lives in Leeds.
 
+The {army}, <which was tired> - left the town.
+The army left the town. The army was tired.
+
+He wrote novels, such as {Emma}, <which sold well>, and many essays.
+He wrote novels, such as Emma, and many essays. Emma sold well.
+
 My brother, {Tom}, <who is a vet>, came too.
 My brother, Tom, came too. Tom is a vet.
 
@@ -258,6 +264,7 @@ def test_the_main_sentence_comes_first_unless_that_misleads(marked, following, f
     ("marked", "reason"),
     [
         ("{Ada}, <who sings>, and who dances, left.", "the clause is joined to one that stays"),
+        ("{Ada}, <who sings (alto)>, and who dances, left.", "the clause is joined to one that stays"),
         ("{Ada}, who sings, and <who dances>, left.", "the clause is joined to words that stay"),
         ("{Sam}, <who is known as' Rabbit>,' left.", "the clause ends inside brackets or quotation marks"),
         ("{Ada}, <who sings (alto>, mostly), left.", "the clause ends inside brackets or quotation marks"),
