@@ -23,9 +23,16 @@ MARKUP = re.compile(r"[|={}<>*]|\s[,.;)]|\(\W|  |&\w+;")
 
 
 def sentences_with_pronouns(folder: Path) -> list[str]:
+    return [*_wikisplit(folder, reserved=False), *filter(HAS_PRONOUN.search, gensim_sentences())]
+
+
+def reserved_sentences(folder: Path) -> list[str]:
+    return [*_wikisplit(folder, reserved=True), *gensim_sentences(reserved=True)]
+
+
+def _wikisplit(folder: Path, *, reserved: bool) -> list[str]:
     lines = (folder / "unlabelled.txt").read_text(encoding="utf-8").split("\n")
-    kept = [line for number, line in enumerate(lines) if number % 3 and line]
-    return [*kept, *filter(HAS_PRONOUN.search, gensim_sentences())]
+    return [line for number, line in enumerate(lines) if line and (number % 3 == 0) == reserved]
 
 
 def is_held_out(text: str) -> bool:
@@ -34,11 +41,13 @@ def is_held_out(text: str) -> bool:
 
 
 @cache
-def gensim_sentences() -> list[str]:
+def gensim_sentences(*, reserved: bool = False) -> list[str]:
     with bz2.open(datapath(ARTICLES)) as dump:
         articles = [re.sub("''+", "", filter_wiki(markup)) for _, markup, _ in extract_pages(dump)]
     news = Path(datapath(NEWS)).read_text(encoding="utf-8").splitlines()
-    texts = [text for each in (articles, news) for number, text in enumerate(each) if number % 5]
+    texts = [
+        text for each in (articles, news) for number, text in enumerate(each) if (number % 5 == 0) == reserved
+    ]
     sentences = (part.text for text in texts for part in segment(text.replace("\xa0", " "), lines=True))
     return list(dict.fromkeys(filter(_is_useful, sentences)))
 
