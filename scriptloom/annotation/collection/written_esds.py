@@ -1,7 +1,5 @@
 """A worker's ESD, from the empty page to the stored steps."""
 
-import unicodedata
-
 from django.db import transaction
 
 from scriptloom.annotation.collection.flags import add_flag, add_quick_flags, request_screening
@@ -40,7 +38,7 @@ def save_draft(writing: Writing, text: str, *, pasted: int = 0) -> None:
 
 def read_steps(draft: str, collection: Collection) -> list[str]:
     """The draft's steps, without empty lines, fillers, and the numbers or bullets that people type."""
-    lines = (" ".join(unicodedata.normalize("NFC", line).split()) for line in draft.splitlines())
+    lines = (" ".join(line.split()) for line in draft.splitlines())
     steps = [step for line in lines if (step := tidy_step(line))]
     for number, step in enumerate(steps, start=1):
         if len(step) > MAX_STEP_LENGTH:

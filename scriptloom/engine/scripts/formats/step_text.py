@@ -4,6 +4,7 @@ import ast
 import html
 import json
 import re
+import unicodedata
 import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
@@ -70,7 +71,7 @@ def is_untidy(texts: Sequence[str]) -> bool:
 
 def _tidied(text: str) -> tuple[str, set[str]]:
     changes = set()
-    while text := text.strip():
+    while text := unicodedata.normalize("NFC", text).strip():
         if _FILLER.fullmatch(text):
             break
         if (decoded := _ENTITY.sub(_character, text)) != text:

@@ -11,6 +11,7 @@ from scriptloom.engine.scripts.formats.step_text import split_steps, tidy_step
         ("1. Boil", "Boil"),
         ("- 2) Boil", "Boil"),
         ("**Step 3:** Boil", "Boil"),
+        ("Cafe\u0301", "Café"),
         ("Step 3 Boil", "Boil"),
         ("１．Boil", "Boil"),
         ("&bull; Salt &amp;amp; stir, don&#39;t boil", "Salt & stir, don't boil"),
