@@ -7,8 +7,8 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 
 DEFAULT_TEXT = """\
-This task is part of research on how people describe everyday activities. You must be at least 18 years \
-old to take part.
+This task is part of research on language: how people describe everyday activities, or what makes a text \
+easy to read. You must be at least 18 years old to take part.
 
 We store what you write and choose, how long it takes you, whether you paste text, and the worker id with \
 which you arrive. The id is used to pay you and to keep you from getting the same task twice. Your work may \

@@ -18,6 +18,16 @@ class Exercise:
     explanation: str
 
 
+@dataclass(frozen=True, slots=True)
+class ListedReply:
+    """A line on the researcher's page about a worker. `outcome` is a badge, and `tone` its CSS class."""
+
+    task: str
+    reply: str
+    outcome: str
+    tone: str
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WorkKind:
     """`docs/task-kinds.md` has the checklist for a new one."""
@@ -48,6 +58,8 @@ class WorkKind:
     # These withdraw and restore a worker's replies, inside the transaction that excludes or readmits them.
     on_exclusion: Callable[[Worker], None]
     on_readmission: Callable[[Worker], None]
+    # For the researcher's page about a worker, newest first.
+    latest_replies: Callable[[Worker], Sequence[ListedReply]] = lambda worker: ()
 
 
 KINDS: dict[str, WorkKind] = {}

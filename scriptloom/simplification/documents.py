@@ -8,6 +8,7 @@ from dataclasses import dataclass
 from django.db import IntegrityError, transaction
 from django.db.models import QuerySet
 
+from scriptloom.crowd.models import Pool, Task
 from scriptloom.engine.clauses.constructions.kinds import read_kinds
 from scriptloom.engine.clauses.values import KINDS
 from scriptloom.engine.files.source import SourceFile
@@ -85,7 +86,7 @@ def add_document(
             Draft.objects.create(document=document, text=text)
             if original:
                 Original.objects.create(document=document, suffix=original.suffix, content=original.content)
-            _start(ANALYSE, document, f"Analyse “{title}”")
+            start_job(ANALYSE, document, f"Analyse “{title}”")
     except IntegrityError:
         raise RefusedError(f"“{title}” is already here. Give it another title to add it again.") from None
     return document
@@ -105,18 +106,16 @@ def change_passing(document: Document, pass_above: float | None, sample_share: f
         raise RefusedError("Wait until the document has been analysed.")
     document.pass_above, document.sample_share = pass_above, sample_share
     document.save(update_fields=["pass_above", "sample_share"])
-    _start(PLAN, document, f"Choose what to review in “{document.title}”")
+    start_job(PLAN, document, f"Choose what to review in “{document.title}”")
 
 
 @transaction.atomic
 def request_reanalysis(document: Document, kinds: Sequence[str]) -> None:
     """With these kinds of split, and the weights that the project uses now."""
-    document.refresh_from_db()
-    if not document.is_ready or document.is_busy:
-        raise RefusedError("Wait until the work on this document has finished.")
+    require_idle(document)
     document.kinds = list(read_kinds(kinds))
     document.save(update_fields=["kinds"])
-    _start(REANALYSE, document, f"Analyse “{document.title}” again")
+    start_job(REANALYSE, document, f"Analyse “{document.title}” again")
 
 
 @transaction.atomic
@@ -124,7 +123,9 @@ def delete_document(document: Document) -> None:
     """It is hidden at once, and a job clears it away."""
     Document.objects.filter(pk=document.pk).update(state=Document.State.DELETING)
     Panel.objects.filter(pk=document.panel_id).update(open=False)
-    _start(DELETE, document, f"Delete “{document.title}”")
+    Pool.objects.filter(worker_review__document=document).update(state=Pool.State.CLOSED)
+    Task.objects.filter(pool__worker_review__document=document).update(open=False)
+    start_job(DELETE, document, f"Delete “{document.title}”")
 
 
 def clear_away(document: Document) -> None:
@@ -133,7 +134,8 @@ def clear_away(document: Document) -> None:
 
 
 def clear_analysis(document: Document) -> None:
-    for rows in (document.panel.pool.tasks, document.paragraphs):
+    questions = Task.objects.filter(pool__worker_review__document=document)
+    for rows in (questions, document.panel.pool.tasks, document.paragraphs):
         while ids := list(rows.values_list("pk", flat=True)[:STEP]):
             rows.filter(pk__in=ids).delete()
 
@@ -144,7 +146,13 @@ def still_wanted(document: Document) -> bool:
     return wanted.select_for_update(no_key=True).exists()
 
 
-def _start(job_name: JobName, document: Document, title: str) -> None:
+def require_idle(document: Document) -> None:
+    document.refresh_from_db()
+    if not document.is_ready or document.is_busy:
+        raise RefusedError("Wait until the work on this document has finished.")
+
+
+def start_job(job_name: JobName, document: Document, title: str) -> None:
     document.job = enqueue(job_name, document.project_id, title, document_id=document.pk)
     document.save(update_fields=["job"])
 

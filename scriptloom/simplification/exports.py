@@ -7,12 +7,13 @@ from typing import Any
 
 from django.db.models import QuerySet
 
+from scriptloom.crowd.models import Lease
 from scriptloom.engine.files.changes import Change
 from scriptloom.engine.files.word.document import WordDocument
 from scriptloom.platform.errors import RefusedError
 from scriptloom.review.kinds import Verdict
 from scriptloom.review.models import Review
-from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.models import Document, Reply, Sentence, Split
 from scriptloom.simplification.originals import fitting, open_original
 from scriptloom.simplification.outcome import outcome_of, with_splits
 from scriptloom.simplification.verdicts import REFUSED, Reason
@@ -86,7 +87,7 @@ def settled_reviews(document: Document) -> Iterator[Record]:
 
 
 def every_review(document: Document) -> Iterator[Record]:
-    """One record for each verdict that anybody gave, oldest first."""
+    """One record for each verdict that a member gave, oldest first."""
     reviews = Review.objects.filter(case__panel=document.panel).order_by("pk")
     for review in reviews.select_related("case__split__sentence", "member").iterator(_AT_ONCE):
         yield {
@@ -95,6 +96,22 @@ def every_review(document: Document) -> Iterator[Record]:
             "ruling": review.is_ruling,
             "counts": review.counts,
             "seconds": round(review.seconds, 1),
+        }
+
+
+def worker_replies(document: Document) -> Iterator[Record]:
+    """One record for each reply by a worker, checks included, oldest first."""
+    replies = Reply.objects.filter(question__review__document=document).order_by("pk")
+    for reply in replies.select_related("question", "worker", "lease").iterator(_AT_ONCE):
+        yield {
+            "id": reply.question.split_id,
+            "text": reply.question.sentence,
+            "rewrite": reply.question.rewrite,
+            "state": reply.question.state,
+            "worker": reply.worker.pseudonym,
+            "choice": reply.choice,
+            "counts": reply.lease.state == Lease.State.FILLED,
+            "seconds": round(reply.seconds, 1),
         }
 
 

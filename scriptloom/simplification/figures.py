@@ -144,7 +144,8 @@ def _agreement(panel: Panel) -> tuple[float | None, float | None]:
     """The unanimous share, and alpha. Agreed cases are unanimous, so they are counted and not read."""
     if panel.reviews_wanted == 1:
         return None, None
-    agreed = panel.cases.filter(state=Case.State.AGREED).values_list("decision__verdict")
+    # A case that workers accepted has no member's review.
+    agreed = panel.cases.filter(state=Case.State.AGREED, task__filled__gt=0).values_list("decision__verdict")
     words = [
         unit
         for word, count in agreed.annotate(count=Count("pk"))

@@ -8,6 +8,7 @@ from django.db.models import Q
 from django.urls import reverse
 from django.utils import timezone
 
+from scriptloom.crowd.models import Lease, Pool, Task, Worker
 from scriptloom.engine.clauses.constructions.kinds import LABELS
 from scriptloom.engine.clauses.values import Analysis, Clause, Construction, Kind
 from scriptloom.platform.models import Job, Project
@@ -184,6 +185,59 @@ class Split(models.Model):
         if self.case:
             return self.case.state
         return self.route if self.route in (self.Route.PASSED, self.Route.HELD_BACK) else Case.State.WAITING
+
+
+class WorkerReview(models.Model):
+    """A document's splits, offered to workers. Its pool outlives the document, as the record of their pay."""
+
+    document = models.ForeignKey(Document, models.CASCADE, related_name="worker_reviews")
+    pool = models.OneToOneField(Pool, models.CASCADE, related_name="worker_review")
+
+
+class Question(models.Model):
+    """One rewrite as workers see it. It changes only under its task's lock."""
+
+    class State(models.TextChoices):
+        OPEN = "open", "With workers"
+        ACCEPTED = "accepted"
+        # These three have gone to members.
+        REFUSED = "refused"
+        UNDECIDED = "undecided", "No agreement"
+        WITHDRAWN = "withdrawn", "Taken back"
+        # Checks: splits that members accepted, or refused for their meaning, and splits spoilt on purpose.
+        GOOD_CHECK = "good check"
+        BAD_CHECK = "bad check"
+        SPOILT_CHECK = "spoilt check"
+
+    review = models.ForeignKey(WorkerReview, models.CASCADE, related_name="questions")
+    task = models.OneToOneField(Task, models.CASCADE, related_name="split_question")
+    # Null once analysing the document again has dropped the split.
+    split = models.ForeignKey(Split, models.SET_NULL, null=True, blank=True, related_name="questions")
+    state = models.CharField(max_length=12, choices=State, default=State.OPEN)
+    before = models.TextField(blank=True)
+    sentence = models.TextField()
+    after = models.TextField(blank=True)
+    rewrite = models.TextField()
+
+    class Meta:
+        constraints = [
+            models.UniqueConstraint(fields=["split"], condition=Q(state="open"), name="split_asked_once")
+        ]
+
+
+class Reply(models.Model):
+    """A worker's judgement of a rewrite. It has a vote while its lease fills a slot."""
+
+    class Choice(models.TextChoices):
+        GOOD = "good", "It says the same, and reads well"
+        MEANING = "meaning", "It does not say the same"
+        WORDING = "wording", "It says the same, but reads badly"
+
+    question = models.ForeignKey(Question, models.CASCADE, related_name="replies")
+    worker = models.ForeignKey(Worker, models.CASCADE, related_name="split_replies")
+    lease = models.OneToOneField(Lease, models.CASCADE, related_name="split_reply")
+    choice = models.CharField(max_length=10, choices=Choice)
+    seconds = models.FloatField()
 
 
 class Refit(models.Model):

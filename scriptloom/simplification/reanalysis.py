@@ -14,13 +14,14 @@ from scriptloom.engine.clauses.summary import count_words
 from scriptloom.review.models import Case
 from scriptloom.simplification.analysis import find_splits, proposed_splits
 from scriptloom.simplification.documents import STEP, still_wanted
-from scriptloom.simplification.models import Document, Paragraph, Sentence, Split
+from scriptloom.simplification.models import Document, Paragraph, Question, Sentence, Split
 from scriptloom.simplification.originals import open_original
 from scriptloom.simplification.outcome import refresh_sentences
 from scriptloom.simplification.refits import method_of, weights_in_use
 from scriptloom.simplification.review_plan import plan_reviews
 from scriptloom.simplification.rewrites import rewrite_splits
 from scriptloom.simplification.verdicts import REFUSED, Reason, decision_in
+from scriptloom.simplification.worker_review.votes import withdraw
 
 # A paragraph's sentences as the engine now finds them, by their span within it.
 _Found = Mapping[values.Span, values.Sentence]
@@ -148,6 +149,7 @@ def _reads_the_same(split: Split, decision: values.Decision, found: values.Sente
 
 def _drop(splits: Sequence[Split]) -> None:
     if splits:
+        withdraw(Question.objects.filter(split__in=splits))
         Task.objects.filter(disputed_case__split__in=splits).delete()
         Task.objects.filter(case__split__in=splits).delete()
         Split.objects.filter(pk__in=[split.pk for split in splits]).delete()

@@ -7,11 +7,18 @@ from django.db import transaction
 from scriptloom.review.models import Case
 from scriptloom.review.panels import add_cases, withdraw_cases
 from scriptloom.simplification.documents import STEP, still_wanted
-from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.models import Document, Question, Sentence, Split
 from scriptloom.simplification.outcome import refresh_sentences
 
 Route = Split.Route
 PROPOSED = (Route.REVIEWED, Route.SAMPLED, Route.PASSED)
+# A split with such a question keeps its case, so it can no longer pass without a review.
+SEEN_BY_WORKERS = (
+    Question.State.OPEN,
+    Question.State.ACCEPTED,
+    Question.State.REFUSED,
+    Question.State.UNDECIDED,
+)
 
 
 def plan_reviews(document: Document) -> None:
@@ -52,5 +59,6 @@ def _reroute(document: Document, routes: dict[int, Route]) -> None:
     Split.objects.bulk_update(unasked, ["case"])
     for route in PROPOSED:
         Split.objects.filter(pk__in=[pk for pk in routes if routes[pk] == route]).update(route=route)
-    withdraw_cases(Case.objects.filter(split__in=list(routes), split__route=Route.PASSED))
+    passing = Case.objects.filter(split__in=list(routes), split__route=Route.PASSED)
+    withdraw_cases(passing.exclude(split__questions__state__in=SEEN_BY_WORKERS))
     refresh_sentences(sentences)

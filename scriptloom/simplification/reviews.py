@@ -16,6 +16,7 @@ from scriptloom.simplification.originals import obstacles_to
 from scriptloom.simplification.outcome import refresh_sentences
 from scriptloom.simplification.previews import preview
 from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED, REFUSED, make_verdict, reasons_for
+from scriptloom.simplification.worker_review.votes import withdraw
 
 LONGEST_WORDING = 50_000
 
@@ -57,6 +58,7 @@ def undo(document: Document, member: User, review_id: int) -> Review:
 def reopen(split: Split, member: User) -> bool:
     """Hand a researcher this split to decide, whatever has become of it. True if as its adjudicator."""
     sentences = lock_sentences(split.sentence_id)
+    withdraw(split.questions.all())
     split.refresh_from_db()
     case = split.case
     if case is None:

@@ -1,12 +1,14 @@
 from django.urls import URLPattern, URLResolver, include, path
 
 from scriptloom.simplification.views import documents, downloads, missed_clauses, refits, split_screen
+from scriptloom.simplification.worker_review import views as worker_review
 
 app_name = "simplification"
 document_patterns = [
     path("", documents.document, name="document"),
     path("passing/", documents.passing, name="passing"),
     path("reanalyse/", documents.reanalyse, name="reanalyse"),
+    path("workers/", worker_review.workers, name="workers"),
     path("retry/", documents.try_again, name="retry"),
     path("delete/", documents.delete, name="delete"),
     path("splits/<int:split_id>/reopen/", documents.reopen_split, name="reopen"),
@@ -27,4 +29,7 @@ project_patterns: list[URLPattern | URLResolver] = [
     path("documents/<int:document_id>/", include(document_patterns)),
     path("review/clauses/<int:panel_id>/", include(review_patterns)),
 ]
-urlpatterns = [path("projects/<int:project_id>/", include(project_patterns))]
+urlpatterns = [
+    path("projects/<int:project_id>/", include(project_patterns)),
+    path("visit/<slug:token>/judge/", worker_review.judge, name="judge"),
+]

@@ -25,6 +25,7 @@ ACCESS = {
         "platform": "join",
         "crowd": "enter arrive visit consent decline instructions practice autosave wait finish",
         "annotation": "align previous_page write writing",
+        "simplification": "judge",
     },
     "user": {
         "platform": "account make_token revoke_token",
@@ -51,7 +52,7 @@ ACCESS = {
         "dashboard": "report report_download data export export_run",
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews
-            adjudicate""",
+            adjudicate reanalyse workers""",
         "api": """jobs job scenarios scenario script esds studies study answers documents document splits
             word_file create_import read_import start_import discard_import
             list_imports read_undo undo_import""",

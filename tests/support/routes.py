@@ -23,9 +23,11 @@ from scriptloom.platform.members import invite
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.simplification.previews import choose
 from scriptloom.simplification.reviews import accept
+from scriptloom.simplification.worker_review.questions import send_to_workers
 from tests.support import factories, payments
 from tests.support.collecting import CAR, write_esd
 from tests.support.documents import ADA, FERRY, held, make_document
+from tests.support.jobs import run_jobs
 from tests.support.runs import key, make_run
 from tests.support.stories import TEA_STORY, make_sample, say
 from tests.support.uploads import ESDS, preview_of
@@ -126,11 +128,15 @@ def _reviews(scenario, members, text):
     held(document, "who lives", owner)
     decision = choose(split, split.clause.antecedent[0], split.clause.span[1])
     accept(split, owner, decision, text=f"{text} Ada sings.")
+    pool = send_to_workers(document).pool
+    run_jobs()
+    judging = factories.visit(pool, f"{text} judge")
     sample = make_sample(project, [f"{text} {TEA_STORY}", f"{text} Another story."], annotators=1)
     story = say(sample, owner, [scenario], missing=[text])
     return {
         "document_id": document.pk,
         "split_id": split.pk,
+        "simplification:judge token": judging.token,
         "simplification panel_id": document.panel_id,
         "simplification number": split.sentence.paragraph.number,
         "sample_id": sample.pk,

@@ -9,6 +9,7 @@ from scriptloom.annotation.alignment.statistics import crowd_figures
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.figures.workers import ORDERS, answers_of, figures_of, find_workers, worker_rows
 from scriptloom.annotation.models import Answer, Study
+from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.engine.scripts.answers.agreement import meaning
@@ -75,6 +76,7 @@ def worker(request: MemberRequest, project: Project, worker_id: int) -> HttpResp
         "figures": figures_of(found),
         "page": page,
         "answers": [(answer, _chosen_text(answer), _outcome(answer)) for answer in page],
+        "other_replies": {kind.label: kind.latest_replies(found) for kind in KINDS.values()},
         "visits": found.assignments.select_related("pool").order_by("-pk")[:LATEST_SHOWN],
         "esds": found.esds.select_related("scenario").order_by("-pk")[:LATEST_SHOWN],
         "flagged": flagged_esds(project).filter(author=found).count(),

@@ -27,7 +27,7 @@ from scriptloom.simplification.figures import figures_of
 from scriptloom.simplification.forms import DocumentForm, KindsForm, PassingForm
 from scriptloom.simplification.highlights import difference, pieces
 from scriptloom.simplification.missed_clauses import openers
-from scriptloom.simplification.models import Document, Original, Paragraph, Sentence
+from scriptloom.simplification.models import Document, Original, Paragraph, Question, Sentence
 from scriptloom.simplification.outcome import unapplied, with_splits
 from scriptloom.simplification.reviews import reopen
 from scriptloom.simplification.views.lookups import ready_document
@@ -81,6 +81,8 @@ def document(request: MemberRequest, project: Project, document_id: int) -> Http
             initial={"pass_above": above, "sample_share": round(100 * found.sample_share)}
         ),
         "kinds_form": KindsForm(initial={"kinds": found.kinds}),
+        "with_workers": found.splits.filter(questions__state=Question.State.OPEN).count(),
+        "was_sent": found.worker_reviews.exists(),
         "original": Original.objects.filter(document=found).defer("content").first(),
         "left_out": _left_out(found),
     }

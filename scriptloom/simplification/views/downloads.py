@@ -7,7 +7,7 @@ from scriptloom.platform.downloads import attachment
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.simplification.downloads import named_download, text_download, word_download
-from scriptloom.simplification.exports import every_review, json_lines, settled_reviews
+from scriptloom.simplification.exports import every_review, json_lines, settled_reviews, worker_replies
 from scriptloom.simplification.views.lookups import ready_document
 
 
@@ -30,6 +30,8 @@ def reviews(request: MemberRequest, project: Project, document_id: int) -> HttpR
     document = ready_document(project, pk=document_id)
     if request.GET.get("each") == "verdict":
         records, name = every_review(document), "verdicts.jsonl"
+    elif request.GET.get("each") == "reply":
+        records, name = worker_replies(document), "replies.jsonl"
     else:
         records, name = settled_reviews(document), "reviews.jsonl"
     return attachment(named_download(document, name, json_lines(records)))

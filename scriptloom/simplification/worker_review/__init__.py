@@ -1,0 +1,1 @@
+"""Workers judge a document's splits, as a kind of paid work."""

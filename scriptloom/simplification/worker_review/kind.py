@@ -1,0 +1,34 @@
+"""Judging rewrites as a kind of paid work."""
+
+from django.db.models import Q
+
+from scriptloom.crowd.kinds import WorkKind
+from scriptloom.crowd.models import Pool
+from scriptloom.platform.models import Job
+from scriptloom.simplification.models import Document
+from scriptloom.simplification.worker_review.practice import INSTRUCTIONS, PRACTICE
+from scriptloom.simplification.worker_review.questions import SEND, SPLIT_REVIEW
+from scriptloom.simplification.worker_review.replies import latest_replies
+from scriptloom.simplification.worker_review.votes import restore_replies, set_replies_aside
+
+
+def _is_preparing(pool: Pool) -> bool:
+    sending = Document.objects.filter(job__name=SEND, job__state__in=[Job.State.WAITING, Job.State.RUNNING])
+    return pool.state != Pool.State.CLOSED and sending.filter(worker_reviews__pool=pool).exists()
+
+
+SPLIT_REVIEW_KIND = WorkKind(
+    name=SPLIT_REVIEW,
+    label="reviews of splits",
+    noun="sentence",
+    description="Say whether rewritten sentences keep their meaning and read well. It needs fluent English.",
+    instructions=INSTRUCTIONS,
+    practice=PRACTICE,
+    assumed_seconds=25,
+    page="simplification:judge",
+    open_to=lambda worker: Q(),
+    preparing=_is_preparing,
+    on_exclusion=set_replies_aside,
+    on_readmission=restore_replies,
+    latest_replies=latest_replies,
+)
