@@ -18,3 +18,5 @@ scenario_renamed = Signal()
 scenarios_joined = Signal()
 # With `scenario`, and some of its ESDs `before` and `after` typing errors were corrected.
 esds_reworded = Signal()
+# With `worker`, whose ESDs and answers are about to be erased, and the `redaction` of their words.
+erasing_work = Signal()

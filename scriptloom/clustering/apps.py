@@ -6,10 +6,11 @@ class ClusteringConfig(AppConfig):
 
     def ready(self) -> None:
         from scriptloom.annotation import signals
-        from scriptloom.clustering import job_requests, scenario_edits
+        from scriptloom.clustering import job_requests, scenario_edits, withdrawal
 
         signals.next_round_needed.connect(job_requests.request_advance)
         signals.scenario_changed.connect(job_requests.request_run)
+        signals.erasing_work.connect(withdrawal.erase_from_runs)
         signals.gold_changed.connect(job_requests.request_rescore)
         signals.esds_reworded.connect(scenario_edits.follow_rewording)
         signals.scenario_renamed.connect(scenario_edits.rename_runs)

@@ -54,14 +54,14 @@ def start_assignment(batch: Batch, worker: Worker) -> Assignment:
     )
 
 
-def find_assignment(token: str) -> Assignment | None:
+def find_assignment(token: str, *, however_old: bool = False) -> Assignment | None:
     rows = fetch_models(_WITH_TOKEN, [token], Assignment, Pool, Project, Batch, Worker)
     if not rows:
         return None
     assignment: Assignment
     [(assignment, pool, project, batch, worker)] = rows
     assignment.pool, assignment.batch, assignment.worker, pool.project = pool, batch, worker, project
-    return assignment if assignment.deadline + TOKEN_GRACE > timezone.now() else None
+    return assignment if however_old or assignment.deadline + TOKEN_GRACE > timezone.now() else None
 
 
 def lock_worker(worker_id: int) -> None:

@@ -19,6 +19,8 @@ def keep_draft(assignment: Assignment, name: str, revision: int, fields: Mapping
     if len(name) + size > MAX_DRAFT_CHARACTERS:
         raise RefusedError(f"A draft can hold {MAX_DRAFT_CHARACTERS:,} characters.")
     lock_assignment(assignment)
+    if assignment.worker.withdrawn:
+        return False
     assignment.refresh_from_db(fields=["drafts"])
     if name in assignment.drafts and assignment.drafts[name]["revision"] > revision:
         return False

@@ -28,6 +28,14 @@ class ListedReply:
     tone: str
 
 
+@dataclass(frozen=True, slots=True)
+class SamplePage:
+    """A page of real work, for a researcher's preview. Making it stores nothing."""
+
+    template: str
+    context: Mapping[str, object]
+
+
 @dataclass(frozen=True, slots=True, kw_only=True)
 class WorkKind:
     """`docs/task-kinds.md` has the checklist for a new one."""
@@ -55,11 +63,17 @@ class WorkKind:
     open_to: Callable[[Worker], Q]
     # Whether new tasks are being made right now, so that workers should wait for them.
     preparing: Callable[[Pool], bool] = lambda pool: False
-    # These withdraw and restore a worker's replies, inside the transaction that excludes or readmits them.
+    # These set aside and restore a worker's replies, inside the transaction that excludes or readmits them.
     on_exclusion: Callable[[Worker], None]
     on_readmission: Callable[[Worker], None]
     # For the researcher's page about a worker, newest first.
     latest_replies: Callable[[Worker], Sequence[ListedReply]] = lambda worker: ()
+    # Takes out of use whatever an exclusion leaves in it. The worker is excluded already.
+    on_withdrawal: Callable[[Worker], None] = lambda worker: None
+    # Destroys what a worker who has withdrawn wrote or chose, and every copy of it. It may refuse.
+    on_erasure: Callable[[Worker], None] = lambda worker: None
+    # The work pages of a preview; none while the pool has nothing to show.
+    sample_pages: Callable[[Pool], Sequence[SamplePage]] = lambda pool: ()
 
 
 KINDS: dict[str, WorkKind] = {}

@@ -7,6 +7,7 @@ from scriptloom.crowd.views import (
     link_problems,
     open_link_arrival,
     visit,
+    withdrawal,
 )
 
 app_name = "crowd"
@@ -21,6 +22,7 @@ urlpatterns = [
     path("visit/<slug:token>/draft/", drafts.autosave, name="autosave"),
     path("visit/<slug:token>/wait/", visit.wait, name="wait"),
     path("visit/<slug:token>/finish/", visit.finish, name="finish"),
+    path("visit/<slug:token>/withdraw/", withdrawal.withdraw, name="withdraw"),
     path(
         "projects/<int:project_id>/batches/<int:batch_id>/link/",
         link_problems.link_problem,

@@ -70,6 +70,8 @@ def exclude_worker(worker: Worker, exclusion: Worker.Exclusion) -> None:
 
 @transaction.atomic
 def readmit_worker(worker: Worker) -> None:
+    if Worker.objects.filter(pk=worker.pk, withdrawn_at__isnull=False).exists():
+        raise RefusedError("This worker has withdrawn, which cannot be undone.")
     if Worker.objects.filter(pk=worker.pk).exclude(exclusion="").update(exclusion="", trusted=True):
         worker.exclusion, worker.trusted = "", True
         for kind in KINDS.values():

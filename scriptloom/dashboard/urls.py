@@ -2,7 +2,7 @@
 
 from django.urls import include, path
 
-from scriptloom.dashboard.views import data, projects
+from scriptloom.dashboard.views import data, projects, withdrawal
 
 app_name = "dashboard"
 project_patterns = [
@@ -10,6 +10,8 @@ project_patterns = [
     path("settings/delete/", projects.delete, name="delete_project"),
     path("studies/<int:study_id>/report/", data.report, name="report"),
     path("studies/<int:study_id>/report.json", data.report_download, name="report_download"),
+    path("workers/<int:worker_id>/withdrawal/", withdrawal.withdrawal, name="withdrawal"),
+    path("workers/<int:worker_id>/erase-work/", withdrawal.erase, name="erase_work"),
     path("data/", data.data, name="data"),
     path("data/runs/<int:run_id>.zip", data.export_run, name="export_run"),
     path("data/<str:name>", data.export, name="export"),

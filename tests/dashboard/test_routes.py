@@ -23,7 +23,7 @@ ACCESS = {
     },
     "token": {
         "platform": "join",
-        "crowd": "enter arrive visit consent decline instructions practice autosave wait finish",
+        "crowd": "enter arrive visit consent decline instructions practice autosave wait finish withdraw",
         "annotation": "align previous_page write writing",
         "simplification": "judge",
     },
@@ -49,7 +49,7 @@ ACCESS = {
             studies study steer_study comments steer_track decide_suggestion""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": "money ledger ledger_file link_visits batch submission consent_text link_problem",
-        "dashboard": "report report_download data export export_run",
+        "dashboard": "withdrawal report report_download data export export_run",
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate reanalyse workers""",
@@ -60,7 +60,7 @@ ACCESS = {
     "owner": {
         "crowd": """money_limit recruit publish change_batch extend_batch approve_submissions grant_bonuses
             decide_submission compensate settle_bonus erase_worker mark_link_visits withdraw_limit_request""",
-        "dashboard": "delete_project",
+        "dashboard": "erase_work delete_project",
         "platform": "invite withdraw_invitation change_role remove_member",
     },
     "superuser": {

@@ -7,6 +7,7 @@ from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.alignment.tracks import has_open_question
 from scriptloom.annotation.models import Question, Track
+from scriptloom.annotation.withdrawal import erase_answers
 from scriptloom.crowd.kinds import WorkKind
 from scriptloom.crowd.models import Pool, Worker
 
@@ -42,4 +43,5 @@ ALIGNMENT_KIND = WorkKind(
     preparing=_is_preparing,
     on_exclusion=set_answers_aside,
     on_readmission=restore_answers,
+    on_erasure=erase_answers,
 )

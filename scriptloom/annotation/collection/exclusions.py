@@ -10,8 +10,10 @@ from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.collection.collections import DEFAULT_TERMS, add_target, create_collection
 from scriptloom.annotation.collection.targets import esd_count, live_targets, update_target
 from scriptloom.annotation.models import Collection, Esd, Question, Scenario, Target, Track
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.models import Pool
+from scriptloom.platform.errors import RefusedError
 
 REPLACEMENTS = "Replacement ESDs"
 # The terms that a replacement's collection copies. Not the visit's size: there may be one ESD to write.
@@ -53,6 +55,8 @@ def exclude_esd(esd: Esd, *, replace: bool = False) -> Collection | None:
 @transaction.atomic
 def restore_esd(esd: Esd) -> None:
     """Use the ESD again. It puts back a target that it lowered, or stands in for an unwritten replacement."""
+    if Esd.objects.filter(BY_WITHDRAWN_AUTHOR, pk=esd.pk).exists():
+        raise RefusedError("Its author has withdrawn, so this ESD cannot be used.")
     keep_esd(esd)
     if Esd.objects.filter(pk=esd.pk, excluded=True).update(excluded=False, withdrawn=False):
         esd.excluded = False

@@ -6,6 +6,7 @@ from scriptloom.annotation.collection.collections import COLLECTION
 from scriptloom.annotation.collection.flags import flag_authors_esds, unflag_authors_esds
 from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.models import Esd
+from scriptloom.annotation.withdrawal import erase_esds, withdraw_esds
 from scriptloom.crowd.kinds import WorkKind
 from scriptloom.crowd.models import Worker
 
@@ -26,4 +27,6 @@ COLLECTION_KIND = WorkKind(
     open_to=_not_yet_written,
     on_exclusion=flag_authors_esds,
     on_readmission=unflag_authors_esds,
+    on_withdrawal=withdraw_esds,
+    on_erasure=erase_esds,
 )

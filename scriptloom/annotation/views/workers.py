@@ -15,6 +15,7 @@ from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import named_step
 from scriptloom.platform.access import MemberRequest, requires
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.platform.pagination import requested_page
 
@@ -111,6 +112,11 @@ def exclude(request: MemberRequest, project: Project, worker_id: int) -> HttpRes
 @require_POST
 @requires(Role.RESEARCHER)
 def readmit(request: MemberRequest, project: Project, worker_id: int) -> HttpResponse:
-    readmit_worker(get_object_or_404(project.workers, pk=worker_id))
-    messages.success(request, "They can work again. Their votes are back wherever the slot was still free.")
+    try:
+        readmit_worker(get_object_or_404(project.workers, pk=worker_id))
+        messages.success(
+            request, "They can work again. Their votes are back wherever the slot was still free."
+        )
+    except RefusedError as error:
+        messages.error(request, str(error))
     return redirect("annotation:worker", project.pk, worker_id)

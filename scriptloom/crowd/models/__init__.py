@@ -4,6 +4,12 @@ from scriptloom.crowd.models.consents import Consent, ConsentText
 from scriptloom.crowd.models.leases import Lease
 from scriptloom.crowd.models.parts import Erasure, ListedWorker, Part, ProviderTurn
 from scriptloom.crowd.models.payments import Bonus, LedgerEntry
+from scriptloom.crowd.models.questionnaires import (
+    Debrief,
+    Questionnaire,
+    QuestionnaireReply,
+    WorkerDemographics,
+)
 from scriptloom.crowd.models.submissions import Submission
 from scriptloom.crowd.models.tasks import Pool, Task
 from scriptloom.crowd.models.workers import Worker
@@ -14,6 +20,7 @@ __all__ = [
     "Bonus",
     "Consent",
     "ConsentText",
+    "Debrief",
     "Erasure",
     "Lease",
     "LedgerEntry",
@@ -22,7 +29,10 @@ __all__ = [
     "Part",
     "Pool",
     "ProviderTurn",
+    "Questionnaire",
+    "QuestionnaireReply",
     "Submission",
     "Task",
     "Worker",
+    "WorkerDemographics",
 ]

@@ -32,6 +32,7 @@ class Assignment(models.Model):
     consent = models.ForeignKey(Consent, models.RESTRICT, null=True, blank=True, related_name="assignments")
     # The worker has been through the instructions and the practice.
     prepared = models.BooleanField(default=False)
+    debriefed = models.BooleanField(default=False, db_default=False)
     size = models.PositiveIntegerField()
     # Replies given, and how many of those were to checks.
     done = models.PositiveIntegerField(default=0)

@@ -11,6 +11,8 @@ class ConsentText(models.Model):
     project = models.ForeignKey(Project, models.CASCADE, related_name="consent_texts")
     version = models.PositiveIntegerField()
     text = models.TextField()
+    # A worker agrees only by ticking each of these.
+    statements = models.JSONField(default=list, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:

@@ -17,6 +17,7 @@ class Worker(models.Model):
     class Exclusion(models.TextChoices):
         CHECKS = "checks", "Stopped by check questions"
         RESEARCHER = "researcher", "Excluded by a researcher"
+        WITHDRAWN = "withdrawn", "Withdrew"
 
     project = models.ForeignKey(Project, models.CASCADE, related_name="workers")
     provider = models.CharField(max_length=20)
@@ -27,6 +28,9 @@ class Worker(models.Model):
     exclusion = models.CharField(max_length=20, choices=Exclusion, blank=True)
     # A researcher undid an exclusion, so check questions no longer stop this worker.
     trusted = models.BooleanField(default=False)
+    # Whoever withdraws is excluded too. An earlier exclusion keeps its reason, which bears on their pay.
+    withdrawn_at = models.DateTimeField(null=True, blank=True)
+    work_erased_at = models.DateTimeField(null=True, blank=True)
     created_at = models.DateTimeField(default=timezone.now)
 
     class Meta:
@@ -41,6 +45,10 @@ class Worker(models.Model):
     @property
     def excluded(self) -> bool:
         return bool(self.exclusion)
+
+    @property
+    def withdrawn(self) -> bool:
+        return self.withdrawn_at is not None
 
     @property
     def simulated(self) -> bool:

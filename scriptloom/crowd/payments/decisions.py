@@ -4,7 +4,7 @@ from django.contrib.auth.models import User
 from django.db import transaction
 from django.db.models import QuerySet
 
-from scriptloom.crowd.models import Batch, Bonus, Submission
+from scriptloom.crowd.models import Batch, Bonus, Submission, Worker
 from scriptloom.crowd.models.submissions import ASKED_TO_RETURN, VERIFIED
 from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.providers.values import Status
@@ -27,7 +27,9 @@ def approvable(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
 
 def routine(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
     """Those that are approved with no person's say."""
-    return approvable(submissions).filter(part__batch__approves_itself=True, worker__exclusion="", problem="")
+    return approvable(submissions).filter(
+        part__batch__approves_itself=True, worker__exclusion__in=["", Worker.Exclusion.WITHDRAWN], problem=""
+    )
 
 
 @transaction.atomic

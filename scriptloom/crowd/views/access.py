@@ -17,7 +17,7 @@ from scriptloom.platform.project_lock import join_project
 View = Callable[..., HttpResponse]
 
 
-def worker_page(view: View) -> View:
+def worker_page(view: View, *, however_old: bool = False) -> View:
     """Turn the URL's `token` into the view's `assignment`.
 
     The view answers every form with a redirect, also one that it refuses, so that no reload sends it again.
@@ -26,7 +26,7 @@ def worker_page(view: View) -> View:
 
     @wraps(view)
     def guarded(request: HttpRequest, token: str, **arguments: Any) -> HttpResponse:
-        assignment = find_assignment(token)
+        assignment = find_assignment(token, however_old=however_old)
         if assignment is None and request.method == "POST":
             return _for_script(request, redirect(request.path))
         if assignment is None:
@@ -39,6 +39,11 @@ def worker_page(view: View) -> View:
     return csrf_exempt(cache_control(private=True, max_age=0)(guarded))
 
 
+def lasting_page(view: View) -> View:
+    """A worker's page whose link never expires."""
+    return worker_page(view, however_old=True)
+
+
 def _for_script(request: HttpRequest, response: HttpResponse) -> HttpResponse:
     """`static/js/send.js` cannot read a redirect, and following it would render the next page twice."""
     if "X-Send" in request.headers and response.has_header("Location"):
@@ -47,11 +52,11 @@ def _for_script(request: HttpRequest, response: HttpResponse) -> HttpResponse:
 
 
 def work_page(view: View) -> View:
-    """A worker's page that takes no reply from anyone who has not consented."""
+    """A worker's page that takes no reply from anyone who has not consented, or has withdrawn."""
 
     @wraps(view)
     def guarded(request: HttpRequest, assignment: Assignment, **arguments: Any) -> HttpResponse:
-        if assignment.consent_id is None:
+        if assignment.consent_id is None or assignment.worker.withdrawn:
             return redirect("crowd:visit", assignment.token)
         return view(request, assignment, **arguments)
 

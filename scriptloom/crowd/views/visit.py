@@ -48,7 +48,7 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
             return redirect("crowd:finish", assignment.token)
         return render_visit(request, assignment, "work/ended.html", status=410)
     comment = request.POST.get("comment", "").replace("\r\n", "\n").strip()
-    finish_assignment(assignment, comment=comment[:MAX_COMMENT_LENGTH])
+    finish_assignment(assignment, comment="" if assignment.worker.withdrawn else comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":
         return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")
     context = {

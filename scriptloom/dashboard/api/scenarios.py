@@ -11,7 +11,9 @@ from ninja.errors import HttpError
 from pydantic import ConfigDict
 
 from scriptloom.annotation.models import Esd, Scenario
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.clustering.current_script import shown_script
+from scriptloom.clustering.withdrawal import script_without, withdrawn_esds
 from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged
 from scriptloom.engine.scripts.formats import script_to_dict
@@ -72,20 +74,23 @@ def scenario(request: ApiRequest, project_id: Id, scenario_id: Id) -> Scenario:
 @router.get("/projects/{project_id}/scenarios/{scenario_id}/script", response=ScriptOut)
 def script(request: ApiRequest, project_id: Id, scenario_id: Id) -> JsonResponse:
     """The current run, with the researchers' corrections."""
-    shown = shown_script(
-        get_object_or_404(project_for_researcher(request, project_id).scenarios, pk=scenario_id)
-    )
+    chosen = project_for_researcher(request, project_id).scenarios.filter(pk=scenario_id)
+    shown = shown_script(get_object_or_404(chosen))
     if shown is None:
         raise HttpError(404, "This scenario has no script yet.")
     # Not passed through `ScriptOut`, which would drop the fields that it does not name.
-    return JsonResponse(script_to_dict(shown))
+    return JsonResponse(script_to_dict(script_without(shown, withdrawn_esds(chosen)[scenario_id])))
 
 
 @router.get("/projects/{project_id}/esds", response=list[EsdOut])
 @paged
 def esds(request: ApiRequest, project_id: Id, scenario_id: Id | None = None) -> QuerySet[Esd]:
     project = project_for_researcher(request, project_id)
-    rows = Esd.objects.filter(scenario__project=project).select_related("author").order_by("pk")
+    rows = (
+        Esd.objects.filter(~BY_WITHDRAWN_AUTHOR, scenario__project=project)
+        .select_related("author")
+        .order_by("pk")
+    )
     if scenario_id is not None:
         rows = rows.filter(scenario=get_object_or_404(project.scenarios, pk=scenario_id))
     return rows

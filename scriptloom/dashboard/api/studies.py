@@ -10,6 +10,7 @@ from ninja import Field, Router, Schema
 
 from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.models import Answer, Study, Track
+from scriptloom.annotation.scenarios import WITHDRAWN_ANSWERS
 from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
 from scriptloom.dashboard.api.pagination import paged
 from scriptloom.platform.models import Project
@@ -77,7 +78,7 @@ def answers(
     request: ApiRequest, project_id: Id, scenario_id: Id | None = None, study_id: Id | None = None
 ) -> QuerySet[Answer]:
     project = project_for_researcher(request, project_id)
-    rows = Answer.objects.filter(worker__project=project).order_by("pk")
+    rows = Answer.objects.filter(~WITHDRAWN_ANSWERS, worker__project=project).order_by("pk")
     if scenario_id is not None:
         rows = rows.filter(question__scenario=get_object_or_404(project.scenarios, pk=scenario_id))
     if study_id is not None:

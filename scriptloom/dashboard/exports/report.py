@@ -12,6 +12,7 @@ from django.utils import timezone
 from scriptloom.annotation.alignment.questions import SPENDING_STATES, answers_in
 from scriptloom.annotation.alignment.statistics import CrowdFigures, crowd_figures
 from scriptloom.annotation.models import Answer, Esd, Question, Study, Track
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import LedgerEntry, Worker
 from scriptloom.crowd.payments.ledger import totals
@@ -35,7 +36,7 @@ _RUN_FIELDS = ("number", "esd_count", "answer_count", "event_count", "b_cubed")
 def study_report(study: Study) -> Figures:
     """Only the study's own questions and answers count. Its runs also use any that came before."""
     pool = study.pool
-    answers = answers_in(study)
+    answers = answers_in(study).filter(worker__withdrawn_at=None)
     questions = Question.objects.filter(track__study=study, state__in=SPENDING_STATES)
     crowd = crowd_figures(answers)
     workers = list(pool.project.workers.filter(pk__in=answers.values("worker")).order_by("pseudonym"))
@@ -102,7 +103,9 @@ def _agreement(crowd: CrowdFigures, questions: Figures) -> Figures:
 
 
 def _exclusions(study: Study, crowd: CrowdFigures, workers: list[Worker]) -> Figures:
-    esds = Esd.objects.filter(scenario__tracks__study=study, excluded=True).order_by("scenario__name", "pk")
+    esds = Esd.objects.filter(~BY_WITHDRAWN_AUTHOR, scenario__tracks__study=study, excluded=True).order_by(
+        "scenario__name", "pk"
+    )
     return {
         "workers": [
             {

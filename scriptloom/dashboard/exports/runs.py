@@ -2,6 +2,8 @@
 
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.withdrawal import remove_work
+from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.formats.step_text import is_untidy
 from scriptloom.platform.downloads import Download, archive, download
@@ -17,6 +19,10 @@ In this folder, this command prints script.json again:
 It was made with {versions}.
 Other versions, or another kind of processor, may give a slightly different script.
 """
+_INCOMPLETE = """
+This run can no longer be repeated: the work of someone who has withdrawn is left out of these files.
+The command gives the script of the work that remains, which may differ from script.json.
+"""
 
 
 def induce_command(run: Run) -> str:
@@ -31,6 +37,7 @@ def induce_command(run: Run) -> str:
 
 
 def export_run(run: Run) -> Download:
+    remove_work(run, Worker.objects.filter(project=run.scenario.project_id, withdrawn_at__isnull=False))
     inputs = inputs_of(run)
     name = inputs.scenario.name
     versions = ", ".join(f"{package} {version}" for package, version in sorted(run.versions.items()))
@@ -41,7 +48,8 @@ def export_run(run: Run) -> Download:
             frozen_at=run.frozen_at,
             command=induce_command(run),
             versions=versions,
-        ),
+        )
+        + (_INCOMPLETE if run.inputs.get("incomplete") else ""),
         "esds.csv": formats.esds_to_csv([inputs.scenario]),
         "answers.csv": formats.answers_to_csv(inputs.answers),
         "corrections.json": formats.corrections_to_json({name: inputs.corrections}),

@@ -6,6 +6,7 @@ from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Scenario, Study
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR, WITHDRAWN_ANSWERS
 from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.views.picture import look_in
@@ -33,10 +34,10 @@ def data(request: MemberRequest, project: Project) -> HttpResponse:
         "scenarios": project.scenarios.order_by("name").values_list("pk", "name"),
         "query": f"?scenario={scenario.pk}" if scenario else "",
         "scripts": runs.count(),
-        "esds": Esd.objects.filter(scenario__in=scenarios).aggregate(
+        "esds": Esd.objects.filter(~BY_WITHDRAWN_AUTHOR, scenario__in=scenarios).aggregate(
             kept=Count("pk", filter=Q(excluded=False)), left_out=Count("pk", filter=Q(excluded=True))
         ),
-        "answers": Answer.objects.filter(question__scenario__in=scenarios).count(),
+        "answers": Answer.objects.filter(~WITHDRAWN_ANSWERS, question__scenario__in=scenarios).count(),
         "votes": votes_of(scenarios).count(),
         "gold": GoldStep.objects.filter(esd__scenario__in=scenarios).count(),
         "run": run,

@@ -12,6 +12,7 @@ from scriptloom.annotation.collection.exclusions import exclude_esd, keep_esd, r
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.models import Esd, Flag
 from scriptloom.platform.access import requires
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
 from scriptloom.platform.pagination import requested_page
 
@@ -38,7 +39,10 @@ def flagged(request: HttpRequest, project: Project) -> HttpResponse:
 @requires(Role.RESEARCHER)
 def decide(request: HttpRequest, project: Project, esd_id: int) -> HttpResponse:
     esd = get_object_or_404(Esd.objects.select_related("scenario"), scenario__project=project, pk=esd_id)
-    messages.success(request, _apply(request.POST.get("decision"), esd))
+    try:
+        messages.success(request, _apply(request.POST.get("decision"), esd))
+    except RefusedError as error:
+        messages.error(request, str(error))
     back = request.POST.get("next", "")
     if back.startswith("/") and url_has_allowed_host_and_scheme(back, allowed_hosts=None):
         return redirect(back)
