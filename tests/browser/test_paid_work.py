@@ -5,7 +5,7 @@ from django.urls import reverse
 from playwright.sync_api import expect
 
 from scriptloom.crowd.models import Submission
-from tests.support.browser import sign_in
+from tests.support.browser import do_the_work, sign_in
 from tests.support.factories import owner_of
 from tests.support.payments import reconcile, sums
 
@@ -41,19 +41,6 @@ def publish(owner, label, total):
     owner.get_by_role("button", name=f"Publish for {total}").click()
     expect(owner.get_by_role("heading", level=1)).to_contain_text("Publishing")
     reconcile()
-
-
-def do_the_work(frame):
-    """Answer whatever is asked, page after page, up to the completion code."""
-    for _ in range(30):
-        frame.wait_for_load_state()
-        if frame.locator("#completion-code").count():
-            return
-        with frame.expect_navigation():
-            # Ticked without events, since choosing an answer may send the page by itself.
-            frame.evaluate("document.querySelectorAll('[type=radio]').forEach((box) => (box.checked = true))")
-            frame.locator("button.primary").first.click()
-    pytest.fail("The visit never ends.")
 
 
 def approve_and_give_a_bonus(owner, total):

@@ -70,3 +70,16 @@ def sign_in(page, url, user):
     client = Client()
     client.force_login(user)
     page.context.add_cookies([{"name": "sessionid", "value": client.cookies["sessionid"].value, "url": url}])
+
+
+def do_the_work(frame):
+    """Answer whatever is asked, page after page, up to the completion code."""
+    for _ in range(30):
+        frame.wait_for_load_state()
+        if frame.locator("#completion-code").count():
+            return
+        with frame.expect_navigation():
+            # Ticked without events, since choosing an answer may send the page by itself.
+            frame.evaluate("document.querySelectorAll('[type=radio]').forEach((box) => (box.checked = true))")
+            frame.locator("button.primary").first.click()
+    pytest.fail("The visit never ends.")
