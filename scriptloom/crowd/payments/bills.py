@@ -2,7 +2,7 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import Q, Sum
+from django.db.models import F, Q, Sum
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, LedgerEntry, Submission
@@ -33,6 +33,13 @@ def record_bill(batch: Batch, bill: Cost) -> None:
     elif 0 <= part_payments <= batch.reward * submissions.filter(status__in=UNDERPAID).count():
         _adjust(batch, bill, f"Part payments and fees as {batch.profile.label} billed them")
     _note(batch, bill)
+
+
+def compare_with_last_bill(batch: Batch) -> None:
+    """While no fresh bill can be trusted, a page must not go on saying that the ledger matches."""
+    difference = F("billed_amount") + F("billed_fee") - entered(batch).total
+    billed = Batch.objects.filter(pk=batch.pk).exclude(billed_amount=None)
+    billed.update(bill_difference=difference, bill_unmatched_at=None)
 
 
 @transaction.atomic

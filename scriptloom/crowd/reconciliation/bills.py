@@ -3,7 +3,7 @@
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
-from scriptloom.crowd.payments.bills import record_bill
+from scriptloom.crowd.payments.bills import compare_with_last_bill, record_bill
 from scriptloom.crowd.providers.base import Provider, ProviderError
 from scriptloom.crowd.providers.extras import Billing
 from scriptloom.crowd.providers.values import Cost, Status
@@ -19,6 +19,7 @@ def read_bill(batch: Batch, provider: Provider) -> None:
         submissions.filter(status=Status.PROCESSING).exists()
         or bonuses.exclude(state__in=Bonus.SETTLED).exists()
     ):
+        compare_with_last_bill(batch)
         return
     try:
         costs = [provider.cost(part.external_id) for part in batch.parts.exclude(external_id="")]

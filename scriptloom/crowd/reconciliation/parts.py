@@ -7,7 +7,7 @@ from django.db.models import Count, F, Q, QuerySet
 from django.db.models.functions import Greatest
 
 from scriptloom.crowd.models import Batch, Part, Submission
-from scriptloom.crowd.models.submissions import CLAIMED
+from scriptloom.crowd.models.submissions import ASKED_TO_RETURN, CLAIMED
 from scriptloom.crowd.payments.batches import set_batch_state
 from scriptloom.crowd.payments.demand import admission_for, extend_to_demand
 from scriptloom.crowd.payments.ledger import hold_places, lock_money
@@ -114,7 +114,10 @@ def _note_state(batch: Batch, part: Part, state: PartState) -> None:
     taking = [*CLAIMED, Status.WORKING, Status.PARTLY_PAID, Status.OTHER]
     taking += [] if batch.profile.refills_rejected else [Status.REJECTED]
     free = state.places - state.unlisted - part.submissions.filter(status__in=taking).count()
-    if free > 0 or state.recruiting == Recruiting.PAUSED:
+    if state.recruiting == Recruiting.CLOSED and 0 < free <= _just_returned(batch, part):
+        # It was full until those returns, so nobody has stopped it. `offer_places` opens it again.
+        _update(part, opened=False)
+    elif free > 0 or state.recruiting == Recruiting.PAUSED:
         # A researcher may have paused it on the provider's own site, so it is never reopened automatically.
         notice = (
             f"{batch.profile.label} has stopped offering this batch's free places, so it is paused here too. "
@@ -123,6 +126,12 @@ def _note_state(batch: Batch, part: Part, state: PartState) -> None:
         with transaction.atomic():
             _update(part, opened=False)
             _pause(batch, notice)
+
+
+def _just_returned(batch: Batch, part: Part) -> int:
+    """Places that were handed in, and have been returned on request since the last turn."""
+    returned = part.submissions.filter(ASKED_TO_RETURN, status=Status.RETURNED)
+    return returned.filter(status_changed_at__gt=batch.checked_at or batch.created_at).count()
 
 
 @transaction.atomic

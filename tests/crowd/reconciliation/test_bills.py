@@ -187,3 +187,16 @@ def test_a_bill_that_is_always_refused_says_so_and_lets_the_batch_settle(paid_po
         stop(batch)
     assert batch.due_at is None
     assert "The bill could not be read" in owner_client.get(batch.get_absolute_url()).text
+
+
+def test_the_ledger_is_not_said_to_match_a_bill_that_it_has_outrun(paid_pool, prolific):
+    batch = published(paid_pool, prolific)
+    first = handed_in(prolific, "AWORKER1")
+    reconcile()
+    give_bonus(first)
+    handed_in(prolific, "AWORKER2")
+    reconcile(batch)
+    assert (batch.billed, batch.bill_difference) == (200, -200)
+    prolific.advance(minutes=3)
+    reconcile(batch)
+    assert (batch.billed, batch.bill_difference) == (440, 0)

@@ -163,3 +163,31 @@ def test_mturk_takes_neither_a_return_nor_a_category(project, paid_pool, mturk):
         ask_for_return(submission, "Please.", member=owner_of(project))
     with pytest.raises(RefusedError, match="no such category"):
         reject(submission, REASON, member=owner_of(project), category="LOW_EFFORT")
+
+
+@pytest.mark.parametrize("seen_full", [False, True])
+def test_a_study_that_a_decliner_filled_reopens_on_their_return_but_not_after_a_stop_there(
+    project, paid_pool, prolific, seen_full
+):
+    batch = published(paid_pool, prolific, places=1)
+    place, page = decline(prolific, "AWORKER1")
+    prolific.submit(place, code_on(page))
+    if seen_full:
+        reconcile()
+    prolific.give_back(place)
+    reconcile(batch)
+    assert (len(prolific.recruiting()), batch.state, listed(project)) == (1, "open", {})
+
+    get_provider("prolific").stop(batch.parts.get().external_id)
+    reconcile(batch)
+    assert (prolific.recruiting(), batch.state) == ([], "paused")
+
+
+def test_an_owner_changes_the_limits_on_the_batchs_page(project, paid_pool, prolific, owner_client):
+    batch = published(paid_pool, prolific)
+    address = reverse("crowd:change_batch", args=[project.pk, batch.pk])
+    for visits in ("4", "0", "9" * 30):
+        owner_client.post(address, {"action": "admit", "visits_each": visits, "paces_itself": "on"})
+    reconcile()
+    [study] = prolific.studies.values()
+    assert list(study["submissions_config"].values()) == [4, 3]

@@ -3,7 +3,7 @@ from django.urls import reverse
 
 from scriptloom.crowd.models import Batch, Worker
 from scriptloom.crowd.workers import exclude_worker, recognise_worker
-from tests.fakes.prolific_filters import POPULATION
+from tests.fakes.prolific_filters import LANGUAGES, POPULATION
 from tests.fakes.server import NotAllowed
 from tests.support.payments import make_batch, reconcile, sums
 
@@ -118,3 +118,9 @@ def test_a_batch_of_the_first_release_is_published_with_its_typed_filters(
     [study] = prolific.studies.values()
     assert (study["filters"][0]["selected_values"], len(study["completion_codes"])) == (["66aa01"], 1)
     assert "previous_studies_blocklist: 66aa01" in owner_client.get(batch.get_absolute_url()).text
+
+
+def test_a_usual_screener_that_prolific_no_longer_lists_is_pointed_out(send, monkeypatch):
+    assert "Not all of those three" not in send({"usual_screeners": 1}).text
+    monkeypatch.delitem(LANGUAGES, "7")
+    assert "Not all of those three" in send({"usual_screeners": 1}).text

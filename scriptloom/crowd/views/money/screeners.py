@@ -15,6 +15,8 @@ from scriptloom.crowd.views.money.forms import split_list
 
 # The buttons that change the screeners or count the eligible, and do not send the order.
 EDITS = ("add_screener", "remove_screener", "usual_screeners", "count_eligible")
+# A language, a country and an approval rate.
+USUAL_SET_SIZE = 3
 # No range is near it, and Django's fields take any number of digits.
 _LARGEST = 10**9
 
@@ -50,6 +52,11 @@ class ScreenerForm(forms.Form):
             if screener.usual_lower is not None and not data.get(name := f"screener-{screener.id}-lower"):
                 data[name] = str(screener.usual_lower)
                 yield screener.id
+
+    @property
+    def usual_set_incomplete(self) -> bool:
+        usual = [item for item in self.offered.values() if item.usual_choices or item.usual_lower is not None]
+        return len(usual) < USUAL_SET_SIZE
 
     @property
     def rows(self) -> list[tuple[Screener, list[forms.BoundField]]]:
