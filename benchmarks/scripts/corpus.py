@@ -64,6 +64,24 @@ class Corpus:
 
         return answer
 
+    def shared_crowd(self, seed: int):
+        """As `crowd`, for all scenarios. With `single`, each call gives the question's next answer."""
+        crowd = self._crowd.Crowd(seed, False)
+        texts = {name: {key: self.texts[name][key] for key in gold} for name, gold in self.gold.items()}
+        waiting: dict[Question, list[tuple[str, str]]] = {}
+
+        def answer(question: Question, *, single: bool) -> list[Answer]:
+            source = self._descript.Step(question.source_esd, question.source_step)
+            asked = self._descript.Question(source, question.target_esd)
+            known = texts[question.scenario], self.gold[question.scenario]
+            if not single:
+                return [Answer(question, *vote) for vote in crowd.answer(asked, *known).items()]
+            if question not in waiting:
+                waiting[question] = crowd.one_by_one(asked, *known)
+            return [Answer(question, *waiting[question].pop(0))]
+
+        return answer
+
     def score(self, script: Script) -> tuple[float, float, Counter]:
         """B-Cubed F, order F and the counts for flexible F, exactly as `score_scripts.py` gives them."""
         keys = {

@@ -25,7 +25,7 @@ def collect_answers(method: Method, crowd: Crowd, budget: int) -> list[Answer]:
     allowed = table.esd_of[:, None] != np.arange(len(table.esds))
     answers: list[Answer] = []
     for _ in range(ROUNDS if budget else 0):
-        for source, target, _ in method.pick(
+        for source, target, *_ in method.pick(
             Knowledge(tally_answers(table, answers)), allowed, budget // ROUNDS
         ):
             allowed[source, target] = False

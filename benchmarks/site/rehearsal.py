@@ -1,6 +1,7 @@
 """What workers who click at random do to a study of DeScript's ten gold scenarios, with default settings.
 
-Run: python benchmarks/site/rehearsal.py [--shared FOLDER] [--seeds 3]. Exits 1 if a target is missed.
+Run: python benchmarks/site/rehearsal.py [--shared FOLDER] [--seeds 3] [--votes single].
+Exits 1 if a target is missed.
 """
 
 import argparse
@@ -12,7 +13,8 @@ from statistics import fmean
 from pages import JOINS, run_jobs
 from stage import new_site
 
-QUESTIONS = 160
+# In questions, or in single answers.
+BUDGETS = {"agreed": 160, "single": 280}
 CLICKER_SHARE = 0.3
 MOST_DIFFERENCE = 0.03
 LEAST_CLICKERS_STOPPED = 0.9
@@ -35,15 +37,15 @@ def gold_project(descript: Path):
     return project
 
 
-def rehearse(descript: Path, clicker_share: float, seed: int) -> Counter:
+def rehearse(descript: Path, clicker_share: float, seed: int, votes: str) -> Counter:
     from scriptloom.annotation.alignment.studies import create_study
     from scriptloom.annotation.models import Answer
     from scriptloom.clustering.models import Run
     from scriptloom.clustering.rehearsal import is_clicker, start_rehearsal
 
     project = gold_project(descript)
-    budgets = dict.fromkeys(project.scenarios.exclude(gold_origin="").order_by("name"), QUESTIONS)
-    study = create_study(project, "Rehearsal", budgets, options={"seed": seed})
+    budgets = dict.fromkeys(project.scenarios.exclude(gold_origin="").order_by("name"), BUDGETS[votes])
+    study = create_study(project, "Rehearsal", budgets, options={"seed": seed, "votes": votes})
     start_rehearsal(study, clicker_share=clicker_share, to_the_end=True)
     run_jobs()
     if len(budgets) != 10 or study.tracks.exclude(ending="spent").exists():
@@ -64,6 +66,7 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[3] / "shared")
     parser.add_argument("--seeds", type=int, default=3)
+    parser.add_argument("--votes", choices=BUDGETS, default="agreed")
     options = parser.parse_args()
     descript = options.shared / "data" / "descript"
     if not descript.is_dir():
@@ -72,7 +75,7 @@ def main() -> None:
     with new_site():
         for seed in range(options.seeds):
             for share, total in totals.items():
-                figures = rehearse(descript, share, seed)
+                figures = rehearse(descript, share, seed, options.votes)
                 print(f"Seed {seed}, {share:.0%} clickers: B-Cubed {figures['after']:.3f}", file=sys.stderr)
                 total.update(figures)
     for share, total in totals.items():

@@ -34,7 +34,17 @@ CorrectionsFile = Annotated[Path | None, Option(metavar="FILE", help="Correction
 ScenarioName = Annotated[str | None, Option(metavar="NAME", help="Only this scenario.")]
 MethodName = Annotated[Method, Option(help="paper is Wanzare et al. (2017).", rich_help_panel=METHOD)]
 Seed = Annotated[int, Option(help="The same input and seed give the same output.", rich_help_panel=METHOD)]
-VotesUsed = Annotated[Votes, Option(help="all also uses unsettled votes.", rich_help_panel=METHOD)]
+VotesUsed = Annotated[
+    Votes,
+    Option(
+        help="all also uses unsettled votes; single buys one answer for each question.",
+        rich_help_panel=METHOD,
+    ),
+]
+CheckGrades = Annotated[
+    Path | None,
+    Option(metavar="FILE", help="Workers' results on checks, for single answers.", rich_help_panel=METHOD),
+]
 OutlierShare = Annotated[
     float | None, Option(help="The share of questions about outliers, from 0 to 1.", rich_help_panel=METHOD)
 ]
@@ -74,6 +84,7 @@ def induce(
     weights: Weights = None,
     vectors: Vectors = None,
     centroid_vectors: CentroidVectors = None,
+    check_grades: CheckGrades = None,
     step_columns: StepColumns = None,
     author_column: AuthorColumn = None,
     scenario_column: ScenarioColumn = None,
@@ -112,6 +123,7 @@ def ask(
     weights: Weights = None,
     vectors: Vectors = None,
     centroid_vectors: CentroidVectors = None,
+    check_grades: CheckGrades = None,
     step_columns: StepColumns = None,
     author_column: AuthorColumn = None,
     scenario_column: ScenarioColumn = None,
@@ -140,7 +152,13 @@ def ask(
 
 def _settings(options: dict[str, Any]) -> Settings:
     """Every setting has an option of its name."""
-    return Settings(**{field.name: options[field.name] for field in fields(Settings)})
+    chosen = {field.name: options[field.name] for field in fields(Settings)}
+    if chosen["check_grades"]:
+        from scriptloom.engine.files.source import read_path
+        from scriptloom.engine.scripts.formats.check_grades import read_check_grades
+
+        chosen["check_grades"] = read_check_grades(read_path(chosen["check_grades"]))
+    return Settings(**chosen)
 
 
 def _chosen(read: list[Scenario], name: str | None) -> list[Scenario]:

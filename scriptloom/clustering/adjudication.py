@@ -11,7 +11,7 @@ from scriptloom.engine.scripts.answers.agreement import meaning
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.platform.errors import RefusedError
 
-DECIDABLE_STATES = [Question.State.UNSETTLED, Question.State.ACCEPTED]
+DECIDABLE_STATES = [Question.State.UNSETTLED, Question.State.ACCEPTED, Question.State.ANSWERED]
 
 
 def waiting_for_verdict(questions: QuerySet[Question]) -> QuerySet[Question]:

@@ -1,12 +1,13 @@
 """Freezing what a run uses, so that it can be exported and repeated."""
 
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, dataclass, replace
 from datetime import datetime
 from typing import Any
 
 from django.db import connection, transaction
 from django.utils import timezone
 
+from scriptloom.annotation.alignment.statistics import check_grades
 from scriptloom.annotation.models import Answer, Scenario
 from scriptloom.annotation.scenarios import scenario_value
 from scriptloom.clustering.current_script import standing_edits
@@ -29,7 +30,8 @@ class Inputs:
 
     @property
     def options(self) -> dict[str, Any]:
-        return {name: value for name, value in asdict(self.settings).items() if name not in _FILE_OPTIONS}
+        left_out = _FILE_OPTIONS if self.settings.check_grades else {*_FILE_OPTIONS, "check_grades"}
+        return {name: value for name, value in asdict(self.settings).items() if name not in left_out}
 
 
 def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
@@ -52,6 +54,8 @@ def freeze_inputs(scenario: Scenario, settings: Settings) -> Inputs:
     )
     names = {esd.id for esd in value.esds}
     answers = [_answer(scenario.name, *row) for row in rows.order_by("pk") if {row[0], row[2]} <= names]
+    if settings.votes == "single":
+        settings = replace(settings, check_grades=check_grades(counted.values("worker")))
     return Inputs(value, answers, corrections_of(scenario, value), settings, frozen_at)
 
 

@@ -12,6 +12,7 @@ from scriptloom.annotation.alignment.checks import (
     promote_unanimous_links,
     propose_checks,
 )
+from scriptloom.annotation.alignment.kind import answers_for_a_unit
 from scriptloom.annotation.alignment.questions import (
     asked_questions,
     budget_spent,
@@ -44,19 +45,29 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
     inputs = freeze_inputs(track.scenario, track.study.settings)
     run = compute_run(track.scenario, inputs, track)
     report(0.5, "Choosing questions")
+    spent = budget_spent(track)
     ending = _ending(track, run)
     cases = [] if ending else _new_checks(track, inputs)
-    chosen = [] if ending else _choose(track, inputs, [question for question, _ in cases])
+    # A track whose budget is spent chooses too, so that the researcher sees what more money would buy.
+    estimates = ending in (Track.Ending.SPENT, Track.Ending.STILL) and inputs.settings.method == "adaptive"
+    chosen = _choose(track, inputs, [question for question, _ in cases]) if estimates or not ending else []
+    _expect(track, chosen)
+    # A track's first round, and one that a researcher has just asked for, follow no closed round.
+    if not ending and track.closing and track.study.least_gain and track.buys_little:
+        ending = Track.Ending.LITTLE_GAIN
+    if ending:
+        cases, chosen = [], []
 
     with transaction.atomic():
         latest = lock_for_next_round(track)
         if latest is None:
             return
-        if latest.budget != track.budget or _all_taken(track, chosen):
-            # The budget changed, or the questions were taken, while this job chose. Another chooses again.
+        if latest.budget != track.budget or budget_spent(track) != spent or _all_taken(track, chosen):
+            # The budget or its use changed, or the questions were taken, meanwhile. Another job chooses.
             request_advance(track)
             return
         store_run(run)
+        track.save(update_fields=["expected_gain", "expected_answers"])
         track.rounds.filter(number=track.round, closed_at=None).update(
             closed_at=inputs.frozen_at, closing=track.closing
         )
@@ -108,6 +119,12 @@ def _ending(track: Track, run: Run) -> Track.Ending | None:
     return Track.Ending.STILL if still and track.study.stop_when_still else None
 
 
+def _expect(track: Track, chosen: Sequence[values.ChosenQuestion]) -> None:
+    gains = [choice.gain for choice in chosen if choice.gain is not None]
+    track.expected_gain = sum(gains) if gains else None
+    track.expected_answers = round(len(chosen) * answers_for_a_unit(track.study)) if gains else None
+
+
 def _new_checks(track: Track, inputs: Inputs) -> list[Case]:
     from scriptloom.engine.scripts.induction import stable_cases
 
@@ -127,11 +144,12 @@ def _spare_questions(track: Track, inputs: Inputs) -> int:
 def _choose(track: Track, inputs: Inputs, reserved: Sequence[values.Question]) -> list[values.ChosenQuestion]:
     from scriptloom.engine.scripts.induction import choose_questions
 
+    left = track.budget - budget_spent(track)
     return choose_questions(
         inputs.scenario,
         inputs.answers,
-        count=min(track.study.round_size, track.budget - budget_spent(track)),
+        count=min(track.study.round_size, left) if left > 0 else track.study.round_size,
         settings=inputs.settings,
         corrections=inputs.corrections,
-        asked=[*asked_questions(track.scenario), *reserved],
+        asked=[*asked_questions(track), *reserved],
     )

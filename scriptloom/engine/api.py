@@ -79,6 +79,7 @@ def ask(
 ) -> list[ChosenQuestion]:
     """The next `count` questions for each scenario, or fewer where fewer are left. None has an answer yet.
 
+    With `Settings(votes="single")` each buys one answer, and one that has answers may come again.
     The other arguments, the errors and the warnings are those of `induce`.
     """
     if isinstance(count, bool) or not isinstance(count, int) or count < 0:

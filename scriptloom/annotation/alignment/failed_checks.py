@@ -4,13 +4,12 @@ from collections.abc import Iterable
 
 from scriptloom.annotation.alignment.checks import withdraw_check
 from scriptloom.annotation.alignment.tracks import may_reopen, resume_track
-from scriptloom.annotation.alignment.votes import counted_choices, is_worth_asking, settle
+from scriptloom.annotation.alignment.votes import answers_missing, counted_choices, is_worth_asking, settle
 from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
 from scriptloom.annotation.signals import scenario_changed
 from scriptloom.crowd.leases import fill, lock_leases, void
 from scriptloom.crowd.models import Task, Worker
 from scriptloom.crowd.workers import exclude_worker
-from scriptloom.engine.scripts.answers.agreement import answers_needed
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
 
@@ -64,6 +63,9 @@ def set_answers_aside(worker: Worker) -> None:
             void(lease)
         if question.check_origin == Question.CheckOrigin.UNANIMOUS:
             withdraw_check(question)
+        if question.answers_bought and question.state != Question.State.OPEN:
+            # Only this answer is bought again, and not a second opinion whose round closed without it.
+            question.answers_bought = len(counted_choices(question.pk)) + 1
         may_ask = question.track_id in tracks and is_worth_asking(question)
         settle(question, lease.task if lease else _locked_task(question), may_ask=may_ask)
     for track_id in {answer.question.track_id for answer in answers if answer.question.state == "open"}:
@@ -79,7 +81,8 @@ def restore_answers(worker: Worker) -> None:
     for answer in answers:
         task = leases[answer.lease_id].task if answer.lease_id else _locked_task(answer.question)
         was_open = task is not None and task.open
-        if task and not was_open and answer.question.state == Question.State.UNSETTLED:
+        may_be_short = answer.question.answers_bought or answer.question.state == Question.State.UNSETTLED
+        if task and not was_open and may_be_short:
             _offer_missing_slot(answer.question, task)
         counts = fill(leases[answer.lease_id]) if answer.lease_id else True
         answer.state = Answer.State.COUNTED if counts else Answer.State.LATE
@@ -91,8 +94,7 @@ def restore_answers(worker: Worker) -> None:
 
 def _offer_missing_slot(question: Question, task: Task) -> None:
     """A question that closed short was never refilled, so it has room for a vote that comes back."""
-    choices = counted_choices(question.pk)
-    if len(choices) < answers_needed(choices):
+    if answers_missing(question, counted_choices(question.pk)):
         task.open, task.slots = True, task.taken + 1
 
 

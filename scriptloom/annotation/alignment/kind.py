@@ -6,7 +6,8 @@ from scriptloom.annotation.alignment.failed_checks import restore_answers, set_a
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.alignment.tracks import has_open_question
-from scriptloom.annotation.models import Question, Track
+from scriptloom.annotation.figures.checks import check_status
+from scriptloom.annotation.models import Question, Study, Track
 from scriptloom.annotation.withdrawal import erase_answers
 from scriptloom.crowd.kinds import WorkKind
 from scriptloom.crowd.models import Pool, Worker
@@ -14,6 +15,11 @@ from scriptloom.crowd.models import Pool, Worker
 SECONDS_FOR_AN_ANSWER = 20
 # Three answers, and about every other question needs a fourth.
 ANSWERS_FOR_A_QUESTION = 3.5
+
+
+def answers_for_a_unit(study: Study) -> float:
+    """What one unit of the study's budget buys."""
+    return 1 if study.single_answers else ANSWERS_FOR_A_QUESTION
 
 
 def _not_about_own_esd(worker: Worker) -> Q:
@@ -29,6 +35,13 @@ def _is_preparing(pool: Pool) -> bool:
     return Track.objects.filter(between_rounds | about_to_close, study__pool=pool).exists()
 
 
+def _warning(pool: Pool) -> str:
+    if not (obstacle := check_status(pool.study).obstacle):
+        return ""
+    risk = " With single answers, no other worker outvotes them." if pool.study.single_answers else ""
+    return f"Nobody can be stopped for careless work: {obstacle}.{risk} See to the study’s checks first."
+
+
 ALIGNMENT_KIND = WorkKind(
     name=ALIGNMENT,
     label="alignments",
@@ -41,6 +54,7 @@ ALIGNMENT_KIND = WorkKind(
     correction_page="annotation:previous_page",
     open_to=_not_about_own_esd,
     preparing=_is_preparing,
+    warning=_warning,
     on_exclusion=set_answers_aside,
     on_readmission=restore_answers,
     on_erasure=erase_answers,

@@ -3,18 +3,27 @@
 from collections import Counter
 from collections.abc import Sequence
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet, Sum
+from django.db.models.functions import Greatest
 
+from scriptloom.annotation.alignment.votes import counted_choices
 from scriptloom.annotation.models import Answer, Question, Scenario, Study, Track
 from scriptloom.crowd.models import Task
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.answers.agreement import QUORUM
 
-SPENDING_STATES = [Question.State.OPEN, Question.State.ACCEPTED, Question.State.UNSETTLED]
+_SHORT_OF_AGREEMENT = [Question.State.ANSWERED, Question.State.UNSETTLED]
+SPENDING_STATES = [Question.State.OPEN, Question.State.ACCEPTED, *_SHORT_OF_AGREEMENT]
 
 
 def budget_spent(track: Track) -> int:
-    return track.questions.filter(state__in=SPENDING_STATES).count()
+    """In the study's unit, with what is on offer. Checks, late answers and those set aside spend none."""
+    spending = track.questions.filter(state__in=SPENDING_STATES)
+    if not track.study.single_answers:
+        return spending.count()
+    on_offer = Q(state=Question.State.OPEN)
+    given, bought = Sum("task__filled", filter=~on_offer, default=0), Sum("answers_bought", filter=on_offer)
+    return sum(count or 0 for count in spending.aggregate(given=given, bought=bought).values())
 
 
 def answers_in(study: Study) -> QuerySet[Answer]:
@@ -28,10 +37,16 @@ def question_values(scenario: Scenario, questions: QuerySet[Question]) -> list[v
     return [values.Question(scenario.name, *row) for row in rows]
 
 
-def asked_questions(scenario: Scenario) -> list[values.Question]:
-    """Including those that an import is still storing, since a round cannot ask them either."""
-    stored = Question.with_staged.filter(scenario=scenario)
-    return question_values(scenario, stored.exclude(state=Question.State.UNASKED))
+def asked_questions(track: Track) -> list[values.Question]:
+    """Those that the track's next round cannot ask, including any that an import is still storing."""
+    stored = Question.with_staged.filter(scenario=track.scenario).exclude(state=Question.State.UNASKED)
+    return question_values(track.scenario, stored.exclude(pk__in=_open_to_second_opinion(track)))
+
+
+def _open_to_second_opinion(track: Track) -> QuerySet[Question]:
+    """Only the track's own, so that each answer is on the budget of the study that bought it."""
+    singly = track.questions.filter(answers_bought__isnull=False, state__in=_SHORT_OF_AGREEMENT)
+    return singly.filter(verdict="", task__filled__lt=QUORUM)
 
 
 def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question | None]:
@@ -45,12 +60,13 @@ def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question
         (row.source_esd_id, row.source_step, row.target_esd_id): row
         for row in Question.with_staged.filter(scenario=scenario)
     }
+    again = set(_open_to_second_opinion(track).values_list("pk", flat=True))
     rows: list[Question | None] = []
     for question in wanted:
         source = step_ids.get((question.source_esd, question.source_step))
         target = esd_ids.get(question.target_esd)
         row = stored.get((source, question.source_step, target)) if source and target else None
-        if row and row.state == Question.State.UNASKED:
+        if row and (row.state == Question.State.UNASKED or row.pk in again):
             row.track = track
             rows.append(row)
         elif row is None and source and target:
@@ -64,13 +80,17 @@ def claim_rows(track: Track, wanted: Sequence[values.Question]) -> list[Question
 def open_questions(track: Track, chosen: Sequence[values.ChosenQuestion]) -> int:
     """Put these questions on offer in the track's current round, and say how many that was."""
     rows = []
+    single = track.study.single_answers
+    slots = 1 if single else QUORUM
     for row, choice in zip(claim_rows(track, [choice.question for choice in chosen]), chosen, strict=True):
         if row:
             row.state, row.round, row.reason = Question.State.OPEN, track.round, choice.reason
+            had = len(counted_choices(row.pk)) if row.pk else 0
+            row.answers_bought = had + 1 if single else None
             rows.append(row)
     sharing = Counter(map(_pair_of_esds, rows))
     tasks = [
-        Task(pool_id=track.study.pool_id, slots=QUORUM, group=pair if sharing[pair] > 1 else "")
+        Task(pool_id=track.study.pool_id, slots=slots, group=pair if sharing[pair] > 1 else "")
         for pair in map(_pair_of_esds, rows)
     ]
     Task.objects.bulk_create(task for row, task in zip(rows, tasks, strict=True) if row.task_id is None)
@@ -80,7 +100,7 @@ def open_questions(track: Track, chosen: Sequence[values.ChosenQuestion]) -> int
         else:
             # The task is reused because its leases keep a worker from getting the same question twice.
             Task.objects.filter(pk=row.task_id).update(
-                pool=task.pool_id, group=task.group, slots=QUORUM, open=True
+                pool=task.pool_id, group=task.group, slots=Greatest(F("filled") + slots, "taken"), open=True
             )
         if row.pk:
             row.save()

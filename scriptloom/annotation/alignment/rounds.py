@@ -55,7 +55,13 @@ def _due(track: Track) -> Track.Closing | None:
     last_answer = answers.aggregate(last=Max("created_at"))["last"]
     in_round = track.questions.filter(round=track.round)
     # Closing a round that nobody has come to would only choose the same questions again.
-    if last_answer is None and in_round.exists():
+    # A question that waits for a second opinion has an answer from an earlier round.
+    untouched = (
+        not in_round.exclude(state=Question.State.OPEN).exists()
+        if track.study.single_answers
+        else not last_answer
+    )
+    if untouched and in_round.exists():
         return None
     idle = timezone.now() - max(last_answer or track.opened_at, track.opened_at)
     if idle < timedelta(seconds=min(track.study.straggler_seconds, track.study.idle_seconds)):

@@ -4,12 +4,14 @@ from collections import defaultdict
 from dataclasses import dataclass, field
 from functools import cache
 from statistics import median
+from typing import Any
 
-from django.db.models import QuerySet
+from django.db.models import Count, Q, QuerySet
 
 from scriptloom.annotation.models import Answer
 from scriptloom.engine.reliability import krippendorff_alpha
 from scriptloom.engine.scripts.answers.agreement import meaning
+from scriptloom.engine.scripts.settings import CheckGrade
 
 
 @dataclass(slots=True)
@@ -41,6 +43,13 @@ class CrowdFigures:
     workers: dict[int, WorkerFigures]
     # Krippendorff's alpha over the counted answers. Every gap means "none", and each step number is a label.
     alpha: float | None
+    # Questions with a counted answer, and those with several. Alpha rests on the latter alone.
+    answered: int
+    compared: int
+
+    @property
+    def mostly_single(self) -> bool:
+        return 2 * self.compared < self.answered
 
 
 def crowd_figures(answers: QuerySet[Answer]) -> CrowdFigures:
@@ -68,4 +77,12 @@ def crowd_figures(answers: QuerySet[Answer]) -> CrowdFigures:
     for worker, correct in answers.exclude(correct=None).values_list("worker_id", "correct"):
         workers[worker].checks += 1
         workers[worker].right_checks += bool(correct)
-    return CrowdFigures(dict(workers), krippendorff_alpha(map(sorted, votes.values())))
+    compared = sum(len(labels) > 1 for labels in votes.values())
+    return CrowdFigures(dict(workers), krippendorff_alpha(map(sorted, votes.values())), len(votes), compared)
+
+
+def check_grades(worker_ids: QuerySet[Any, Any]) -> tuple[CheckGrade, ...]:
+    """Over all of the project's scenarios. Workers whom a researcher trusts are not judged by checks."""
+    graded = Answer.objects.filter(worker__in=worker_ids, worker__trusted=False, correct__isnull=False)
+    rows = graded.values_list("worker__pseudonym")
+    return tuple(rows.annotate(right=Count("pk", filter=Q(correct=True)), checks=Count("pk")))

@@ -88,12 +88,12 @@ def close_round(track: Track, closing: Track.Closing) -> None:
 
 
 @transaction.atomic
-def add_budget(track: Track, questions: int) -> None:
-    """A track that has finished goes on with a new round."""
+def add_budget(track: Track, amount: int) -> None:
+    """A track that has finished goes on with a new round. `amount` is in the study's unit."""
     if not may_reopen(track):
         raise RefusedError("This study was stopped, or another has taken over the scenario.")
     row = Track.objects.filter(pk=track.pk)
-    row.update(budget=F("budget") + questions)
+    row.update(budget=F("budget") + amount)
     if row.filter(state=Track.State.FINISHED).update(state=Track.State.CLUSTERING, ending=""):
         next_round_needed.send(Track, track=track)
 

@@ -16,6 +16,8 @@ class Question(Staged):
         OPEN = "open"
         ACCEPTED = "accepted"
         UNSETTLED = "unsettled"
+        # It has the one or two single answers that were bought, and they do not disagree.
+        ANSWERED = "answered"
         # Its round closed before anybody answered. It spends no budget, and may be chosen again.
         UNASKED = "unasked"
         # Made only to grade workers.
@@ -37,6 +39,8 @@ class Question(Staged):
     task = models.OneToOneField(Task, models.RESTRICT, null=True, blank=True, related_name="question")
     reason = models.TextField(blank=True)
     state = models.CharField(max_length=10, choices=State, default=State.OPEN)
+    # With single answers, how many counted ones it is to have. Otherwise three of four decide.
+    answers_bought = models.PositiveSmallIntegerField(null=True, blank=True)
     # What the counted answers agree on, and what a researcher decided in their place.
     accepted = models.CharField(max_length=50, blank=True)
     verdict = models.CharField(max_length=50, blank=True)

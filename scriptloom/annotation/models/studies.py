@@ -9,6 +9,9 @@ from scriptloom.crowd.models import Pool
 from scriptloom.crowd.pools import link_batch
 from scriptloom.engine.scripts.settings import Settings
 
+# In B-Cubed F for 100 answers.
+LITTLE_GAIN = 0.01
+
 
 class Study(models.Model):
     """A budgeted campaign of questions over scenarios. Its pool has its title and its terms for workers."""
@@ -21,6 +24,8 @@ class Study(models.Model):
     idle_seconds = models.PositiveIntegerField(default=30 * 60)
     straggler_seconds = models.PositiveIntegerField(default=2 * 60)
     stop_when_still = models.BooleanField(default=False)
+    # A scenario finishes when its next round is expected to add less B-Cubed F than this for 100 answers.
+    least_gain = models.FloatField(null=True, blank=True)
     check_share = models.FloatField(default=0.15)
     # A worker is stopped once they have had enough checks and their accuracy is below the bar.
     accuracy_bar = models.FloatField(default=0.5)
@@ -43,6 +48,16 @@ class Study(models.Model):
     def settings(self) -> Settings:
         return Settings(**self.options)
 
+    @property
+    def single_answers(self) -> bool:
+        """Whether each question buys one answer, and not three or four."""
+        return self.options.get("votes") == "single"
+
+    @property
+    def unit(self) -> str:
+        """What its budgets and rounds count."""
+        return "answer" if self.single_answers else "question"
+
 
 class Track(models.Model):
     """One scenario's way through a study: its budget, and the round that it is in."""
@@ -64,6 +79,7 @@ class Track(models.Model):
         SPENT = "spent", "The budget is spent"
         EXHAUSTED = "exhausted", "No question is left to ask"
         STILL = "still", "The script no longer moves"
+        LITTLE_GAIN = "little gain", "More answers would buy little"
         STOPPED = "stopped", "A researcher stopped the study"
 
     study = models.ForeignKey(Study, models.CASCADE, related_name="tracks")
@@ -75,6 +91,9 @@ class Track(models.Model):
     opened_at = models.DateTimeField(default=timezone.now)
     closing = models.CharField(max_length=12, choices=Closing, blank=True)
     ending = models.CharField(max_length=12, choices=Ending, blank=True)
+    # The rise in B-Cubed F that the open round should bring or, once finished, one more round; and its price.
+    expected_gain = models.FloatField(null=True, blank=True)
+    expected_answers = models.PositiveIntegerField(null=True, blank=True)
 
     class Meta:
         constraints = [
@@ -83,3 +102,15 @@ class Track(models.Model):
                 fields=["scenario"], condition=~Q(state="finished"), name="one_study_at_a_time"
             ),
         ]
+
+    @property
+    def gain_for_100_answers(self) -> float | None:
+        if self.expected_gain is None or not self.expected_answers:
+            return None
+        return 100 * self.expected_gain / self.expected_answers
+
+    @property
+    def buys_little(self) -> bool:
+        """By the study's own level, or by the usual one if it has none."""
+        gain = self.gain_for_100_answers
+        return gain is not None and gain < (self.study.least_gain or LITTLE_GAIN)

@@ -10,6 +10,7 @@ from scriptloom.annotation.alignment.tracks import FEWEST_ESDS
 from scriptloom.annotation.collection.targets import collecting_scenarios
 from scriptloom.annotation.figures.targets import esd_counts
 from scriptloom.annotation.models import Scenario, Study, Track
+from scriptloom.annotation.models.studies import LITTLE_GAIN
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.settings import MAX_SEED, Settings
 from scriptloom.platform.models import Project
@@ -43,7 +44,7 @@ class ScenariosForm(forms.Form):
         initial=160,
         min_value=1,
         max_value=MOST_QUESTIONS,
-        help_text="Each is answered by three or four workers. You can add more later.",
+        help_text="With single answers, each question is one paid answer. You can add more later.",
     )
     wait = forms.BooleanField(
         label="Wait for ESDs that are still being collected",
@@ -92,9 +93,14 @@ class MethodForm(forms.Form):
         widget=forms.RadioSelect,
     )
     votes = forms.ChoiceField(
-        label="Answers to use",
+        label="Answers to buy",
         initial="agreed",
-        choices=[("agreed", "Only those on which three workers agree"), ("all", "Unsettled votes too")],
+        choices=[
+            ("agreed", "Three of four: three or four answers to each question, used where three agree"),
+            ("all", "Three of four, and unsettled votes are used too"),
+            ("single", "Single answers: one to each question, and a second opinion where that is worth more"),
+        ],
+        widget=forms.RadioSelect,
     )
     clustering = forms.ChoiceField(
         initial="affinity",
@@ -142,6 +148,14 @@ class RulesForm(forms.Form):
         required=False,
         help_text="Once two rounds in a row have hardly changed a scenario, the rest of its budget is saved.",
     )
+    least_gain = forms.FloatField(
+        label="Stop when 100 more answers would add less B-Cubed than",
+        required=False,
+        min_value=0,
+        max_value=1,
+        help_text=f"Estimated before each round, by the adaptive method only. Try {LITTLE_GAIN}. "
+        "Leave it empty to spend the whole budget.",
+    )
     idle_minutes = forms.IntegerField(
         label="Close an idle round after (minutes)",
         min_value=1,
@@ -172,6 +186,7 @@ class RulesForm(forms.Form):
             "title": title,
             "round_size": study.round_size,
             "stop_when_still": study.stop_when_still,
+            "least_gain": study.least_gain,
             "idle_minutes": max(study.idle_seconds // 60, 1),
             "straggler_minutes": study.straggler_seconds // 60,
             "check_share": round(study.check_share * 100),

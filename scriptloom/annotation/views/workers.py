@@ -46,6 +46,7 @@ def workers(request: MemberRequest, project: Project) -> HttpResponse:
         "excluded_count": excluded.count(),
         "answer_count": sum(figures.answers for figures in crowd.workers.values()),
         "alpha": crowd.alpha,
+        "crowd": crowd,
         "flagged": flagged_esds(project).count(),
     }
     return render(request, "annotation/workers.html", context)

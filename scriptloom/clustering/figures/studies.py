@@ -24,6 +24,10 @@ class StudyProgress:
         return sum(progress.closed for progress in self.tracks)
 
     @property
+    def used(self) -> int:
+        return sum(progress.used for progress in self.tracks)
+
+    @property
     def finished(self) -> bool:
         return all(progress.finished for progress in self.tracks)
 

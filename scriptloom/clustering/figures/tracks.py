@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 
 from django.db.models import Count, F, Sum
 
-from scriptloom.annotation.alignment.kind import ANSWERS_FOR_A_QUESTION
+from scriptloom.annotation.alignment.kind import answers_for_a_unit
 from scriptloom.annotation.alignment.questions import SPENDING_STATES
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.figures.costs import Share, replies_by_people
@@ -30,6 +30,9 @@ class TrackProgress:
     # Answers that the open questions have, and those that they still need.
     given: int = 0
     wanted: int = 0
+    # Of the budget, in the study's unit: what has been answered, and what is on offer.
+    used: int = 0
+    on_offer: int = 0
     # B-Cubed of each run, oldest first.
     scores: list[float] = field(default_factory=list)
 
@@ -43,10 +46,10 @@ class TrackProgress:
 
     @property
     def unopened(self) -> int:
-        """Questions that later rounds may still ask."""
+        """What later rounds may still spend."""
         if self.finished or self.track.study.pool.state == Pool.State.CLOSED:
             return 0
-        return max(self.track.budget - self.closed - self.open, 0)
+        return max(self.track.budget - self.used - self.on_offer, 0)
 
     @property
     def stage(self) -> Stage:
@@ -82,7 +85,10 @@ def track_progress(tracks: Iterable[Track]) -> list[TrackProgress]:
     )
     for track_id, state, number, count, given, wanted in groups:
         progress = found[track_id]
+        single = progress.track.study.single_answers
+        progress.used += (given or 0) if single else count * (state != Question.State.OPEN)
         if state == Question.State.OPEN:
+            progress.on_offer += (wanted or 0) if single else count
             progress.open += count
             progress.given += given or 0
             progress.wanted += wanted or 0
@@ -101,7 +107,7 @@ def alignment_shares(project: Project, tracks: Iterable[TrackProgress]) -> list[
     shares = []
     for progress in tracks:
         study, scenario_id = progress.track.study, progress.track.scenario_id
-        votes = progress.wanted + progress.unopened * ANSWERS_FOR_A_QUESTION
+        votes = progress.wanted + progress.unopened * answers_for_a_unit(study)
         to_come = votes / (1 - min(study.check_share, 0.5))
         shares.append(Share(study.pool, scenario_id, given[study.pool_id, scenario_id], to_come))
     return shares

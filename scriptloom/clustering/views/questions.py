@@ -23,6 +23,7 @@ FILTERS = {
     "": ("All", ~Q(state=State.CHECK)),
     "open": ("Open", Q(state=State.OPEN)),
     "accepted": ("Accepted", Q(state=State.ACCEPTED, verdict="")),
+    "answered": ("Single answers", Q(state=State.ANSWERED, verdict="")),
     "unsettled": ("Unsettled", Q(state=State.UNSETTLED, verdict="")),
     "adjudicated": ("Adjudicated", ~Q(verdict="")),
     "unasked": ("Not answered", Q(state=State.UNASKED)),

@@ -15,6 +15,7 @@ from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import chosen_look, picture
 from scriptloom.clustering.views.scenario_page import PAGE_SIZE, scenario_view, show
+from scriptloom.crowd.rates import accounts_of
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.pagination import requested_page
@@ -30,7 +31,9 @@ def runs(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     every_run = list(rows.defer("options").order_by("number"))
     page = requested_page(request, rows.order_by("-number"), PAGE_SIZE)
     context = {"page": page, "rounds": _rounds(scenario), "unscored": runs_without_gold(scenario)}
-    return show(request, scenario, "runs", "runs", **context, **_plots(every_run))
+    return show(
+        request, scenario, "runs", "runs", **context, **_plots(every_run), **_money_plot(scenario, every_run)
+    )
 
 
 @scenario_view
@@ -78,6 +81,25 @@ def _plots(runs: Sequence[Run]) -> dict[str, str]:
             from_zero=False,
         ),
     }
+
+
+def _money_plot(scenario: Scenario, runs: Sequence[Run]) -> dict[str, str]:
+    """For the latest study. Its counted answers are priced at its pool's rate, if it has had a paid batch."""
+    track = scenario.tracks.select_related("study__pool").order_by("pk").last()
+    own = [run for run in runs if track and run.track_id == track.pk and run.b_cubed is not None]
+    if not (track and own):
+        return {}
+    pool = track.study.pool
+    price = accounts_of(scenario.project)[pool.pk].money_for_a_reply(pool) / 100
+    scores = {max(run.answer_count - own[0].answer_count, 0) * (price or 1): run.b_cubed or 0 for run in own}
+    plot = line_plot(
+        {"B-Cubed F": sorted(scores.items())},
+        title="B-Cubed against money",
+        x_label=f"{scenario.project.currency} for counted answers" if price else "Counted answers",
+        y_label="B-Cubed F",
+        from_zero=False,
+    )
+    return {"money_plot": plot}
 
 
 def _rounds(scenario: Scenario) -> list[tuple[Round, dict[str, Any]]]:

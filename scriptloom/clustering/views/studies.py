@@ -64,6 +64,7 @@ def study(request: MemberRequest, project: Project, study_id: int) -> HttpRespon
             pk__in=visits.filter(done__gt=0).values("worker"), provider=SIMULATED
         ).count(),
         "alpha": crowd.alpha,
+        "crowd": crowd,
         "cost": sum(costs_by_scenario(project, alignment_shares(project, progress.tracks)).values(), Cost()),
         "checks": check_status(found),
         "comments": comments[:LATEST_COMMENTS],
@@ -115,7 +116,9 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
             case "extend":
                 form = BudgetForm(request.POST)
                 if not form.is_valid():
-                    raise RefusedError(f"Add a whole number of questions, from 1 to {MOST_QUESTIONS:,}.")
+                    raise RefusedError(
+                        f"Add a whole number of {track.study.unit}s, from 1 to {MOST_QUESTIONS:,}."
+                    )
                 add_budget(track, form.cleaned_data["questions"])
                 messages.success(request, f"The budget of “{track.scenario}” is raised.")
     except RefusedError as error:

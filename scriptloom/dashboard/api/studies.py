@@ -20,7 +20,7 @@ router = Router(tags=["studies"])
 
 class StudyScenarioOut(Schema):
     id: int = Field(validation_alias="scenario_id")
-    budget: int = Field(description="In questions.")
+    budget: int = Field(description="In questions or, if the study's votes are single, in answers.")
     round: int
     state: str = Field(description="waiting, clustering, asking or finished")
 
@@ -36,7 +36,8 @@ class StudyOut(Schema):
 
     @staticmethod
     def resolve_settings(study: Study) -> dict[str, Any]:
-        return asdict(study.settings)
+        # Check grades belong to a run, which freezes them.
+        return {name: value for name, value in asdict(study.settings).items() if name != "check_grades"}
 
 
 class AnswerOut(Schema):

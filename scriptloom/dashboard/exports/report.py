@@ -6,7 +6,7 @@ from dataclasses import asdict
 from statistics import median
 from typing import Any
 
-from django.db.models import Count, Q, QuerySet
+from django.db.models import Count, Q, QuerySet, Sum
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.questions import SPENDING_STATES, answers_in
@@ -26,6 +26,7 @@ _STUDY_SETTINGS = (
     "idle_seconds",
     "straggler_seconds",
     "stop_when_still",
+    "least_gain",
     "check_share",
     "accuracy_bar",
     "enough_checks",
@@ -54,7 +55,8 @@ def study_report(study: Study) -> Figures:
         "started_on": timezone.localdate(pool.created_at).isoformat(),
         "reported_on": timezone.localdate().isoformat(),
         "counts": counts,
-        "agreement": _agreement(crowd, counts["questions"]),
+        "budget_unit": f"{study.unit}s",
+        "agreement": _agreement(study, crowd, counts["questions"]),
         "exclusions": _exclusions(study, crowd, workers),
         "cost": _cost(study, crowd, workers),
         "scenarios": _scenarios(study, questions, runs),
@@ -80,6 +82,7 @@ def _counts(
             links=Count("pk", filter=accepted & ~Q(accepted=NONE)),
             no_match=Count("pk", filter=accepted & Q(accepted=NONE)),
             unsettled=Count("pk", filter=Q(state=Question.State.UNSETTLED)),
+            single=Count("pk", filter=Q(state=Question.State.ANSWERED)),
             open=Count("pk", filter=Q(state=Question.State.OPEN)),
             adjudicated=Count("pk", filter=~Q(verdict="")),
         ),
@@ -92,12 +95,17 @@ def _counts(
     }
 
 
-def _agreement(crowd: CrowdFigures, questions: Figures) -> Figures:
+def _agreement(study: Study, crowd: CrowdFigures, questions: Figures) -> Figures:
     accepted = questions["links"] + questions["no_match"]
     workers = crowd.workers.values()
     return {
         "krippendorff_alpha": crowd.alpha,
-        "accepted_share": _ratio(accepted, accepted + questions["unsettled"]),
+        "questions_answered": crowd.answered,
+        "questions_compared": crowd.compared,
+        # Single answers do not wait for three workers, so few questions could be accepted.
+        "accepted_share": None
+        if study.single_answers
+        else _ratio(accepted, accepted + questions["unsettled"]),
         "check_accuracy": _ratio(sum(w.right_checks for w in workers), sum(w.checks for w in workers)),
     }
 
@@ -137,6 +145,7 @@ def _cost(study: Study, crowd: CrowdFigures, workers: list[Worker]) -> Figures:
 
 def _scenarios(study: Study, questions: QuerySet[Question], runs: list[Any]) -> list[Figures]:
     asked = dict(questions.values_list("track").annotate(Count("pk")))
+    given = dict(questions.values_list("track").annotate(given=Sum("task__filled", default=0)))
     by_track = defaultdict(list)
     for run in runs:
         by_track[run["track"]].append({"id": run["pk"]} | {name: run[name] for name in _RUN_FIELDS})
@@ -145,6 +154,8 @@ def _scenarios(study: Study, questions: QuerySet[Question], runs: list[Any]) -> 
             "scenario": track.scenario.name,
             "budget": track.budget,
             "questions": asked.get(track.pk, 0),
+            "answers": given.get(track.pk, 0),
+            "gain_for_100_answers": track.gain_for_100_answers,
             "rounds": track.round,
             "ending": track.get_ending_display(),
             "gold_origin": track.scenario.gold_origin,
@@ -157,7 +168,7 @@ def _scenarios(study: Study, questions: QuerySet[Question], runs: list[Any]) -> 
 
 def _settings(study: Study) -> Figures:
     engine = {name: value for name, value in asdict(study.settings).items() if value is not None}
-    own = {name: getattr(study, name) for name in _STUDY_SETTINGS}
+    own = {name: value for name in _STUDY_SETTINGS if (value := getattr(study, name)) is not None}
     return (
         engine
         | own

@@ -5,10 +5,12 @@ from scriptloom.clustering.models import Run
 from scriptloom.clustering.withdrawal import remove_work
 from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts import formats
+from scriptloom.engine.scripts.formats.check_grades import check_grades_to_csv
 from scriptloom.engine.scripts.formats.step_text import is_untidy
 from scriptloom.platform.downloads import Download, archive, download
 
 _FILES = "esds.csv --answers answers.csv --corrections corrections.json"
+_GRADES = "check-grades.csv"
 _README = """\
 Run {number} of "{scenario}", with its inputs as of {frozen_at:%Y-%m-%d %H:%M} UTC.
 
@@ -27,9 +29,8 @@ The command gives the script of the work that remains, which may differ from scr
 
 def induce_command(run: Run) -> str:
     """Every setting is spelt out, since a later release may have other defaults."""
-    options = (
-        f"--{name.replace('_', '-')} {value}" for name, value in run.options.items() if value is not None
-    )
+    values = run.options | ({"check_grades": _GRADES} if run.options.get("check_grades") else {})
+    options = (f"--{name.replace('_', '-')} {value}" for name, value in values.items() if value is not None)
     # Release 0.1.0 stored steps as they were typed, and reading would now tidy them.
     esds = [[text for _, text in steps] for _, steps in run.inputs["esds"]]
     verbatim = ["--verbatim"] * any(map(is_untidy, esds))
@@ -55,4 +56,6 @@ def export_run(run: Run) -> Download:
         "corrections.json": formats.corrections_to_json({name: inputs.corrections}),
         "script.json": formats.scripts_to_json([run.script]),
     }
+    if grades := inputs.settings.check_grades:
+        files[_GRADES] = check_grades_to_csv(grades)
     return download(name, f"run-{run.number}.zip", archive(files))

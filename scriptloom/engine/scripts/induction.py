@@ -1,17 +1,20 @@
 """The one interface to both methods: induce a script, and choose what to ask next."""
 
+from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice
 
 import numpy as np
 
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.answers.agreement import QUORUM
 from scriptloom.engine.scripts.answers.tallies import tally_answers
 from scriptloom.engine.scripts.assembly import NO_CORRECTIONS, assemble_script
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
 from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.events.adaptive.evidence import weigh_evidence
 from scriptloom.engine.scripts.events.adaptive.method import Adaptive
+from scriptloom.engine.scripts.events.adaptive.single_answers import weigh_single_answers
 from scriptloom.engine.scripts.events.large_scenarios import choose_core, extend_grouping
 from scriptloom.engine.scripts.events.method import Grouping, Knowledge, Method
 from scriptloom.engine.scripts.settings import Settings
@@ -51,7 +54,11 @@ def induce_script(
     else:
         grouping = method.group(_knowledge(core, answers, corrections))
     if len(core) < len(table):
-        evidence = weigh_evidence(table, _knowledge(table, answers, corrections), settings.votes)
+        knowledge = _knowledge(table, answers, corrections)
+        if settings.votes == "single":
+            evidence = weigh_single_answers(table, knowledge, settings.check_grades)
+        else:
+            evidence = weigh_evidence(table, knowledge, settings.votes)
         grouping = extend_grouping(table, core, grouping, evidence.pairs)
     return apply_edits(script_of(table, grouping, corrections), corrections.edits, met=corrections)
 
@@ -65,8 +72,9 @@ def choose_questions(
     corrections: Corrections = NO_CORRECTIONS,
     asked: Iterable[Question] = (),
 ) -> list[ChosenQuestion]:
-    """`count` questions, or all that are left. None is answered, adjudicated or in `asked`.
+    """`count` questions, or all that are left. None is adjudicated or in `asked`.
 
+    None has answers, except that with single answers one with fewer than three may come again.
     No question is about a step that the researcher has moved or put outside the script.
     """
     _check_count(count)
@@ -75,7 +83,7 @@ def choose_questions(
     answers = [answer for answer in answers if table.locate(answer.question)]
     core = _core(table, answers, corrections, settings)
     method = _method(core, settings)
-    taken = {*asked, *(answer.question for answer in answers), *dict(corrections.verdicts)}
+    taken = {*asked, *_answered_enough(answers, settings), *dict(corrections.verdicts)}
     decided = {*corrections.outside, *dict(corrections.moves)}
     decided.update(step for edit in corrections.edits for step in edit.steps)
 
@@ -86,7 +94,9 @@ def choose_questions(
     chosen = []
     if count and allowed.any():
         picks = method.pick(_knowledge(core, answers, corrections), allowed, min(count, MOST_WEIGHED))
-        chosen = [ChosenQuestion(core.question(source, target), reason) for source, target, reason in picks]
+        chosen = [
+            ChosenQuestion(core.question(one.source, one.target), one.reason, one.gain) for one in picks
+        ]
     taken |= {choice.question for choice in chosen}
     others = (question for question in _every_question(table, decided) if question not in taken)
     missing = min(count, len(table) * len(table.esds)) - len(chosen)
@@ -124,6 +134,13 @@ def script_of(table: StepTable, grouping: Grouping, corrections: Corrections = N
         corrections=corrections,
         warnings=grouping.warnings,
     )
+
+
+def _answered_enough(answers: Sequence[Answer], settings: Settings) -> set[Question]:
+    """A fourth single answer is never bought: it says less than the first to any other question."""
+    workers = Counter(question for question, _ in {(answer.question, answer.worker) for answer in answers})
+    enough = QUORUM if settings.votes == "single" else 1
+    return {question for question, count in workers.items() if count >= enough}
 
 
 def _method(table: StepTable, settings: Settings) -> Method:

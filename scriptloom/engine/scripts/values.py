@@ -1,6 +1,6 @@
 """The plain values that go into the script engine and come out of it."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 
@@ -56,10 +56,14 @@ class Answer:
 
 @dataclass(frozen=True, slots=True)
 class ChosenQuestion:
-    """A question worth paying for. `reason` is a sentence for the researcher."""
+    """A question worth paying for. `reason` is a sentence for the researcher.
+
+    `gain` is the rise in B-Cubed F that it is expected to add to its round; `None` if there is no estimate.
+    """
 
     question: Question
     reason: str
+    gain: float | None = field(default=None, compare=False)
 
 
 @dataclass(frozen=True, slots=True)

@@ -25,14 +25,21 @@ if (studyForm) {
 
   function estimate() {
     const chosen = boxes.filter((box) => box.checked).length;
-    const { budget, check_share: checks } = studyForm.elements;
-    const answers = (chosen * budget.value * studyForm.dataset.answers) / (1 - checks.value / 100);
+    const { budget, votes, check_share: checks } = studyForm.elements;
+    const single = votes.value === "single";
+    budget.labels[0].textContent = `${single ? "Paid answers" : "Questions"} for each scenario`;
     const rough = (number) => number.toLocaleString("en-GB", { maximumSignificantDigits: 2 });
-    const hours = rough((answers * studyForm.dataset.seconds) / 3600);
-    document.getElementById("estimate").textContent =
-      answers > 0 && Number.isFinite(answers)
-        ? `${chosen} scenario${chosen === 1 ? "" : "s"}: about ${rough(answers)} answers, or ${hours} h of work.`
-        : "";
+    const answersAt = (each) => (chosen * budget.value * each) / (1 - checks.value / 100);
+    const cost = (answers) =>
+      `about ${rough(answers)} answers, or ${rough((answers * studyForm.dataset.seconds) / 3600)} h of work`;
+    const [one, several] = [answersAt(1), answersAt(studyForm.dataset.answers)];
+    const known = one > 0 && Number.isFinite(one);
+    document.getElementById("estimate").textContent = known
+      ? `${chosen} scenario${chosen === 1 ? "" : "s"}: ${cost(single ? one : several)}.`
+      : "";
+    document.getElementById("both-costs").textContent = known
+      ? `With checks, three of four costs ${cost(several)}. Single answers cost ${cost(one)}.`
+      : "";
   }
   studyForm.addEventListener("input", estimate);
   estimate();

@@ -93,6 +93,7 @@ def publish(request: MemberRequest, project: Project, pool_id: int, provider: st
             bill = Bill("Reward", quote.terms.places, quote.terms.reward, quote.fee)
             if not is_confirmed(form, bill):
                 context = {"quote": quote, "profile": profile, "pool": pool, "wanted": places_wanted(pool)}
+                context["warning"] = KINDS[pool.kind].warning(pool)
                 context["others"] = paid_batches(pool.batches.exclude(state=Batch.State.CLOSED))
                 context |= {"screeners": screeners, "waits": not pool.tasks.filter(open=True).exists()}
                 return ask_to_confirm(request, project, form, bill, page="quote", **context)

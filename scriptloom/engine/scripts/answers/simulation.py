@@ -64,6 +64,16 @@ def simulate_choice(
     return NONE
 
 
+def content_words(text: str) -> set[str]:
+    return set(CONTENT_WORD.findall(text.lower()))
+
+
+def shared_words(first: str, second: str) -> float:
+    """The share of two steps' content words that both have."""
+    ours, theirs = content_words(first), content_words(second)
+    return len(ours & theirs) / max(1, len(ours | theirs))
+
+
 def _rate_for(question: Question, mean: float, correlation: float) -> float:
     """The question's own rate, which is the same for every worker."""
     if not (0 < mean < 1 and 0 < correlation < 1):
@@ -81,11 +91,9 @@ def _esd(scenario: Scenario, esd_id: str) -> Esd:
 
 def _likeliest_first(text: str, position: float, target: Esd) -> list[int]:
     """The target's step numbers by shared words, and then by nearness to the source's position."""
-    words = set(CONTENT_WORD.findall(text.lower()))
 
     def unlikeness(place: int) -> tuple[float, float]:
-        theirs = set(CONTENT_WORD.findall(target.steps[place].text.lower()))
-        overlap = len(words & theirs) / max(1, len(words | theirs))
+        overlap = shared_words(text, target.steps[place].text)
         return -overlap, abs((place + 0.5) / len(target.steps) - position)
 
     return [target.steps[place].number for place in sorted(range(len(target.steps)), key=unlikeness)]

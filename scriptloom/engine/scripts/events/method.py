@@ -31,11 +31,15 @@ class Grouping:
 
 
 class Pick(NamedTuple):
-    """A question: the source's row, the target ESD's index, and a sentence for the researcher."""
+    """A question: the source's row, the target ESD's index, and a sentence for the researcher.
+
+    `gain` is the rise in B-Cubed F that its answers are expected to bring, if the method can tell.
+    """
 
     source: int
     target: int
     reason: str
+    gain: float | None = None
 
 
 class Method(Protocol):

@@ -51,12 +51,19 @@ def weigh_evidence(table: StepTable, knowledge: Knowledge, votes: Votes) -> Evid
             else:
                 odds += weight * PASSED_OVER
                 odds[match - rows.start] += weight * (NAMED - PASSED_OVER)
-            if gap is not None and gap > 0:
-                order.append((rows[gap - 1], tally.source, weight * GAP_WEIGHT))
-            if gap is not None and gap < len(rows):
-                order.append((tally.source, rows[gap], weight * GAP_WEIGHT))
+            order += gap_hints(tally.source, rows, gap, weight)
         pairs += [(tally.source, row, value) for row, value in zip(rows, odds.tolist(), strict=True) if value]
     return Evidence(pairs, order)
+
+
+def gap_hints(source: int, rows: range, gap: int | None, weight: float) -> list[tuple[int, int, float]]:
+    """A gap puts the source after the target's step on one side of it, and before that on the other."""
+    hints = []
+    if gap is not None and gap > 0:
+        hints.append((rows[gap - 1], source, weight * GAP_WEIGHT))
+    if gap is not None and gap < len(rows):
+        hints.append((source, rows[gap], weight * GAP_WEIGHT))
+    return hints
 
 
 def _counted_votes(

@@ -1,6 +1,8 @@
 """The `adaptive` method's parts, put together."""
 
+from dataclasses import replace
 from functools import cached_property
+from typing import NamedTuple
 
 import numpy as np
 
@@ -19,18 +21,26 @@ from scriptloom.engine.scripts.events.adaptive.passes import (
     LATER_PASSES,
 )
 from scriptloom.engine.scripts.events.adaptive.questions import list_candidates, pick_questions
+from scriptloom.engine.scripts.events.adaptive.single_answers import lone_bridges, weigh_single_answers
 from scriptloom.engine.scripts.events.adaptive.stable_cases import find_stable_cases
 from scriptloom.engine.scripts.events.method import Grouping, Knowledge, Pick
 from scriptloom.engine.scripts.events.weights import predict, read_weights
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.steps.table import Bools, Floats, StepTable
+from scriptloom.engine.scripts.steps.table import Bools, Floats, Ints, StepTable
 
-OUTLIER_SHARE = 0.5
+# Single answers gained nothing from a quota of outliers, and finding them takes half of a round's time.
+OUTLIER_SHARES = {"agreed": 0.5, "all": 0.5, "single": 0}
 REGRESSIONS = {
     FIRST_PASS: PAIR_FEATURES,
     **dict.fromkeys(LATER_PASSES, PAIR_FEATURES + COMPANY_FEATURES),
     CONFIDENCE: CONFIDENCE_FEATURES,
 }
+
+
+class Clustered(NamedTuple):
+    evidence: Evidence
+    chances: Floats
+    events: Ints
 
 
 class Adaptive:
@@ -44,34 +54,46 @@ class Adaptive:
         return pair_model(self.table, self.weights)
 
     def group(self, knowledge: Knowledge) -> Grouping:
-        evidence = weigh_evidence(self.table, knowledge, self.settings.votes)
-        chances = self._chances(knowledge, evidence)
-        events = link_events(chances, len(self.table.esds))
+        evidence, chances, events = self._cluster(knowledge)
         confidences = predict(self.weights.regressions[CONFIDENCE], membership_features(chances, events))
         return Grouping(events, confidences, evidence.order)
 
     def pick(self, knowledge: Knowledge, allowed: Bools, count: int) -> list[Pick]:
-        chances = self._chances(knowledge, weigh_evidence(self.table, knowledge, self.settings.votes))
+        _, chances, events = self._cluster(knowledge)
+        false_alarms = self.model.false_alarms() if self.settings.votes == "single" else None
         share = self.settings.outlier_share
         return pick_questions(
             self.table,
             chances,
-            link_events(chances, len(self.table.esds)),
-            list_candidates(self.table, chances, knowledge.tallies, allowed),
+            events,
+            list_candidates(self.table, chances, knowledge.tallies, allowed, false_alarms),
             count=count,
-            outlier_share=OUTLIER_SHARE if share is None else share,
+            outlier_share=OUTLIER_SHARES[self.settings.votes] if share is None else share,
             seed=self.settings.seed,
         )
 
     def stable_cases(self, count: int, *, fill: bool = False) -> list[tuple[int, int]]:
-        chances = self._chances(Knowledge(), Evidence([], []))
-        events = link_events(chances, len(self.table.esds))
+        _, chances, events = self._cluster(Knowledge())
         return find_stable_cases(self.table, chances, events, count, fill=fill)
 
-    def _chances(self, knowledge: Knowledge, evidence: Evidence) -> Floats:
+    def _cluster(self, knowledge: Knowledge) -> Clustered:
+        if self.settings.votes != "single":
+            return self._link(knowledge, weigh_evidence(self.table, knowledge, self.settings.votes))
+        unaided = self.model.unaided_chances()
+        unaided_events = link_events(unaided, len(self.table.esds))
+        while True:
+            evidence = weigh_single_answers(self.table, knowledge, self.settings.check_grades, unaided)
+            clustered = self._link(knowledge, evidence)
+            bridges = lone_bridges(self.table, knowledge.tallies, unaided_events, clustered.events)
+            if not bridges:
+                return clustered
+            # They wait for a second answer that links the same two events.
+            knowledge = replace(knowledge, tallies=[one for one in knowledge.tallies if one not in bridges])
+
+    def _link(self, knowledge: Knowledge, evidence: Evidence) -> Clustered:
         chances = self.model.chances(evidence).copy()
         for pairs, chance in ((knowledge.apart, 0), (knowledge.together, 1)):
             for first, second in pairs:
                 chances[first, second] = chances[second, first] = chance
         np.fill_diagonal(chances, 1)
-        return chances
+        return Clustered(evidence, chances, link_events(chances, len(self.table.esds)))

@@ -5,6 +5,7 @@ import threading
 import numpy as np
 from cachetools import LRUCache, cached
 
+from scriptloom.engine.scripts.events.adaptive.ballots import false_alarms
 from scriptloom.engine.scripts.events.adaptive.evidence import Evidence
 from scriptloom.engine.scripts.events.adaptive.features import compare_steps
 from scriptloom.engine.scripts.events.adaptive.linkage import listed_apart
@@ -12,8 +13,8 @@ from scriptloom.engine.scripts.events.adaptive.passes import lay_groundwork, pai
 from scriptloom.engine.scripts.events.weights import Weights
 from scriptloom.engine.scripts.steps.table import Floats, StepTable
 
-# A model takes about 30 bytes for each pair of steps, and its vectors take as much as this many more pairs
-# for each step. So about 180 MB are kept: three of the largest cores, or sixty scenarios of 25 ESDs.
+# A model takes up to 34 bytes for each pair of steps, and its vectors take as much as this many more pairs
+# for each step. So at most 210 MB are kept: three of the largest cores, or sixty scenarios of 25 ESDs.
 KEPT_PAIRS = 6_200_000
 PAIRS_FOR_A_STEP = 40
 
@@ -26,8 +27,14 @@ class PairModel:
         self._weights = weights
         self._groundwork = lay_groundwork(compare_steps(table), weights)
         self._listed_apart = listed_apart(table)
+        self._false_alarms: Floats | None = None
         self._unaided: Floats | None = None
-        self._latest: tuple[Evidence, Floats] | None = None
+        self._latest: list[tuple[Evidence, Floats]] = []
+
+    def false_alarms(self) -> Floats:
+        if self._false_alarms is None:
+            self._false_alarms = false_alarms(self.table)
+        return self._false_alarms
 
     def unaided_chances(self) -> Floats:
         """With no answer or correction. Read-only."""
@@ -39,10 +46,13 @@ class PairModel:
         """Read-only. A round asks twice with the same evidence: for the script, and for its questions."""
         if not evidence.pairs:
             return self.unaided_chances()
-        latest = self._latest
-        if latest is None or latest[0].pairs != evidence.pairs:
-            latest = self._latest = evidence, self._compute(evidence)
-        return latest[1]
+        for earlier, chances in self._latest:
+            if earlier.pairs == evidence.pairs:
+                return chances
+        chances = self._compute(evidence)
+        # Two are kept, since single answers may be weighed both with and without their lone bridges.
+        self._latest = [*self._latest[-1:], (evidence, chances)]
+        return chances
 
     def _compute(self, evidence: Evidence) -> Floats:
         odds = evidence.matrix(len(self.table))

@@ -6,6 +6,7 @@ from dataclasses import dataclass
 
 import numpy as np
 
+from scriptloom.engine.scripts.answers.simulation import FIND_RATE
 from scriptloom.engine.scripts.answers.tallies import Tally, is_unsettled
 from scriptloom.engine.scripts.events.adaptive.features import both_ways
 from scriptloom.engine.scripts.events.affinity_propagation import (
@@ -29,19 +30,30 @@ TARGETS_PER_STEP = 12
 SAME_STEP_AGAIN = 0.7
 SAME_DOUBT_AGAIN = 0.3
 # A worker reads each pair of ESDs only once, so a pair that the round already uses is this much better.
+# Single answers go without: they are chosen for the best script that so many answers can give.
 READ_ALREADY = 1.6
 ASK_AGAIN = 1.15
+# A factor for each answer that a question has. A hard question fools the next worker too.
+SECOND_OPINION = 0.5
+# A question raises B-Cubed F by about this multiple of its worth squared, divided by the number of steps.
+# The square fits better than the worth itself, since much of the doubt that is left late is never removed.
+GAIN_OF_ONE_ANSWER, GAIN_OF_THREE = 25.0, 6.3
 
 
 @dataclass(frozen=True, slots=True)
 class Candidates:
-    """Questions, an entry of each array apiece. `leads` is the step of the target that is most in doubt."""
+    """Questions, an entry of each array apiece. `leads` is the step of the target that is most in doubt.
+
+    `again` marks a step that is put against a clearer target or, where each question buys a `single` answer,
+    a question that has answers.
+    """
 
     sources: Ints
     targets: Ints
     leads: Ints
     worths: Floats
     again: Bools
+    single: bool = False
 
 
 def find_outliers(table: StepTable, chances: Floats, *, seed: int) -> Floats:
@@ -58,27 +70,44 @@ def find_outliers(table: StepTable, chances: Floats, *, seed: int) -> Floats:
 
 
 def list_candidates(
-    table: StepTable, chances: Floats, tallies: Sequence[Tally], allowed: Bools
+    table: StepTable,
+    chances: Floats,
+    tallies: Sequence[Tally],
+    allowed: Bools,
+    false_alarms: Floats | None = None,
 ) -> Candidates:
     """Each step against its best targets, worth the doubt that an answer would remove.
 
     An answer on (a, b) settles much if that pair is open, and so are those of `a` with the steps like `b`.
-    A pair weighs as in B-Cubed: more in a small event.
+    A pair weighs as in B-Cubed: more in a small event. Give `false_alarms` if each question buys one answer.
     """
     doubt = chances * (1 - chances)
     smallness = 1 / chances.sum(axis=1)
     gains = doubt * both_ways(doubt * (smallness[:, None] + smallness) @ chances**2)
+    single = false_alarms is not None
+    if false_alarms is not None:
+        # The share of a pair's variance that one answer removes. It is small where the pair is nearly sure,
+        # and where a worker might well name the step in error.
+        named = FIND_RATE * chances + false_alarms * (1 - chances)
+        gains *= doubt * (FIND_RATE - false_alarms) ** 2 / (named * (1 - named))
     worths = np.add.reduceat(gains, table.starts, axis=1) + 1e-12
 
-    again = _clearer_targets(table, chances, tallies)
-    worths = np.where(again, ASK_AGAIN * worths, worths) * allowed
+    if single:
+        again = np.zeros_like(allowed)
+        for tally in tallies:
+            again[tally.source, tally.target] = True
+            worths[tally.source, tally.target] *= SECOND_OPINION ** len(tally.votes)
+    else:
+        again = _clearer_targets(table, chances, tallies)
+        worths = np.where(again, ASK_AGAIN * worths, worths)
+    worths = worths * allowed
     best = np.argsort(-worths, axis=1, kind="stable")[:, :TARGETS_PER_STEP]
     sources, ranks = np.nonzero(np.take_along_axis(allowed, best, axis=1))
     targets = best[sources, ranks]
     parts = np.split(gains, table.starts[1:], axis=1)
     leads = np.column_stack([part.argmax(axis=1) for part in parts]) + table.starts
     chosen = sources, targets
-    return Candidates(sources, targets, leads[chosen], worths[chosen], again[chosen])
+    return Candidates(sources, targets, leads[chosen], worths[chosen], again[chosen], single)
 
 
 def _clearer_targets(table: StepTable, chances: Floats, tallies: Sequence[Tally]) -> Bools:
@@ -96,8 +125,11 @@ def _clearer_targets(table: StepTable, chances: Floats, tallies: Sequence[Tally]
 
 def choose_round(
     table: StepTable, chances: Floats, candidates: Candidates, *, count: int, outliers: Bools, quota: int
-) -> list[int]:
-    """The best candidates, one by one, each making its like worth less. The first `quota` ask of outliers."""
+) -> dict[int, float]:
+    """The best candidates, one by one, each making its like worth less. The first `quota` ask of outliers.
+
+    Each comes with what it is worth beside those before it.
+    """
     sources, targets, leads = candidates.sources, candidates.targets, candidates.leads
     worths = candidates.worths.astype(np.float64)
     alike = chances**2
@@ -105,12 +137,12 @@ def choose_round(
     bonus = np.ones(len(worths))
     free = np.ones(len(worths), dtype=bool)
     about_outlier = outliers[sources]
-    chosen: list[int] = []
+    chosen: dict[int, float] = {}
     while len(chosen) < count and free.any():
         wanted = free & about_outlier
         pool = wanted if len(chosen) < quota and wanted.any() else free
         index = int(np.where(pool, worths * bonus, -1).argmax())
-        chosen.append(index)
+        chosen[index] = float(worths[index])
         free[index] = False
 
         source, target = sources[index], table.rows(targets[index])
@@ -118,7 +150,7 @@ def choose_round(
         for first, second in ((sources, leads), (leads, sources)):
             worths *= 1 - (1 - SAME_DOUBT_AGAIN) * like_source[first] * like_target[second]
             worths[first == source] *= SAME_STEP_AGAIN
-        bonus[esd_pairs == esd_pairs[index]] = READ_ALREADY
+        bonus[esd_pairs == esd_pairs[index]] = 1 if candidates.single else READ_ALREADY
     return chosen
 
 
@@ -140,6 +172,8 @@ def pick_questions(
     def reason(index: int, place: int) -> str:
         source, lead = candidates.sources[index], candidates.leads[index]
         match = f"“{table.texts[lead]}”"
+        if candidates.again[index] and candidates.single:
+            return f"A second opinion: the answers so far leave it open whether this step matches {match}."
         if candidates.again[index]:
             return "Asked again: workers did not agree on this step, and this ESD has a clearer match."
         if outliers[source] and place < quota:
@@ -154,7 +188,13 @@ def pick_questions(
         return f"Tests whether this step's event and that of {match} are one."
 
     chosen = choose_round(table, chances, candidates, count=count, outliers=outliers, quota=quota)
+    gain = (GAIN_OF_ONE_ANSWER if candidates.single else GAIN_OF_THREE) / len(table)
     return [
-        Pick(int(candidates.sources[index]), int(candidates.targets[index]), reason(index, place))
-        for place, index in enumerate(chosen)
+        Pick(
+            int(candidates.sources[index]),
+            int(candidates.targets[index]),
+            reason(index, place),
+            gain * worth**2,
+        )
+        for place, (index, worth) in enumerate(chosen.items())
     ]

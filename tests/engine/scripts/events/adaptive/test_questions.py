@@ -21,7 +21,7 @@ def choose(questions, *, count=2, outliers=(), quota=0):
     leads = TABLE.starts[targets] + TABLE.places[sources]
     candidates = Candidates(sources, targets, leads, worths, np.zeros(len(worths), dtype=bool))
     marked = np.isin(np.arange(len(TABLE)), outliers)
-    return choose_round(TABLE, CLEAR, candidates, count=count, outliers=marked, quota=quota)
+    return list(choose_round(TABLE, CLEAR, candidates, count=count, outliers=marked, quota=quota))
 
 
 def test_a_pair_of_esds_already_in_the_round_wins_over_a_slightly_better_one():
