@@ -19,7 +19,7 @@ import scriptloom
 from scriptloom.coverage.exports import EXPORTS as COVERAGE_EXPORTS
 from scriptloom.dashboard.admin import site
 from scriptloom.dashboard.exports import EXPORTS
-from scriptloom.engine.scripts.picture.graph import _graphviz
+from scriptloom.engine.scripts.picture.figures import _graphviz
 from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.logs import PlainFormatter
 from scriptloom.platform.models import Role

@@ -75,7 +75,7 @@ def test_database_is_backed_up_before_it_is_migrated(home):
     live = home / "scriptloom.sqlite3"
     with connect(live) as database:
         database.executescript(
-            "DROP TABLE django_session; DELETE FROM django_migrations WHERE app = 'sessions'"
+            "DROP TABLE django_admin_log; DELETE FROM django_migrations WHERE app = 'admin'"
         )
     before = dump(live)
 
