@@ -33,18 +33,19 @@ def test_newcomer_sets_up_a_study_and_confirms_its_checks_by_keyboard(page, live
     run_jobs()
 
     cases = Question.objects.filter(state="check").order_by("pk")
-    total = cases.count()
-    assert total > 2
-    for key, number in [("y", 1), ("b", 2), ("n", 1), *(("y", number) for number in range(2, total + 1))]:
+    assert cases.count() == 18
+    # Twelve are wanted, so a refusal brings up one more.
+    presses = [("y", 1, 12), ("b", 2, 12), ("n", 1, 12), *(("y", number, 13) for number in range(2, 14))]
+    for key, number, total in presses:
         expect(page.get_by_text(re.compile(rf"\b{number} of {total}\b"))).to_be_visible()
         page.wait_for_load_state()
         page.keyboard.press(key)
-    expect(page.get_by_text(f"{total - 1} check questions are ready")).to_be_visible()
+    expect(page.get_by_text("12 check questions are ready")).to_be_visible()
     page.wait_for_load_state()
     page.keyboard.press("Enter")
 
     expect(page.locator("#worker-link")).to_be_visible()
-    assert [case.check_origin for case in cases] == ["refused"] + ["confirmed"] * (total - 1)
+    assert [case.check_origin for case in cases] == ["refused"] + ["confirmed"] * 12 + ["proposed"] * 5
 
 
 def test_study_page_follows_a_rehearsal_and_keeps_what_is_being_typed(page, live_server):

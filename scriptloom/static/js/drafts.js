@@ -61,6 +61,7 @@ const drafts = (() => {
     return isTickable(control) ? control.checked !== control.defaultChecked : control.value !== control.defaultValue;
   }
 
+  // Returns whether that changed any field.
   function restore(controlsToFill) {
     const before = JSON.stringify(readFields());
     for (const control of controlsToFill) {
@@ -68,7 +69,9 @@ const drafts = (() => {
       if (values && isTickable(control)) control.checked = values.includes(control.value);
       else if (values) control.value = values[0];
     }
-    notice.hidden = JSON.stringify(readFields()) === before;
+    // The server may have filled the fields in already, from its own copy of the draft.
+    notice.hidden = !controlsToFill.some((control) => draft.fields[control.name]?.some(Boolean));
+    return JSON.stringify(readFields()) !== before;
   }
 
   function keep(fields) {
@@ -118,9 +121,9 @@ const drafts = (() => {
   form.setAttribute("autocomplete", "off");
   // Someone on a slow line may have begun before this script arrived.
   const begun = new Set(controls().filter(isEdited).map((control) => control.name));
-  restore(controls().filter((control) => !begun.has(control.name)));
+  const differed = restore(controls().filter((control) => !begun.has(control.name)));
   if (begun.size) changed();
-  else if (notice.hidden) savedRevision = draft.revision;
+  else if (!differed) savedRevision = draft.revision;
   else saveOnServer();
   ifAllowed(removeOldDrafts);
 
