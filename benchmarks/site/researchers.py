@@ -21,7 +21,7 @@ from lxml import html
 # What goes into an empty field of this name. Other required ones get a few words, or a number.
 TYPED = {"reason": "Thank you for your work. " * 5, "amount": "0.10", "reward": "1.50", "wanted": "40"}
 # After these the workers have nothing to do, so they are kept for the end.
-FINAL = ("stop", "delete")
+FINAL = ("stop", "delete", "withdrawal")
 
 
 @dataclass

@@ -22,6 +22,7 @@ from audit import audit_answers, report
 from bots import FORM, Bot, Record, crowd
 from django.conf import settings
 from django.db import connection, transaction
+from django.db.models import Q
 from researchers import Researcher, Tour, signed_in
 from stage import Process, new_project, wait_for
 
@@ -29,6 +30,7 @@ from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Esd
 from scriptloom.cli.site.processes import site_commands
+from scriptloom.crowd.models import Lease
 from scriptloom.crowd.pools import create_pool, link_batch
 from scriptloom.platform.accounts import first_account
 from scriptloom.platform.models import Project
@@ -116,6 +118,11 @@ def mix(
     failures += [*record.failures, *writing.failures]
     written = Esd.objects.filter(scenario__project=project, writing__isnull=False).count()
     print(f"{len(record.acknowledged)} answers, {written} ESDs, {project.jobs.count()} jobs.", flush=True)
+    # On purpose, a page sent after its worker's withdrawal is not stored, and erased work is deleted.
+    withdrawn = Lease.objects.filter(worker__withdrawn_at__isnull=False)
+    gone = withdrawn.filter(Q(state=Lease.State.FREED) | Q(worker__work_erased_at__isnull=False))
+    gone_ids = set(gone.values_list("pk", flat=True))
+    record.acknowledged = [(lease, choice) for lease, choice in record.acknowledged if lease not in gone_ids]
     with project_transactions(project.pk), transaction.atomic():
         breaches = audit_answers(study, record)
     # Imported answers are votes too, however many there are.
