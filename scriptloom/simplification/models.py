@@ -61,7 +61,7 @@ class Document(models.Model):
 
     @property
     def kind_labels(self) -> list[str]:
-        return [LABELS[kind] for kind in self.kinds]
+        return ["All kinds"] if len(self.kinds) == len(LABELS) else [LABELS[kind] for kind in self.kinds]
 
     @property
     def is_ready(self) -> bool:
@@ -204,6 +204,8 @@ class Question(models.Model):
         REFUSED = "refused"
         UNDECIDED = "undecided", "No agreement"
         WITHDRAWN = "withdrawn", "Taken back"
+        # It cannot be shown by itself, so no worker sees it.
+        UNASKED = "unasked", "Left to members"
         # Checks: splits that members accepted, or refused for their meaning, and splits spoilt on purpose.
         GOOD_CHECK = "good check"
         BAD_CHECK = "bad check"

@@ -12,7 +12,7 @@ from django.db.models import Max, Prefetch, prefetch_related_objects
 from scriptloom.engine.clauses.rewrite.sentences import Rewrite
 from scriptloom.engine.clauses.segmentation import segment
 from scriptloom.engine.clauses.summary import count_words
-from scriptloom.engine.clauses.values import Analysis, Decision
+from scriptloom.engine.clauses.values import Analysis, Decision, Span
 from scriptloom.review.models import Review
 from scriptloom.simplification.models import Sentence, Split
 from scriptloom.simplification.originals import obstacles_to
@@ -55,7 +55,7 @@ def standings_of(splits: Sequence[Split], *, passed: bool = True) -> list[Standi
 
 def outcome(analysis: Analysis, standings: Sequence[Standing]) -> Rewrite:
     """Its `failures` say why a split that stands is not in the text as it was approved."""
-    failures = {}
+    failures: dict[Span, str] = {}
     for index, standing in reversed(list(enumerate(standings))):
         if wording := standing.wording:
             refused = (each.split for each in standings[index:] if not each.decision)
@@ -69,7 +69,7 @@ def outcome(analysis: Analysis, standings: Sequence[Standing]) -> Rewrite:
     return _with_failures(rewrite_splits(analysis, decisions), failures)
 
 
-def _with_failures(rewrite: Rewrite, failures: dict[tuple[int, int], str]) -> Rewrite:
+def _with_failures(rewrite: Rewrite, failures: dict[Span, str]) -> Rewrite:
     return Rewrite(rewrite.text, rewrite.sentences, {**rewrite.failures, **failures})
 
 

@@ -31,8 +31,8 @@ def test_a_researcher_reviews_one_split_and_a_worker_judges_the_other(
     worker.goto(live_server.url + reverse("crowd:enter", args=[link.token]) + "?worker=W1")
     worker.get_by_role("button", name="agree").first.click()
     worker.get_by_role("button", name="Start the practice").click()
-    for key in "123":
-        expect(worker.get_by_role("heading", name=f"Practice {key} of 3")).to_be_visible()
+    for number, key in enumerate("1232", 1):
+        expect(worker.get_by_role("heading", name=f"Practice {number} of 4")).to_be_visible()
         worker.wait_for_load_state()
         worker.keyboard.press(key)
         expect(worker.locator("#explanation")).to_contain_text("Right.")

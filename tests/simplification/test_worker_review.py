@@ -13,9 +13,9 @@ from scriptloom.simplification.models import Question, Reply
 from scriptloom.simplification.reviews import accept, next_split, reopen, undo
 from scriptloom.simplification.worker_review.checks import grades_of
 from scriptloom.simplification.worker_review.question_text import spoil
-from scriptloom.simplification.worker_review.questions import send_to_workers, set_state
+from scriptloom.simplification.worker_review.questions import send_to_workers, sendable_splits, set_state
 from scriptloom.simplification.worker_review.replies import current_lease, record_reply
-from tests.support.documents import FERRY, SINGERS, make_document
+from tests.support.documents import FERRY, SINGERS, held, make_document
 from tests.support.factories import owner_of, visit
 from tests.support.jobs import run_jobs
 
@@ -195,3 +195,15 @@ def test_deleting_the_document_stops_the_work_and_keeps_the_visits(review):
 
     pool = Pool.objects.get(pk=review.pool_id)
     assert (pool.state, pool.assignments.get().done, Question.objects.count()) == ("closed", 1, 0)
+
+
+def test_a_split_within_a_wording_by_hand_stays_with_members(project, reviewer):
+    document = make_document(
+        project, "The ferry, which leaves at six, takes us to the island, which is small."
+    )
+    accept(held(document, "which leaves", reviewer), reviewer, text="It leaves at six. It takes us there.")
+
+    question = asked(sent(document))
+
+    assert (question.state, sendable_splits(document).count()) == ("unasked", 0)
+    assert next_split(document, reviewer) == question.split

@@ -28,6 +28,9 @@ Leeds, who distrusts round numbers, asked for a second estimate.
 Work began in August. The builders borrowed a barge, on which they stored the steel. Ines Carvalho, who led \
 the crew, and who had never worked at sea, finished a week early. The new ramp, which rises with the tide, \
 opened on a wet Tuesday. The first car across belonged to the district nurse, who was late for her rounds.
+
+The winter was the roughest in years, but the ramp held. The old pier still stands; the gulls have it to \
+themselves. Although the fares rose in January, the boat is fuller than ever.
 """
 
 

@@ -33,6 +33,7 @@ def estimate(project: Project, splits: int, visit_size: int = DEFAULT_TERMS["ass
     rate = project_rates(project)[SPLIT_REVIEW]
     seconds = replies * rate.seconds + visits * _SECONDS_TO_START
     if rate.money is not None:
-        return Estimate(replies, visits, seconds, math.ceil(rate.money * replies), None)
+        # A visit that runs out of work is paid in full.
+        return Estimate(replies, visits, seconds, math.ceil(rate.money * visits * visit_size), None)
     hourly = max(profile.minimum_hourly_pay.get(project.currency, 0) for profile in PROFILES.values())
     return Estimate(replies, visits, seconds, math.ceil(hourly * seconds / 3600) or None, hourly or None)

@@ -41,4 +41,11 @@ PRACTICE = (
         Reply.Choice.WORDING,
         "The facts are the same, but “they” makes the second sentence incorrect English.",
     ),
+    _exercise(
+        "The club meets on Fridays. ",
+        "Its coach, who used to swim for Wales, is retiring.",
+        "Its coach is retiring.",
+        Reply.Choice.MEANING,
+        "The rewrite leaves out that the coach swam for Wales. It must keep every fact, however small.",
+    ),
 )

@@ -12,7 +12,7 @@ from scriptloom.platform.background.registry import JobName
 from scriptloom.platform.errors import RefusedError
 from scriptloom.review.models import Case
 from scriptloom.simplification.documents import STEP, require_idle, start_job, still_wanted
-from scriptloom.simplification.models import Document, Split, WorkerReview
+from scriptloom.simplification.models import Document, Question, Split, WorkerReview
 from scriptloom.simplification.review_plan import PROPOSED, SEEN_BY_WORKERS
 from scriptloom.simplification.worker_review.checks import add_checks
 from scriptloom.simplification.worker_review.question_text import question_about
@@ -35,7 +35,7 @@ def running_review(document: Document) -> WorkerReview | None:
 def sendable_splits(document: Document) -> QuerySet[Split]:
     """Those that wait for a review, and that no member has begun and no worker has had."""
     waiting = document.splits.filter(route__in=PROPOSED, case__state=Case.State.WAITING, case__task__taken=0)
-    return waiting.exclude(questions__state__in=SEEN_BY_WORKERS)
+    return waiting.exclude(questions__state__in=[*SEEN_BY_WORKERS, Question.State.UNASKED])
 
 
 @transaction.atomic
@@ -64,12 +64,22 @@ def add_questions(document: Document, report: Callable[[float, str], None]) -> N
                 add_checks(review)
             splits = sendable_splits(document).filter(pk__in=ids[start : start + STEP])
             for split in splits.select_related("sentence__paragraph").order_by("confidence", "pk"):
-                # One that can only be made together with another is left to members.
-                if question := question_about(review, split):
-                    question.task = Task.objects.create(pool=review.pool, slots=QUORUM)
-                    question.save()
-                    Task.objects.filter(case__split=split).update(open=False)
+                _ask(review, split)
         report(min((start + STEP) / len(ids), 1), "Making the questions")
+
+
+def _ask(review: WorkerReview, split: Split) -> None:
+    """One that can only be made together with another, or within a wording by hand, is left to members."""
+    siblings = split.sentence.splits.select_related("case")
+    is_reworded = any(each.settled_verdict and each.settled_verdict["text"] for each in siblings)
+    if not is_reworded and (question := question_about(review, split)):
+        question.task = Task.objects.create(pool=review.pool, slots=QUORUM)
+        question.save()
+        Task.objects.filter(case__split=split).update(open=False)
+    else:
+        task = Task.objects.create(pool=review.pool, slots=0, open=False)
+        text = split.sentence.analysis.text
+        review.questions.create(task=task, split=split, state=Question.State.UNASKED, sentence=text)
 
 
 @transaction.atomic

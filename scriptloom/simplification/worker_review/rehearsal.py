@@ -19,6 +19,8 @@ from scriptloom.simplification.worker_review.replies import current_lease, recor
 REHEARSE = JobName("simplification.rehearse")
 _ERROR_RATE = 0.15
 _CHECK_ERROR_RATE = 0.05
+# The share of sure splits that they like. It is low, so that a rehearsal shows splits going to members too.
+_LIKED = 0.75
 # Every so many workers, one approves of everything, for the checks to stop.
 _CLICKER_EVERY = 5
 
@@ -62,12 +64,12 @@ def rehearse(document: Document, report: Callable[[float, str], None]) -> None:
 
 
 def _choose(question: Question, chance: random.Random) -> Reply.Choice:
-    """They cannot read, so a split is taken to be right as often as the model's confidence says."""
+    """They cannot read, so chance and the model's confidence decide which splits they take to be right."""
     if question.task.grades:
         is_good, error_rate = question.state == Question.State.GOOD_CHECK, _CHECK_ERROR_RATE
     else:
         confidence = question.split.confidence if question.split else 0
-        is_good, error_rate = random.Random(question.rewrite).random() < confidence, _ERROR_RATE
+        is_good, error_rate = random.Random(question.rewrite).random() < _LIKED * confidence, _ERROR_RATE
     if is_good != (chance.random() < error_rate):
         return Reply.Choice.GOOD
     return chance.choice([Reply.Choice.MEANING, Reply.Choice.WORDING])
