@@ -22,7 +22,10 @@ def refit(
     project: Annotated[
         int | None, Option(metavar="ID", help="A project of the site. Its reviews serve if no file is given.")
     ] = None,
-    method: Annotated[Method | None, Option(help="By default encoder, or with --project the site's.")] = None,
+    method: Annotated[
+        Method | None,
+        Option(help="By default encoder, or with --project the site's; hybrid for an --output file."),
+    ] = None,
     output: Annotated[
         Path | None, Option(metavar="FILE", help="Save the weights, for `simplify --weights`.")
     ] = None,
@@ -39,15 +42,19 @@ def refit(
     from scriptloom.engine.progress import share_progress
 
     reviews = [review for file in files or () for review in _read(file)]
+    default = DEFAULT_METHOD
     if project is not None:
         found = _find(project)
         from scriptloom.simplification import refits as site
 
         if replace and method not in (None, *site.site_methods()):
             raise InputError(f"the site analyses with {site.best_method()}, so {method} cannot replace that")
-        reviews, method = reviews if files else site.reviews_of(found), method or site.best_method()
+        reviews, default = reviews if files else site.reviews_of(found), site.best_method()
+    if output and not replace and default == "encoder":
+        # Programs written for release 0.1.0 go on to use the file with `simplify --method hybrid`.
+        default = "hybrid"
     with share_progress("Refitting") as progress:
-        result = engine_refit.refit(reviews, method or DEFAULT_METHOD, progress=progress)
+        result = engine_refit.refit(reviews, method or default, progress=progress)
     write_result(_report(result))
     if output:
         _save(result, output)

@@ -28,12 +28,18 @@ def test_exported_reviews_give_weights_that_simplify_reads(reviewed, tmp_path):
     reviews, weights = tmp_path / "reviews.jsonl", tmp_path / "weights.json"
     reviews.write_text(json_lines(settled_reviews(reviewed)), encoding="utf-8-sig", newline="\r\n")
 
-    lines = refit(reviews, "--output", weights).stdout.splitlines()
+    lines = refit(reviews, "--method", "encoder", "--output", weights).stdout.splitlines()
 
     assert lines[0] == "Refitted encoder on 12 reviews."
     assert lines[3].split() == ["Refitted,", "held", "out", "100.0%", "100.0%", "100.0%"]
     assert read_weights(weights).method == "encoder"
     assert read_weights(weights) != shipped_weights("encoder")
+
+
+def test_a_file_of_weights_is_for_hybrid_as_in_the_first_release(project, reviewed, tmp_path):
+    refit("--project", project.pk, "--output", tmp_path / "weights.json")
+
+    assert read_weights(tmp_path / "weights.json").method == "hybrid"
 
 
 def test_the_projects_model_is_replaced_only_when_asked(project, reviewed):
