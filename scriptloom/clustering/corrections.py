@@ -19,11 +19,12 @@ from scriptloom.clustering.current_script import (
 )
 from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import Correction, Run
+from scriptloom.clustering.scenario_edits import checksums_of_wordings
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.corrections import edits as engine_edits
 from scriptloom.engine.scripts.corrections.bindings import KINDS_WITH_STEPS, Bindings
 from scriptloom.engine.scripts.corrections.corrected_script import scenario_of
-from scriptloom.engine.scripts.corrections.history import StoredEdit, edits_in_force, esd_checksums, rebind
+from scriptloom.engine.scripts.corrections.history import StoredEdit, edits_in_force, rebind
 from scriptloom.engine.scripts.formats.corrections import edit_from_dict, edit_to_dict
 from scriptloom.engine.scripts.values import Edit, Event, Script, StepKey
 from scriptloom.platform.errors import RefusedError
@@ -152,7 +153,7 @@ class Editor:
         )
 
     def store(self, edit: Edit, summary: str, *, kind: str = "") -> Correction:
-        checksums = esd_checksums(scenario_of(self.script))
+        checksums = checksums_of_wordings(self.scenario, scenario_of(self.script))
         self.bindings().add(replace(edit, esds=tuple(checksums)))
         # The run may still hold ESDs that have been excluded since.
         if not _is_about(edit, set(esds_in_use(self.scenario).values_list("name", flat=True))):

@@ -8,6 +8,7 @@ from typing import Any
 
 from django.db.models import F
 
+from scriptloom.annotation.imports.esd_plan import is_rewording
 from scriptloom.annotation.models import Scenario
 from scriptloom.clustering.current_script import count_shown_events
 from scriptloom.clustering.models import Run
@@ -26,6 +27,20 @@ def follow_rewording(
             if checksum in (known := wordings(correction.checksums.get(esd, []))):
                 correction.checksums[esd] = sorted({*known, new[esd]})
         correction.save(update_fields=["checksums"])
+
+
+def checksums_of_wordings(scenario: Scenario, seen: values.Scenario) -> dict[str, int | list[int]]:
+    """For a new correction about the `seen` ESDs, which later or earlier runs may word otherwise."""
+    checksums: dict[str, int | list[int]] = dict(esd_checksums(seen))
+    esds = {esd.id: esd for esd in seen.esds}
+    for row in scenario.esds.all():
+        if esd := esds.get(row.name):
+            typed = tuple(values.Step(*step) for step in row.uncorrected or row.steps)
+            stored = {row.as_value(), values.Esd(row.name, typed)}
+            if stored != {esd} and (esd in stored or is_rewording(row, esd)):
+                each = (esd_checksums(values.Scenario(seen.name, (one,))) for one in {esd, *stored})
+                checksums[row.name] = sorted(found[row.name] for found in each)
+    return checksums
 
 
 def rename_runs(scenario: Scenario, **_: object) -> None:

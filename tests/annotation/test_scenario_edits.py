@@ -2,9 +2,10 @@ import pytest
 
 from scriptloom.annotation import scenario_edits
 from scriptloom.annotation.models import Answer, Esd
-from scriptloom.clustering.corrections import rename_event
+from scriptloom.clustering.corrections import move_steps, rename_event
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.inputs import inputs_of
+from scriptloom.clustering.runs import restore_run
 from scriptloom.platform.errors import RefusedError
 from tests.support.factories import TEA, make_asking_study, make_scenario, owner_of
 from tests.support.runs import event_with, key, make_run
@@ -44,6 +45,23 @@ def test_a_corrected_step_keeps_its_corrections_and_earlier_runs_keep_its_old_te
     first.refresh_from_db()
     assert event_with(scenario, "a2").label == "bubble"
     assert inputs_of(first).scenario.esds[0].steps[1].text == "boil the water"
+
+
+@pytest.mark.parametrize("text", ["boil the waters", "heat it"])
+@pytest.mark.parametrize("made_on", ["old wording", "new wording"])
+def test_a_correction_made_after_a_step_was_corrected_holds_in_runs_of_either_wording(
+    scenario, made_on, text
+):
+    runs = {"old wording": make_run(scenario)}
+    scenario_edits.correct_step(scenario.esds.get(name="a"), 2, text)
+    runs["new wording"] = make_run(scenario, TEA | {"a": TEA["a"] | {text: "boil"}})
+    restore_run(runs[made_on])
+
+    move_steps(scenario, owner_of(scenario.project), [key("a3")], key("b5"))
+
+    for run in runs.values():
+        restore_run(run)
+        assert event_with(scenario, "a3") == event_with(scenario, "b5")
 
 
 def test_joining_moves_runs_and_corrections_with_the_new_ids(scenario):
