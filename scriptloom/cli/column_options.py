@@ -44,4 +44,4 @@ def read_scenarios(esds: list[Path], options: dict[str, Any]) -> list[Scenario]:
         order=options["order_column"],
         verbatim=options["verbatim"],
     )
-    return load_scenarios(esds, columns)
+    return load_scenarios(esds, columns, corrections=options.get("corrections"))

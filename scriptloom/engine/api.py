@@ -56,7 +56,7 @@ def induce(
     Raises `InputError` for unusable input, before any model loads, and `ModelMissingError` if a model can
     be neither found nor fetched. Input that is left out gives an `InputWarning`.
     """
-    scenarios = _checked_scenarios(esds, columns)
+    scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     from scriptloom.engine.scripts.induction import induce_script
 
@@ -84,7 +84,7 @@ def ask(
     """
     if isinstance(count, bool) or not isinstance(count, int) or count < 0:
         raise InputError(f"count must be a whole number from 0 up, not {count!r}")
-    scenarios = _checked_scenarios(esds, columns)
+    scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     from scriptloom.engine.scripts.induction import choose_questions
 
@@ -155,9 +155,12 @@ def _read_scripts(files: Iterable[SourceFile]) -> formats.Reading[list[Script]]:
     return formats.Reading([script for file in files for script in formats.read_scripts(file)])
 
 
-def _checked_scenarios(esds: Input[Scenario], columns: formats.Columns | None) -> list[Scenario]:
+def _checked_scenarios(
+    esds: Input[Scenario], columns: formats.Columns | None, corrections: object
+) -> list[Scenario]:
+    read = inputs.load_scenarios(esds, columns, corrections=corrections)
     # Sorted, so that the order of a file's rows makes no difference.
-    scenarios = sorted(inputs.load_scenarios(esds, columns), key=lambda scenario: scenario.name)
+    scenarios = sorted(read, key=lambda scenario: scenario.name)
     for scenario in scenarios:
         check_size(scenario)
     return scenarios

@@ -4,6 +4,7 @@ import os
 import warnings
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import replace
 from itertools import groupby
 from pathlib import Path
 from typing import TypeAlias, TypeVar
@@ -13,6 +14,7 @@ from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile, read_path
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
+from scriptloom.engine.scripts.formats.corrections import is_from_first_release
 from scriptloom.engine.scripts.values import Answer, Corrections, Scenario
 
 Value = TypeVar("Value")
@@ -41,7 +43,14 @@ def load(
     return values
 
 
-def load_scenarios(esds: Input[Scenario], columns: formats.Columns | None = None) -> list[Scenario]:
+def load_scenarios(
+    esds: Input[Scenario], columns: formats.Columns | None = None, *, corrections: object = None
+) -> list[Scenario]:
+    """Release 0.1.0 tidied no tables, so a file of `corrections` that it wrote needs the steps as typed."""
+    # Only a regular file, since a pipe cannot be read twice.
+    is_file = isinstance(corrections, str | os.PathLike) and Path(corrections).is_file()
+    if is_file and is_from_first_release(_open(corrections, dict)):
+        columns = replace(columns or formats.Columns(), verbatim=True)
     scenarios = load(esds, Scenario, lambda files: formats.read_esds(files, columns))
     if not scenarios:
         raise InputError("no ESDs were given")

@@ -14,6 +14,8 @@ from scriptloom.engine.scripts.formats.json_shapes import checked, field, items
 from scriptloom.engine.scripts.values import Corrections, Edit, Question, StepKey
 
 _PAIRS = ("together", "apart", "precedes", "moves", "either_order")
+# Release 0.1.0 wrote all of these for each scenario, and later ones write more.
+_FIRST_RELEASE_KINDS = {"together", "apart", "precedes", "moves", "outside", "labels", "verdicts"}
 
 
 def corrections_to_dict(corrections: Corrections) -> dict[str, Any]:
@@ -95,6 +97,15 @@ def read_corrections(file: SourceFile) -> dict[str, Corrections]:
         }
     except InputError as error:
         raise file.error(f"this is not a file of corrections: {error.cause}") from None
+
+
+def is_from_first_release(file: SourceFile) -> bool:
+    """Whether release 0.1.0 wrote these corrections, as it did for a run's export."""
+    data = read_json(file)
+    scenarios = data.get("corrections") if isinstance(data, dict) else None
+    return isinstance(scenarios, dict) and any(
+        isinstance(kinds, dict) and kinds.keys() == _FIRST_RELEASE_KINDS for kinds in scenarios.values()
+    )
 
 
 def _text(value: object, what: str) -> Record:
