@@ -57,9 +57,11 @@ def guess_columns(responses: Responses) -> tuple[Columns, bool]:
     if len(groups) > 1:
         return guess, False
     [(name, headings)] = groups.items()
-    # Such as "Last step": reading the series alone would lose it without a word.
+    # Such as "Last step", or a heading left blank: reading the series alone would lose it without a word.
     others = (h for h in free if h not in headings and _words(responses, h) and not _NOT_STEPS.search(h))
-    if strays := [heading for heading in others if "step" in column_key(heading)]:
+    if strays := [
+        heading for heading in others if "step" in column_key(heading) or heading.startswith(UNNAMED)
+    ]:
         prefix = steps[0].removesuffix(name)
         return Columns([*steps, *(prefix + heading for heading in strays)], author, scenario, ""), False
     if responses.from_mturk:
@@ -92,8 +94,8 @@ def _series(responses: Responses, headings: Sequence[str], *, has_scenario: bool
         for name, members in found.items()
         if (len(members) > 1 or _PLAIN_STEPS.fullmatch(column_key(name)))
         and any(_texts(responses, heading) for heading in members)
-        # Q1 and Q2 may each be a box for a whole list.
-        and not _holds_lists(responses, members[0])
+        # Q1 and Q2 may each be a box for a whole list, but not Step 1 and Step 2.
+        and ((len(members) > 1 and column_key(name) == "step") or not _holds_lists(responses, members[0]))
     }
     named = {
         name: members

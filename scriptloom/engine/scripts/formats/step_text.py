@@ -36,6 +36,7 @@ _FILLER = re.compile(
 )
 _NUMBER_IN_LINE = re.compile(r"(?:^|(?<=[\s,;]))(?:step\s*)?(\d{1,2})[.):](?!\d)", re.IGNORECASE)
 _LONGEST_LIST = 100_000
+_ORDER_KEYS = ("step", "order", "position", "number", "index", "n")
 
 _MARKERS, _ENTITIES, _FILLERS = "markers", "entities", "fillers"
 
@@ -157,9 +158,20 @@ def listed_steps(text: str) -> list[str] | None:
     return None
 
 
+def _in_order(items: list[object]) -> list[object]:
+    """By their numbers, if all are objects such as {"step": 2, "text": "Pour"}."""
+    fields = [
+        {str(k).lower(): v for k, v in item.items()} if isinstance(item, dict) else {} for item in items
+    ]
+    for key in _ORDER_KEYS:
+        if all(isinstance(field.get(key), int) for field in fields):
+            return [items[place] for place in sorted(range(len(items)), key=lambda at: fields[at][key])]
+    return items
+
+
 def _items(value: object) -> list[str]:
     if isinstance(value, list):
-        return [text for item in value for text in _items(item)]
+        return [text for item in _in_order(value) for text in _items(item)]
     if not isinstance(value, dict):
         return ["" if value is None else str(value)]
     by_name = {str(name).lower(): item for name, item in value.items()}

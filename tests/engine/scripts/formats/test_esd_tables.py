@@ -186,3 +186,26 @@ def test_a_step_column_outside_the_series_is_not_lost(heading):
     with pytest.raises(InputError, match="--step-columns"):
         read_esds([file])
     assert texts(read_as_guessed(file)) == {"tea": {"ann": ANN}}
+
+
+def test_text_under_a_blank_heading_among_the_steps_is_not_lost_silently():
+    rows = [["scenario", "esd", "Step 1", "", "Step 3"], ["tea", "a", "boil water", "pour it", "drink it"]]
+
+    with pytest.raises(InputError, match="column 4"):
+        read_esds([delimited(rows)])
+
+
+def test_numbered_step_headings_settle_it_though_the_first_cells_have_semicolons():
+    rows = [["scenario", "esd", "Step 1", "Step 2"], ["tea", "a", "boil water; wait", "pour it"]]
+
+    [tea] = read_esds([delimited(rows)]).value
+
+    assert [step.text for step in tea.esds[0].steps] == ["boil water; wait", "pour it"]
+
+
+def test_a_list_of_numbered_objects_is_read_in_the_order_of_their_numbers():
+    text = b'[{"scenario": "tea", "steps": [{"step": 10, "text": "pour"}, {"step": 2, "text": "boil"}]}]'
+
+    [tea] = read_esds([SourceFile("tea.json", text)]).value
+
+    assert [step.text for step in tea.esds[0].steps] == ["boil", "pour"]
