@@ -1,5 +1,7 @@
 """What workers agree to, and the record of who agreed to which version."""
 
+from collections.abc import Sequence
+
 from django.db import transaction
 
 from scriptloom.crowd.models import Assignment, Consent, ConsentText
@@ -17,8 +19,9 @@ or anyone else.
 
 Some questions have a known answer, and help us to check the quality of the work.
 
-Taking part is voluntary, and you can stop at any time by closing the page. To ask a question or to have \
-your id erased, contact the researcher who sent you here."""
+Taking part is voluntary, and you can stop at any time by closing the page. To take your work out of the \
+research, use the link "Withdraw from this research", during the task or later. To ask a question or to have \
+your data erased, contact the researcher who sent you here."""
 
 
 def current_text(project: Project) -> ConsentText:
@@ -27,16 +30,22 @@ def current_text(project: Project) -> ConsentText:
     return latest or project.consent_texts.get_or_create(version=1, defaults={"text": DEFAULT_TEXT})[0]
 
 
+def has_default_text(project: Project) -> bool:
+    """The first version is the default one, of the release under which the project began."""
+    texts = list(project.consent_texts.order_by("version").values_list("text", flat=True))
+    return not texts or texts[-1] in (texts[0], DEFAULT_TEXT)
+
+
 @transaction.atomic
-def publish_text(project: Project, text: str) -> ConsentText:
+def publish_text(project: Project, text: str, statements: Sequence[str] = ()) -> ConsentText:
     """Visits that start from now on ask for consent to this text, unless it is the current one."""
     text = text.replace("\r\n", "\n").strip()
     if not text:
         raise RefusedError("Workers need a text to agree to.")
     latest = current_text(Project.objects.select_for_update(no_key=True).get(pk=project.pk))
-    if text == latest.text:
+    if (text, list(statements)) == (latest.text, latest.statements):
         return latest
-    return project.consent_texts.create(version=latest.version + 1, text=text)
+    return project.consent_texts.create(version=latest.version + 1, text=text, statements=list(statements))
 
 
 @transaction.atomic

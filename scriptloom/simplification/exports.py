@@ -101,7 +101,9 @@ def every_review(document: Document) -> Iterator[Record]:
 
 def worker_replies(document: Document) -> Iterator[Record]:
     """One record for each reply by a worker, checks included, oldest first."""
-    replies = Reply.objects.filter(question__review__document=document).order_by("pk")
+    replies = Reply.objects.filter(question__review__document=document, worker__withdrawn_at=None).order_by(
+        "pk"
+    )
     for reply in replies.select_related("question", "worker", "lease").iterator(_AT_ONCE):
         yield {
             "id": reply.question.split_id,

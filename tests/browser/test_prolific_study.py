@@ -102,6 +102,14 @@ def test_a_study_goes_from_screeners_to_a_ledger_that_equals_the_bill(
     reconcile()
     prolific.advance(minutes=3)
 
+    worker.goto(live_server.url + reverse("crowd:finish", args=[first.assignment.token]))
+    worker.get_by_role("link", name="Withdraw from this research").click()
+    worker.get_by_label("I want to withdraw").check()
+    worker.get_by_role("button", name="Withdraw").click()
+    expect(worker.get_by_role("heading", name="You have withdrawn")).to_be_visible()
+    assert {answer.state for answer in first.worker.answers.all()} == {Answer.State.SET_ASIDE}
+    reconcile()
+
     owner.get_by_role("button", name="Stop").click()
     expect(owner.get_by_text("The batch is stopped")).to_be_visible()
     reconcile()

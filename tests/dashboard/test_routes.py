@@ -23,7 +23,8 @@ ACCESS = {
     },
     "token": {
         "platform": "join",
-        "crowd": "enter arrive visit consent decline instructions practice autosave wait finish withdraw",
+        "crowd": """enter arrive visit consent decline instructions practice autosave wait finish withdraw
+            consent_copy questionnaire debrief""",
         "annotation": "align previous_page write writing",
         "simplification": "judge",
     },
@@ -48,7 +49,8 @@ ACCESS = {
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse
             studies study steer_study comments steer_track decide_suggestion""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
-        "crowd": "money ledger ledger_file link_visits batch submission consent_text link_problem",
+        "crowd": """money ledger ledger_file link_visits batch submission consent_text link_problem
+            questionnaire_settings fetch_demographics preview board_document""",
         "dashboard": "withdrawal report report_download data export export_run",
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews

@@ -4,12 +4,13 @@ from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.annotation.alignment.failed_checks import restore_answers, set_answers_aside
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
+from scriptloom.annotation.alignment.question_layout import lay_out
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.alignment.tracks import has_open_question
 from scriptloom.annotation.figures.checks import check_status
-from scriptloom.annotation.models import Question, Study, Track
+from scriptloom.annotation.models import Esd, Question, Study, Track
 from scriptloom.annotation.withdrawal import erase_answers
-from scriptloom.crowd.kinds import WorkKind
+from scriptloom.crowd.kinds import SamplePage, WorkKind
 from scriptloom.crowd.models import Pool, Worker
 
 SECONDS_FOR_AN_ANSWER = 20
@@ -42,6 +43,27 @@ def _warning(pool: Pool) -> str:
     return f"Nobody can be stopped for careless work: {obstacle}.{risk} See to the study’s checks first."
 
 
+def _sample_pages(pool: Pool) -> list[SamplePage]:
+    """The latest questions. Before the first round, one on two ESDs of the study."""
+    asked = Question.objects.filter(task__pool=pool, source_esd__excluded=False, target_esd__excluded=False)
+    questions = list(asked.select_related("scenario", "source_esd", "target_esd").order_by("-pk")[:2])
+    esds = Esd.objects.filter(scenario__tracks__study__pool=pool, excluded=False).order_by("scenario", "pk")
+    if not questions and len(pair := list(esds[:2])) == 2 and pair[0].scenario_id == pair[1].scenario_id:
+        source, target = pair
+        questions = [
+            Question(
+                scenario=source.scenario, source_esd=source, source_step=source.numbers[0], target_esd=target
+            )
+        ]
+    layouts = (
+        lay_out(
+            "answer-0", each.scenario.name, each.source_esd.steps, each.source_step, each.target_esd.steps
+        )
+        for each in questions
+    )
+    return [SamplePage("work/align.html", {"items": [(layout, None)]}) for layout in layouts]
+
+
 ALIGNMENT_KIND = WorkKind(
     name=ALIGNMENT,
     label="alignments",
@@ -58,4 +80,5 @@ ALIGNMENT_KIND = WorkKind(
     on_exclusion=set_answers_aside,
     on_readmission=restore_answers,
     on_erasure=erase_answers,
+    sample_pages=_sample_pages,
 )

@@ -4,15 +4,30 @@ from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.annotation.collection.collections import COLLECTION
 from scriptloom.annotation.collection.flags import flag_authors_esds, unflag_authors_esds
-from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE
+from scriptloom.annotation.collection.practice import INSTRUCTIONS, PRACTICE, example_for
 from scriptloom.annotation.models import Esd
 from scriptloom.annotation.withdrawal import erase_esds, withdraw_esds
-from scriptloom.crowd.kinds import WorkKind
-from scriptloom.crowd.models import Worker
+from scriptloom.crowd.kinds import SamplePage, WorkKind
+from scriptloom.crowd.models import Pool, Worker
 
 
 def _not_yet_written(worker: Worker) -> Q:
     return Q(~Exists(Esd.objects.filter(author=worker, scenario__targets__task=OuterRef("pk"))))
+
+
+def _sample_pages(pool: Pool) -> list[SamplePage]:
+    targets = pool.collection.targets.select_related("scenario").order_by("pk")[:2]
+    return [
+        SamplePage(
+            "work/write.html",
+            {
+                "scenario": target.scenario,
+                "collection": pool.collection,
+                "example": example_for(target.scenario.name),
+            },
+        )
+        for target in targets
+    ]
 
 
 COLLECTION_KIND = WorkKind(
@@ -29,4 +44,5 @@ COLLECTION_KIND = WorkKind(
     on_readmission=unflag_authors_esds,
     on_withdrawal=withdraw_esds,
     on_erasure=erase_esds,
+    sample_pages=_sample_pages,
 )

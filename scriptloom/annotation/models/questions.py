@@ -62,7 +62,7 @@ class Question(Staged):
 
 
 class Answer(Staged):
-    """One worker's reply. Only an imported one is ever deleted. Links are derived from the counted ones."""
+    """One worker's reply. Only an undone import or an erasure deletes it. Links come from counted ones."""
 
     class State(models.TextChoices):
         COUNTED = "counted"

@@ -3,6 +3,7 @@
 from django import template
 from django.template import Context
 
+from scriptloom.crowd.consent import has_default_text
 from scriptloom.crowd.link_problems import link_problems
 from scriptloom.crowd.models import Assignment, Batch, Erasure, Pool, Worker
 from scriptloom.crowd.models.submissions import CLAIMED
@@ -14,6 +15,7 @@ from scriptloom.crowd.pools import is_finished
 from scriptloom.crowd.providers.base import ProviderError
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import HandOff
+from scriptloom.platform.models import Project
 
 register = template.Library()
 register.filter(is_finished)
@@ -29,6 +31,11 @@ def recruiting_panel(context: Context, pool: Pool) -> dict[str, object]:
         "link_problems": link_problems(context["project"]).filter(batch__pool=pool),
         "batches": paid_batches(pool.batches.all()),
     }
+
+
+@register.inclusion_tag("crowd/default_consent.html")
+def default_consent_warning(project: Project) -> dict[str, object]:
+    return {"project": project, "warn": not project.rehearsal and has_default_text(project)}
 
 
 @register.inclusion_tag("crowd/money/waiting_erasure.html")

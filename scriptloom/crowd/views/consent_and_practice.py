@@ -2,16 +2,20 @@
 
 from urllib.parse import urlencode
 
+from django.conf import settings
 from django.http import Http404, HttpRequest, HttpResponse
 from django.shortcuts import redirect
+from django.template.loader import render_to_string
+from django.urls import reverse
 
 from scriptloom.crowd.assignments import expire_assignment
 from scriptloom.crowd.consent import current_text, give_consent
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
-from scriptloom.crowd.views.access import work_page, worker_page
+from scriptloom.crowd.views.access import lasting_page, work_page, worker_page
 from scriptloom.crowd.views.page_context import render_visit
 from scriptloom.crowd.visits import mark_prepared
+from scriptloom.platform.downloads import attachment, download
 
 
 @worker_page
@@ -20,11 +24,26 @@ def consent(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         return redirect("crowd:visit", assignment.token)
     text = current_text(assignment.pool.project)
     if request.method == "POST" and request.POST.get("version") == str(text.version):
+        if set(request.POST.getlist("ticked")) != {str(index) for index in range(len(text.statements))}:
+            return redirect(request.path + "?unticked")
         give_consent(assignment, text)
         return redirect("crowd:visit", assignment.token)
     if request.method == "POST":
         return redirect(request.path + "?changed")
     return render_visit(request, assignment, "work/consent.html", text=text, changed="changed" in request.GET)
+
+
+@lasting_page
+def consent_copy(request: HttpRequest, assignment: Assignment) -> HttpResponse:
+    """What the worker agreed to, or is being asked to. It holds their link for withdrawing."""
+    given = assignment.consent
+    text = given.text if given else current_text(assignment.pool.project)
+    link = settings.SITE_URL + reverse("crowd:withdraw", args=[assignment.token])
+    if "download" not in request.GET:
+        return render_visit(request, assignment, "work/consent_copy.html", text=text, given=given, link=link)
+    context = {"assignment": assignment, "text": text, "given": given, "link": link}
+    copy = render_to_string("work/consent_copy.txt", context)
+    return attachment(download(assignment.pool.title, "consent.txt", copy))
 
 
 @worker_page

@@ -10,6 +10,8 @@ from scriptloom.crowd.consent import current_text, publish_text
 from scriptloom.platform.access import requires
 from scriptloom.platform.models import Project, Role
 
+MOST_STATEMENTS = 12
+
 
 class ConsentForm(forms.Form):
     text = forms.CharField(
@@ -19,14 +21,29 @@ class ConsentForm(forms.Form):
         help_text="Plain text, with a blank line between paragraphs. "
         "Name your institution and a way to reach you, and add what your ethics board asks for.",
     )
+    statements = forms.CharField(
+        label="Statements to tick (optional)",
+        required=False,
+        max_length=5_000,
+        widget=forms.Textarea({"rows": 4}),
+        help_text="One on each line, such as “I am at least 18 years old.” A worker must tick them all.",
+    )
+
+    def clean_statements(self) -> list[str]:
+        lines = map(str.strip, self.cleaned_data["statements"].splitlines())
+        statements = list(dict.fromkeys(filter(None, lines)))
+        if len(statements) > MOST_STATEMENTS:
+            raise forms.ValidationError(f"Give at most {MOST_STATEMENTS}. These are {len(statements)}.")
+        return statements
 
 
 @requires(Role.RESEARCHER)
 def edit(request: HttpRequest, project: Project) -> HttpResponse:
     current = current_text(project)
-    form = ConsentForm(request.POST if request.method == "POST" else None, initial={"text": current.text})
+    initial = {"text": current.text, "statements": "\n".join(current.statements)}
+    form = ConsentForm(request.POST if request.method == "POST" else None, initial=initial)
     if form.is_valid():
-        published = publish_text(project, form.cleaned_data["text"])
+        published = publish_text(project, form.cleaned_data["text"], form.cleaned_data["statements"])
         if published == current:
             messages.info(request, "The text is unchanged.")
         else:

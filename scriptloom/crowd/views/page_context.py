@@ -12,11 +12,15 @@ from scriptloom.crowd.visits import last_earning_visit
 def render_visit(
     request: HttpRequest, assignment: Assignment, template: str, status: int = 200, **context: object
 ) -> HttpResponse:
+    return render(request, template, visit_context(assignment) | context, status=status)
+
+
+def visit_context(assignment: Assignment) -> dict[str, object]:
     """This makes no query once the worker has replied to something."""
     pool = assignment.pool
     # Where all share one code, the last visit's code would also be this one's.
     starting = assignment.room and not assignment.done and assignment.code != assignment.batch.code
-    frame = {
+    return {
         "assignment": assignment,
         "pool": pool,
         "noun": KINDS[pool.kind].noun,
@@ -25,4 +29,3 @@ def render_visit(
         # Someone who opens the link again may have come back only for their code.
         "earlier_visit": last_earning_visit(pool, assignment.worker) if starting else None,
     }
-    return render(request, template, frame | context, status=status)

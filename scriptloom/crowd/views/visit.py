@@ -7,6 +7,7 @@ from django.urls import reverse
 from scriptloom.crowd.assignments import expire_assignment, finish_assignment
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
+from scriptloom.crowd.questionnaires import debrief_of, unanswered_questionnaire
 from scriptloom.crowd.views.access import worker_page
 from scriptloom.crowd.views.page_context import render_visit
 from scriptloom.crowd.visits import LONGEST_WAIT, Stage, stage_of
@@ -51,7 +52,13 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     finish_assignment(assignment, comment="" if assignment.worker.withdrawn else comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":
         return redirect(reverse("crowd:finish", args=[assignment.token]) + "#comment")
+    if unanswered_questionnaire(assignment):
+        return redirect("crowd:questionnaire", assignment.token)
+    debrief = debrief_of(assignment.pool.project) if assignment.consent_id else ""
+    if debrief and not assignment.debriefed:
+        return redirect("crowd:debrief", assignment.token)
     context = {
+        "debrief": debrief,
         "comment_length": MAX_COMMENT_LENGTH,
         "correction_page": KINDS[assignment.pool.kind].correction_page,
     }

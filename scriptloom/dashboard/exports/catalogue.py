@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from scriptloom.annotation.models import Scenario
 from scriptloom.dashboard.exports import tables
+from scriptloom.dashboard.exports.participants import questionnaire_table
 from scriptloom.dashboard.exports.tables import Scenarios
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.picture import graph
@@ -32,7 +33,7 @@ _PICTURES: dict[str, Callable[..., str | bytes]] = {
     "script.png": graph.to_png,
 }
 
-EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip")
+EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip", "questionnaire.csv")
 
 
 def export(
@@ -59,6 +60,9 @@ def export(
             return download(subject, name, formats.esds_to_xml(esds[0]))
         files = {f"{n:03}-{slug(one.name)}.xml": formats.esds_to_xml(one) for n, one in enumerate(esds, 1)}
         return download(subject, "esds-xml.zip", archive(files))
+    if name == "questionnaire.csv":
+        # Not among the tables: their archive gets passed around, and this one is about people.
+        return download(project.name, name, questionnaire_table(project))
     if name == "tables.zip":
         return download(subject, name, archive({table: write(scenarios) for table, write in _TABLES.items()}))
     raise RefusedError(f"There is no such export. The names are {', '.join(EXPORTS)}.")

@@ -16,6 +16,7 @@ from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import LedgerEntry, Worker
 from scriptloom.crowd.payments.ledger import totals
+from scriptloom.dashboard.exports.participants import questionnaire_summary
 from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.downloads import Download, download
 
@@ -58,6 +59,13 @@ def study_report(study: Study) -> Figures:
         "budget_unit": f"{study.unit}s",
         "agreement": _agreement(study, crowd, counts["questions"]),
         "exclusions": _exclusions(study, crowd, workers),
+        "withdrawals": pool.assignments.exclude(worker__withdrawn_at=None)
+        .values("worker")
+        .distinct()
+        .count(),
+        "questionnaire": questionnaire_summary(
+            pool.project, Worker.objects.filter(pk__in=answers.values("worker"))
+        ),
         "cost": _cost(study, crowd, workers),
         "scenarios": _scenarios(study, questions, runs),
         "settings": _settings(study),

@@ -10,6 +10,7 @@ from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR, WITHDRAWN_ANSWE
 from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.views.picture import look_in
+from scriptloom.crowd.demographics import answers_by_pseudonym
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
 from scriptloom.dashboard.exports.tables import votes_of
@@ -40,6 +41,7 @@ def data(request: MemberRequest, project: Project) -> HttpResponse:
         "answers": Answer.objects.filter(~WITHDRAWN_ANSWERS, question__scenario__in=scenarios).count(),
         "votes": votes_of(scenarios).count(),
         "gold": GoldStep.objects.filter(esd__scenario__in=scenarios).count(),
+        "participants": len(answers_by_pseudonym(project.workers.all())),
         "run": run,
         "command": induce_command(run) if run else "",
         "studies": Study.objects.filter(pool__project=project).select_related("pool").order_by("-pk"),

@@ -2,10 +2,10 @@
 
 from django.db.models import Q
 
-from scriptloom.crowd.kinds import WorkKind
-from scriptloom.crowd.models import Pool
+from scriptloom.crowd.kinds import SamplePage, WorkKind
+from scriptloom.crowd.models import Pool, Worker
 from scriptloom.platform.models import Job
-from scriptloom.simplification.models import Document
+from scriptloom.simplification.models import Document, Question, Reply
 from scriptloom.simplification.worker_review.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.simplification.worker_review.questions import SEND, SPLIT_REVIEW
 from scriptloom.simplification.worker_review.replies import latest_replies
@@ -15,6 +15,18 @@ from scriptloom.simplification.worker_review.votes import restore_replies, set_r
 def _is_preparing(pool: Pool) -> bool:
     sending = Document.objects.filter(job__name=SEND, job__state__in=[Job.State.WAITING, Job.State.RUNNING])
     return pool.state != Pool.State.CLOSED and sending.filter(worker_reviews__pool=pool).exists()
+
+
+def _erase_replies(worker: Worker) -> None:
+    worker.split_replies.all().delete()
+
+
+def _sample_pages(pool: Pool) -> list[SamplePage]:
+    questions = Question.objects.filter(task__pool=pool, task__grades=False).order_by("pk")[:2]
+    return [
+        SamplePage("work/judge.html", {"question": each, "choices": Reply.Choice.choices})
+        for each in questions
+    ]
 
 
 SPLIT_REVIEW_KIND = WorkKind(
@@ -30,5 +42,7 @@ SPLIT_REVIEW_KIND = WorkKind(
     preparing=_is_preparing,
     on_exclusion=set_replies_aside,
     on_readmission=restore_replies,
+    on_erasure=_erase_replies,
+    sample_pages=_sample_pages,
     latest_replies=latest_replies,
 )

@@ -1,0 +1,46 @@
+"""What workers and their providers have said about them, under pseudonyms."""
+
+from collections import defaultdict
+
+from django.db import transaction
+from django.db.models import QuerySet
+
+from scriptloom.crowd.models import Part, QuestionnaireReply, Submission, Worker, WorkerDemographics
+from scriptloom.crowd.providers.extras import Demographics
+from scriptloom.crowd.providers.registry import get_provider
+from scriptloom.platform.models import Project
+
+
+def fetch_demographics(project: Project) -> int:
+    """Store them for those who have consented and not withdrawn, and return how many those are.
+
+    Call this outside a transaction. A `ProviderError` leaves what was stored as it is.
+    """
+    found: dict[int, dict[str, str]] = {}
+    parts = Part.objects.filter(batch__pool__project=project).exclude(external_id="")
+    for part in parts.select_related("batch").order_by("pk"):
+        provider = get_provider(part.batch.provider)
+        if isinstance(provider, Demographics):
+            rows, label = provider.demographics(part.external_id), part.batch.profile.label
+            consented = Submission.objects.filter(part=part, assignment__consent__isnull=False)
+            for submission, worker in consented.values_list("external_id", "worker"):
+                if submission in rows:
+                    cells = rows[submission].items()
+                    found[worker] = {f"{label}: {name}": value for name, value in cells if value}
+    with transaction.atomic():
+        staying = project.workers.filter(withdrawn_at=None).values_list("pk", flat=True)
+        workers = found.keys() & set(staying)
+        for worker in workers:
+            WorkerDemographics.objects.update_or_create(worker_id=worker, defaults={"answers": found[worker]})
+    return len(workers)
+
+
+def answers_by_pseudonym(workers: QuerySet[Worker]) -> dict[str, dict[str, str]]:
+    """Each one's latest answer to each question, and their demographics. Nobody who has withdrawn."""
+    staying = workers.filter(withdrawn_at=None)
+    replies = QuestionnaireReply.objects.filter(worker__in=staying).order_by("questionnaire__version", "pk")
+    answers: dict[str, dict[str, str]] = defaultdict(dict)
+    for rows in (replies, WorkerDemographics.objects.filter(worker__in=staying)):
+        for pseudonym, given in rows.values_list("worker__pseudonym", "answers"):
+            answers[pseudonym] |= given
+    return dict(sorted(answers.items()))
