@@ -86,7 +86,8 @@ def quality(corpus: Corpus, seeds: Sequence[int]) -> dict[str, str]:
     rows = [[str(paid), *cells[paid], str(floor)] for paid, floor in FLOORS.items()]
     if any(curves["Single answers"][paid] < floor for paid, floor in FLOORS.items()):
         sys.exit(f"a floor is missed: {rows}")
-    return {"single answers": table(["Paid answers a scenario", *ways, "Floor"], rows)}
+    picture = f"![B-Cubed F against paid answers, for each way of buying them](images/{PLOT.name})"
+    return {"single answers": table(["Paid answers a scenario", *ways, "Floor"], rows) + f"\n\n{picture}"}
 
 
 def real(corpus: Corpus, seeds: Sequence[int]) -> dict[str, str]:

@@ -69,6 +69,8 @@ def remove_work(run: Run, workers: QuerySet[Worker]) -> bool:
     inputs["corrections"] = redaction.apply(corrections)
     inputs["esds"] = [esd for esd in inputs["esds"] if esd[0] not in names]
     inputs["answers"], inputs["incomplete"] = answers, True
+    if grades := run.options.get("check_grades"):
+        run.options["check_grades"] = [row for row in grades if row[0] not in pseudonyms] or None
     run.script = script_without(run.script, names)
     run.result = script_to_dict(run.script)
     if run.uncorrected:
@@ -107,7 +109,7 @@ def erase_from_runs(worker: Worker, redaction: Redaction, **_: object) -> None:
     """`apps.py` connects this to the annotation app's signal."""
     for run in runs_without(worker):
         run.is_current &= bool(run.inputs["esds"])
-        run.save(update_fields=["inputs", "result", "uncorrected", "is_current"])
+        run.save(update_fields=["inputs", "options", "result", "uncorrected", "is_current"])
     quoting = ["summary", "seen_edit", "rebound_edit", "edit"]
     for scenario in Scenario.objects.filter(pk__in=worker.esds.values("scenario")):
         for correction in scenario.corrections.all():
