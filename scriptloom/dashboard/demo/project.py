@@ -11,7 +11,7 @@ from scriptloom.clustering.job_requests import RECLUSTER_JOB
 from scriptloom.dashboard.demo.documents import add_documents
 from scriptloom.dashboard.demo.stories import add_stories
 from scriptloom.engine.errors import ScriptloomError
-from scriptloom.engine.files.source import read_path
+from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.language.downloads import fetch_model
 from scriptloom.engine.language.models import missing_models
 from scriptloom.engine.progress import tracking
@@ -22,6 +22,7 @@ from scriptloom.platform.projects import create_project
 
 NAME = "Demo: model-written examples"
 BUDGET = 160
+EXAMPLES = ("esds.csv", "gold.csv")
 
 
 def demo_link() -> str:
@@ -50,7 +51,7 @@ def _set_up(project: Project | None) -> Study:
 
 
 def _import_examples(project: Project) -> None:
-    files = [read_path(Path(__file__).with_name(name)) for name in ("esds.csv", "gold.csv")]
+    files = [SourceFile(name, Path(__file__).with_name(name).read_bytes()) for name in EXAMPLES]
     job = start_import(create_upload(project, files))
     run_job(job.pk)
     job.refresh_from_db()
