@@ -171,12 +171,16 @@ def audit_work(collection, study, record: BrowserRecord) -> dict[str, int]:
 
 def audit_script(study, shown: int) -> dict[str, int]:
     from scriptloom.annotation.models import Answer
+    from scriptloom.clustering.job_requests import ADVANCE_JOB
 
     track = study.tracks.get()
     run = track.scenario.runs.get(is_current=True)
     votes = Answer.objects.filter(question__track=track, state=Answer.State.COUNTED).count()
     rounds = list(track.rounds.order_by("number"))
-    due = [track.scenario.esds.latest("created_at").created_at, *(each.closed_at for each in rounds[:-1])]
+    # A round's `closed_at` is when the next one's job started, which would hide the time in the queue.
+    jobs = study.pool.project.jobs.filter(name=ADVANCE_JOB, arguments__track_id=track.pk)
+    requests = [jobs.filter(created_at__gt=each.opened_at).earliest("created_at") for each in rounds[:-1]]
+    due = [row.created_at for row in (track.scenario.esds.latest("created_at"), *requests)]
     waits = [
         round((each.opened_at - since).total_seconds(), 1) for each, since in zip(rounds, due, strict=True)
     ]
