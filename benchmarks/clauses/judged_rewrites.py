@@ -1,6 +1,6 @@
 """Draw rewrites of unseen text for someone to judge, and score their verdicts by kind.
 
-Run: python -m benchmarks.clauses.judged_rewrites draw FOLDER [--seed N]
+Run: python -m benchmarks.clauses.judged_rewrites draw FOLDER [--seed N] [--without EARLIER_FOLDER...]
      python -m benchmarks.clauses.judged_rewrites score FOLDER
 
 The judge sees only FOLDER/rewrites.jsonl, and writes FOLDER/verdicts.jsonl with a line for each rewrite:
@@ -32,6 +32,12 @@ def draw(sentences: list[str], folder: Path, *, seed: int, count: int = COUNT) -
     folder.mkdir(parents=True, exist_ok=True)
     _write(folder / "rewrites.jsonl", ({"id": number} | shown for number, (shown, _) in drawn))
     _write(folder / "kinds.jsonl", ({"id": number, "kinds": kinds} for number, (_, kinds) in drawn))
+
+
+def undrawn(sentences: list[str], earlier: Iterable[Path]) -> list[str]:
+    """Rules may have been written for the sentences of an earlier draw."""
+    drawn = {row["sentence"] for folder in earlier for row in _read(folder / "rewrites.jsonl")}
+    return [sentence for sentence in sentences if sentence not in drawn]
 
 
 def score(folder: Path) -> str:
@@ -76,15 +82,18 @@ def main() -> None:
     parser.add_argument("action", choices=("draw", "score"))
     parser.add_argument("folder", type=Path)
     parser.add_argument("--seed", type=int, default=0)
+    parser.add_argument("--without", type=Path, nargs="+", default=[], metavar="EARLIER_FOLDER")
     parser.add_argument("--shared", type=Path, default=SHARED)
     arguments = parser.parse_args()
     if arguments.action == "score":
         print(score(arguments.folder))
     elif (arguments.folder / "verdicts.jsonl").exists():
         sys.exit(f"{arguments.folder} holds verdicts on an earlier draw; name another folder")
+    elif missing := [each for each in arguments.without if not (each / "rewrites.jsonl").is_file()]:
+        sys.exit(f"{missing[0]} holds no rewrites.jsonl")
     else:
         sentences = reserved_sentences(arguments.shared / "data" / "relative-clauses")
-        draw(sentences, arguments.folder, seed=arguments.seed)
+        draw(undrawn(sentences, arguments.without), arguments.folder, seed=arguments.seed)
 
 
 if __name__ == "__main__":
