@@ -16,6 +16,16 @@ CONNECTING_ADVERBS = word_set(
     currently still yet additionally finally well actually unfortunately fortunately luckily
     anyway overall second first honestly personally just"""
 )
+MOVES_ON = word_set("then later soon afterwards subsequently eventually finally since now still today")
+GIVES_EXAMPLES = (
+    ("such", "as"),
+    ("including",),
+    ("like",),
+    ("for", "example"),
+    ("for", "instance"),
+    ("e.g.",),
+)
+NARROWS = word_set("especially particularly notably namely mainly mostly chiefly i.e.")
 
 # Words whose scope a split must not cut
 REPORTING_VERBS = word_set(
@@ -74,6 +84,7 @@ NAME_JOINERS = word_set(
     "of the and & for de del da di du van von der den la le al bin on upon in to a by at 's"
 )
 NAME_PARTICLES = word_set("& de des del della da dos di du van von der den la le al el bin ibn y")
+LEADING_PARTICLES = NAME_PARTICLES - {"&", "y"} | word_set("das degli dei het ter zu af abu bint")
 NAME_SUFFIXES = word_set("jr jr. sr sr. inc inc. ltd ltd. llc")
 
 # Where a relative clause opens and ends
@@ -117,6 +128,11 @@ TAKES_NO_OBJECT = word_set("be go come arrive die live appear become remain happ
 STRANDED_PREPOSITIONS = word_set(
     "in on at to for from with of about by into onto upon under through against near after"
 )
+SAME_IN_THE_PAST = word_set(
+    """beat bet broadcast burst cast cost cut fit forecast hit hurt let put quit read set shut split spread
+    upset"""
+)
+STATES = word_set("be have own live know include contain consist belong lie stand mean seem like love")
 DEMANDING_MODALS = word_set("must should would can")
 
 # Abbreviations, by whether a sentence can end with them

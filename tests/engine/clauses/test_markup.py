@@ -26,7 +26,7 @@ def test_tags_and_marks_stay_with_their_words(text, simplified):
 
 @pytest.mark.parametrize("year", ["", " (2004)", " [2004]"])
 def test_cited_authors_are_named_as_they_were(year):
-    result = simplify(f"Quill et al.{year}, who studied tides, found no change.", threshold=0)
+    result = simplify(f"Quill et al.{year}, who studied tides, found no change.")
 
     assert result.simplified == f"Quill et al.{year} found no change. Quill et al. studied tides."
 
@@ -37,3 +37,9 @@ def test_cited_authors_are_named_as_they_were(year):
 )
 def test_a_split_that_would_lose_or_empty_a_tag_is_not_made(text):
     assert simplify(text, threshold=0).simplified == text
+
+
+def test_a_clause_after_code_leaves_the_code_whole():
+    assert (
+        simplify("Set `--fast`, which skips the checks.").simplified == "Set `--fast`. This skips the checks."
+    )

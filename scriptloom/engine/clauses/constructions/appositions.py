@@ -6,6 +6,7 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, placed_a
 from scriptloom.engine.clauses.constructions.scope import CONDITION, NO_STATEMENT, setting
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
+from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, elaborates
 from scriptloom.engine.clauses.rewrite.edits import Aside
 from scriptloom.engine.clauses.rewrite.excerpts import excerpt
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
@@ -107,6 +108,8 @@ def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[st
     # A clause after it is about the same thing, and would lose its place.
     if following is not None and words[following].tag.startswith("W"):
         yield UNLIKE
+    if following is not None and elaborates(words, following):
+        yield LEFT_BEHIND
     if not _are_alike(syntax, named, anchor, head):
         yield UNLIKE
     is_place = words[anchor].entity in ("GPE", "LOC")

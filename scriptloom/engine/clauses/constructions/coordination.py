@@ -15,6 +15,7 @@ from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.rewrite.edits import Cut
 
 PURPOSE = '"so" may give a purpose and not a result'
+WHICH_AND = 'the second part may start at another "and"'
 
 _FEWEST_WORDS = 2
 _FEWEST_WITHOUT_COMMA = 3
@@ -72,10 +73,23 @@ def _refusals(syntax: Syntax, first: int, members: list[int]) -> Iterator[str]:
         yield from covering(syntax, first, member, start, is_additive=is_additive)
     if syntax.lower(link) == "so" and _may_be_purpose(syntax, last, link):
         yield PURPOSE
+    if is_additive and _has_rival_link(syntax, last, link):
+        yield WHICH_AND
     if shortest_part(syntax, first, members) < (
         _FEWEST_WORDS if syntax.mark_before(link) else _FEWEST_WITHOUT_COMMA
     ):
         yield TOO_SHORT
+
+
+def _has_rival_link(syntax: Syntax, head: int, link: int) -> bool:
+    """In "We grow oats and rye and barley is bought in", no comma says where the subject starts."""
+    words, subject = syntax.words, syntax.subject(head)
+    if syntax.mark_before(link) or subject is None or not words[subject].is_noun:
+        return False
+    if words[link + 1].tag in ("PRP", "EX", "IN", "RB") and not syntax.children(subject, "conj"):
+        return False
+    start = max((index for index in range(link) if words[index].is_verb), default=0)
+    return any(syntax.lower(index) == "and" for index in range(start, head) if index != link)
 
 
 def _may_be_purpose(syntax: Syntax, head: int, link: int) -> bool:

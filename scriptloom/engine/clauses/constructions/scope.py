@@ -10,6 +10,7 @@ from scriptloom.engine.clauses.values import index_at, last_word_before
 from scriptloom.engine.clauses.word_lists import (
     CONNECTING_ADVERBS,
     HEDGES,
+    MOVES_ON,
     NEGATIVES,
     REPORTING_VERBS,
     TIME_LINKS,
@@ -26,6 +27,8 @@ PAIRED = 'a word such as "both" or "not only" needs the second part'
 SUBORDINATE = "the second part may belong to a subordinate clause"
 NO_STATEMENT = "a part would not be a statement"
 TOO_SHORT = "a part would be too short"
+
+_TIMES, _PLACES = {"DATE", "TIME"}, {"GPE", "LOC", "FAC"}
 
 
 def setting(syntax: Syntax, index: int) -> Iterator[str]:
@@ -58,6 +61,8 @@ def covering(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: 
     is_subordinate = any(syntax.lower(each) != "so" for each in syntax.children(first, "mark"))
     if is_subordinate or (is_additive and any(_reaches_on(syntax, each, first, cut) for each in opening)):
         yield SHARED
+    if is_additive and any(_dates_or_places_both(syntax, each, second) for each in opening):
+        yield SHARED
     if is_additive and not syntax.mark_before(cut) and _ends_in_subordinate_clause(syntax, first, cut):
         yield SUBORDINATE
 
@@ -82,8 +87,18 @@ def _opening(syntax: Syntax, head: int) -> list[int]:
     ]
 
 
+def _dates_or_places_both(syntax: Syntax, phrase: int, second: int) -> bool:
+    """As "In 1991" does, unless the second part has a date of its own, or a word such as "later"."""
+    if syntax.relation(phrase) not in ("obl", "advmod"):
+        return False
+    own = [syntax.words[each] for each in syntax.below(second)]
+    if any(word.lower in MOVES_ON or word.entity in _TIMES for word in own):
+        return False
+    return any(syntax.words[each].entity in _TIMES | _PLACES for each in syntax.below(phrase))
+
+
 def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
-    """A story keeps its time and place from sentence to sentence. A reason or a general truth does not."""
+    """A story keeps its scene from sentence to sentence. A reason or a general truth does not."""
     relation, verb = syntax.relation(phrase), syntax.finite_verb(head)
     is_story = syntax.is_past(head) or (
         verb is not None and verb != head and syntax.lower(verb) in ("has", "have")

@@ -6,6 +6,7 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, after, p
 from scriptloom.engine.clauses.constructions.scope import CONDITION, NEGATION, NO_STATEMENT, covering, setting
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
+from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, elaborates
 from scriptloom.engine.clauses.rewrite.edits import Aside, Cut, Edit
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
@@ -82,3 +83,7 @@ def _refusals(syntax: Syntax, marker: int, clause: int, anchor: int) -> Iterator
         yield from covering(syntax, main, clause, marker, is_additive=False)
     elif any(syntax.lower(each) in NEGATIVES | QUANTIFIERS for each in syntax.below(clause)):
         yield NEGATION  # "The house is where nobody waited" would single the house out.
+    rest = range(syntax.below(clause)[-1] + 1, len(syntax.words))
+    following = next((each for each in rest if not syntax.words[each].is_punctuation), None)
+    if following is not None and elaborates(syntax.words, following):
+        yield LEFT_BEHIND

@@ -1,17 +1,24 @@
 """Signs that a rewrite would be wrong, however sure the antecedent and the end may seem."""
 
 from collections.abc import Iterator
+from itertools import takewhile
 
 from scriptloom.engine.clauses.lexicon import noun_class
-from scriptloom.engine.clauses.openings import verb_number
+from scriptloom.engine.clauses.openings import clause_verb, verb_number
 from scriptloom.engine.clauses.phrases import chunk_at, is_plural
 from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
-from scriptloom.engine.clauses.values import Words, word_at
+from scriptloom.engine.clauses.values import Words, last_word_before, word_at
 from scriptloom.engine.clauses.word_lists import (
     COUNTS,
+    GIVES_EXAMPLES,
     GIVING,
+    MOVES_ON,
+    NARROWS,
     REPORTING_VERBS,
+    SAME_IN_THE_PAST,
+    STATES,
+    SUBORDINATORS,
 )
 
 LIST = "the clause may be about one item of a list or about all"
@@ -23,6 +30,10 @@ NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thin
 FAR = "the antecedent is too far from the clause"
 STRANDED = "the verb after the clause may belong to it"
 ATTRIBUTED = "the clause may be part of what someone says"
+EXAMPLE = "the clause may be about an example or about what it is an example of"
+LEFT_BEHIND = "the words after it would hang on something else"
+RUNS_ON = "another main clause follows, and would come before it"
+OUT_OF_ORDER = "the sentence goes on to a later event, which would come before it"
 
 
 def _is_person(words: Words, head: int) -> bool:
@@ -50,7 +61,30 @@ def _is_group(placed: Placed, head: int) -> bool:
     return is_plural(word) or word.tag == "CD" or bool(covered_list(placed, head))
 
 
-def doubts(placed: Placed, head: int) -> Iterator[str]:
+def doubts(placed: Placed, head: int | None) -> Iterator[str]:
+    if head is not None:
+        yield from _about_noun(placed, head)
+    elif _number(placed) == "plural":
+        yield DISAGREES  # The new subject would be "this".
+    if placed.following is not None and elaborates(placed.analysis.words, placed.following):
+        yield LEFT_BEHIND
+    if _runs_on(placed):
+        yield RUNS_ON
+    if _is_overtaken(placed):
+        yield OUT_OF_ORDER
+
+
+def elaborates(words: Words, index: int) -> bool:
+    """Whether words such as "including" start here, which lean on whatever stands before them."""
+    return words[index].lower in NARROWS or _opens_examples(words, index)
+
+
+def _opens_examples(words: Words, index: int) -> bool:
+    pair = words[index].lower, word_at(words, index + 1).lower
+    return not words[index].is_finite and (pair in GIVES_EXAMPLES or pair[:1] in GIVES_EXAMPLES)
+
+
+def _about_noun(placed: Placed, head: int) -> Iterator[str]:
     words = placed.analysis.words
     if is_list_doubtful(placed, head):
         yield LIST
@@ -79,13 +113,75 @@ def doubts(placed: Placed, head: int) -> Iterator[str]:
         and any(word.text == "," for word in words[placed.opening.pronoun : placed.last])
     ):
         yield OVERRUNS
-    number = verb_number(words, placed.opening)
+    if _is_doubtful_example(placed, head):
+        yield EXAMPLE
+    number = _number(placed)
     if number and not covered_list(placed, head) and words[head].tag in ("NN", "NNS"):
         is_collective = noun_class(words[head]) == "group" or (
             words[head].lower == words[head].lemma != "" and words[head].is_plural
         )
         if (number == "plural") != is_plural(words[head]) and not is_collective:
             yield DISAGREES
+
+
+def _number(placed: Placed) -> str:
+    """As `verb_number`, which passes over every verb that ends in "t" for the sake of "put" and "cost"."""
+    words, opening = placed.analysis.words, placed.opening
+    verb = word_at(words, opening.pronoun + 1)
+    is_subject = opening.start == opening.pronoun and words[opening.pronoun].lower in ("who", "which")
+    is_base_form = verb.tag in ("VB", "VBP") and verb.lower == verb.lemma
+    if is_subject and is_base_form and verb.lower not in SAME_IN_THE_PAST:
+        return "plural"
+    return verb_number(words, opening)
+
+
+def _is_doubtful_example(placed: Placed, head: int) -> bool:
+    """In "a tool, such as a saw, which" either may be meant, unless the number of the verb tells."""
+    words = placed.analysis.words
+    start = chunk_at(words, head).start
+    lead = start - 1 - (word_at(words, start - 1).lower in ("as", "example", "instance"))
+    if lead < 1 or not _opens_examples(words, lead):
+        return False
+    general = words[last_word_before(words, lead)]
+    is_ruled_out = _number(placed) == ("singular" if is_plural(general) else "plural")
+    return general.is_noun and not is_ruled_out
+
+
+def _runs_on(placed: Placed) -> bool:
+    """Whether a comma alone, or "however", leads from the clause to a second main clause."""
+    words, following = placed.analysis.words, placed.following
+    if following is None or any(word.text != "," for word in words[placed.last + 1 : following]):
+        return False
+    if not _follows_main_verb(placed):
+        return False
+    rest = words[following:]
+    lead = list(takewhile(lambda word: not word.is_finite, rest))
+    is_linked = any(word.tag.startswith("W") or word.relation == "mark" for word in lead)
+    if len(lead) == len(rest) or is_linked or rest[0].tag == "CC" or rest[0].lower in SUBORDINATORS:
+        return False
+    return any(word.relation.startswith(("nsubj", "expl")) for word in lead)
+
+
+def _is_overtaken(placed: Placed) -> bool:
+    """Whether the clause is a step in a story, as in "He met Ada, who poisoned him, and died"."""
+    words, following = placed.analysis.words, placed.following
+    verb = clause_verb(words, placed.opening)
+    if following is None or verb is None or placed.opening.mark != "," or not _follows_main_verb(placed):
+        return False
+    is_joined = words[following].tag == "CC" or words[following - 1].text == ";"
+    # A verb after "who" or "when" does not carry the sentence on.
+    later = next((word for word in words[following:] if word.is_finite or word.tag.startswith("W")), None)
+    if not is_joined or later is None:
+        return False
+    is_step = words[verb].lemma not in STATES or word_at(words, verb + 1).lower in MOVES_ON
+    return is_step and words[verb].tag == later.tag == "VBD"
+
+
+def _follows_main_verb(placed: Placed) -> bool:
+    """Not so in "When we met Ada, who sang, we left", where the main clause is still to come."""
+    before = placed.analysis.words[: placed.opening.start]
+    subordinate = sum(word.relation == "mark" or word.tag.startswith("W") for word in before)
+    return sum(word.is_finite for word in before) > subordinate
 
 
 def _is_far(placed: Placed) -> bool:

@@ -38,7 +38,8 @@ def is_list_doubtful(placed: Placed, head: int) -> bool:
     members = list_around(placed, head)
     if not members:
         is_listed = any(
-            word.head == head and word.relation == "conj" for word in words[: placed.opening.start]
+            word.head == head and word.relation == "conj" and not _is_et_al(words, index)
+            for index, word in enumerate(words[: placed.opening.start])
         )
         return (is_listed or _ends_longer_list(words, head)) and number != "singular"
     if number == "singular":
@@ -52,6 +53,12 @@ def is_list_doubtful(placed: Placed, head: int) -> bool:
     is_pair_of_subjects = len(members) == 2 and _start(words, members[0]) == 0
     is_shown = number == "plural" and not is_plural(words[members[-1]])
     return starts_sooner or not (is_shown or is_pair_of_subjects or _is_counted(placed))
+
+
+def _is_et_al(words: Words, index: int) -> bool:
+    """The parser reads "Quill et al." as a list, with or without the full stop as a member."""
+    index -= words[index].text == "."
+    return word_at(words, index - 1).lower.rstrip(".") == "et" and words[index].lower.rstrip(".") == "al"
 
 
 def _covers(placed: Placed, members: list[int], head: int) -> bool:

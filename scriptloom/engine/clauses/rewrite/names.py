@@ -3,7 +3,12 @@
 from scriptloom.engine.clauses.lexicon import dictionary_class
 from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.values import Words, word_at
-from scriptloom.engine.clauses.word_lists import NAME_JOINERS, NAME_PARTICLES, NAME_SUFFIXES
+from scriptloom.engine.clauses.word_lists import (
+    LEADING_PARTICLES,
+    NAME_JOINERS,
+    NAME_PARTICLES,
+    NAME_SUFFIXES,
+)
 
 _MODIFIERS = ("det", "amod", "compound", "nmod", "nummod", "poss", "advmod", "quantmod")
 _LONGEST_MODIFIER = 6
@@ -27,6 +32,8 @@ def name_around(words: Words, head: int, limit: int) -> tuple[int, int]:
     first = last = head
     while step := _step(words, first, -1, limit):
         first -= step
+    while word_at(words, first - 1).lower in LEADING_PARTICLES:  # "van der Berg"
+        first -= 1
     while step := _step(words, last, 1, limit):
         last += step
     return first, last

@@ -71,8 +71,7 @@ def _reasons(placed: Placed) -> Iterator[str]:
         yield UNCLOSED
     if _is_pointed_across(placed):
         yield POINTS
-    if placed.head is not None:
-        yield from doubts(placed, true_head(placed, placed.head))
+    yield from doubts(placed, None if placed.head is None else true_head(placed, placed.head))
 
 
 def is_question(analysis: Analysis, quoted: list[tuple[int, int]]) -> bool:

@@ -6,7 +6,13 @@ from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.phrases import is_plural
 from scriptloom.engine.clauses.rewrite.names import phrase_start
 from scriptloom.engine.clauses.values import Analysis, Word, Words, word_at
-from scriptloom.engine.clauses.word_lists import FAMILY_NAMES_WRITTEN_FIRST, FEMALE, MALE, THIRD_PERSON
+from scriptloom.engine.clauses.word_lists import (
+    FAMILY_NAMES_WRITTEN_FIRST,
+    FEMALE,
+    LEADING_PARTICLES,
+    MALE,
+    THIRD_PERSON,
+)
 
 _GIVEN_AND_FAMILY_NAME = re.compile(
     r"(?:[A-Z][a-z]+ )*?([^\W\d_]{2,}) (?:[A-Z]\. )?([^\W\d_]{3,}(?:-[^\W\d_]+)?)"
@@ -63,7 +69,7 @@ def _surname(analysis: Analysis, head: int, mention: str) -> str:
     if not name or words[head].entity != "PERSON" or not (name[1].istitle() and name[2][0].isupper()):
         return ""
     given = next((word for word in words[:head] if word.text == name[1]), words[head])
-    is_titled = given.entity != "PERSON" or given.lower in MALE | FEMALE
+    is_titled = given.entity != "PERSON" or given.lower in MALE | FEMALE | LEADING_PARTICLES
     # Of three names, the last two may both be the family's.
     is_titled |= word_at(words, words.index(given) - 1).entity == "PERSON"
     is_shared = analysis.text.count(name[2]) > 1 or re.search(rf"\w {name[2]}", analysis.following)

@@ -31,6 +31,10 @@ SPLITS = {
     "verb-phrase": [
         ("She sold the farm and moved to York.", "She sold the farm. She moved to York."),
         ("He left school, and in 1990 joined the navy.", "He left school. In 1990 he joined the navy."),
+        (
+            "In 1990 he sold the farm and later moved to York.",
+            "In 1990 he sold the farm. He later moved to York.",
+        ),
         ("We will sell the farm and move to York.", "We will sell the farm. We will move to York."),
         (
             "The workers left the mill but kept their pay.",
@@ -75,6 +79,10 @@ def test_a_construction_is_split_only_if_its_kind_is_asked_for(kind, text, expec
         ("According to the police, he stole the car and drove it to York.", scope.REPORTED),
         ("He never paid the rent and cleaned the flat.", scope.NEGATION),
         ("In winter, bears sleep in dens and eat no food.", scope.SHARED),
+        ("In 1950, the mill was closed and the school was opened.", scope.SHARED),
+        ("In Spain, the roads were shut, and the schools were closed.", scope.SHARED),
+        ("In 1990 he sold the farm and moved to York.", scope.SHARED),
+        ("We grow oats and rye and barley is bought in.", coordination.WHICH_AND),
         ("Perhaps the train was late, and she missed the bus.", scope.SHARED),
         ("She not only wrote the book, but she also drew the maps.", scope.PAIRED),
         ("Ada sang, but Bob left?", QUESTION),
@@ -100,6 +108,8 @@ def test_a_split_that_would_change_the_meaning_is_held_back(text, reason):
         "She said that Ada sang and Bob left.",
         "We invited Ada, a doctor, and two nurses.",
         "We saw York, England; Cork, Ireland; and Rome.",
+        "He runs Acme, a rival of the big shops, such as Bolt.",
+        "He also owns the Acme server, a chess server which is a rival to the big servers, such as Bolt.",
         "He was arrested in May and charged with theft.",
         "The door opened, and in walked a man.",
         "You can leave, when you are ready.",
