@@ -33,7 +33,7 @@ def test_placeholders_are_told_from_ids():
 
 
 def test_people_who_follow_an_unfilled_link_are_asked_and_stay_apart(owner_client, project, scenario):
-    study = make_asking_study(scenario)
+    study = make_asking_study(scenario, terms={"assignment_size": 1})
     link, bot = urlsplit(study.worker_link).path, Bot()
     codes = set()
     for name, unfilled in [("ann", ""), ("bo", "undefined"), ("cy", "{{%PROLIFIC_PID%}}")]:

@@ -22,11 +22,13 @@ def test_the_report_counts_questions_answers_and_agreement(study):
     report = study_report(study)
 
     questions = {"asked": 3, "links": 1, "no_match": 0, "unsettled": 1, "open": 1, "adjudicated": 0}
-    assert report["counts"]["questions"] == questions
+    assert report["counts"]["questions"] == questions | {"single": 0}
     assert report["counts"]["answers"] == {"all": 6, "counted": 6, "late": 0, "check": 0, "set_aside": 0}
     # Observed disagreement 3/6 against an expected 24/30.
     assert report["agreement"] == {
         "krippendorff_alpha": pytest.approx(0.375),
+        "questions_answered": 2,
+        "questions_compared": 2,
         "accepted_share": 0.5,
         "check_accuracy": None,
     }
