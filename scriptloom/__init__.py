@@ -32,10 +32,13 @@ __all__ = [
     "Simplification",
     "Step",
     "StepKey",
+    "Tag",
+    "TaggedStory",
     "ask",
     "evaluate",
     "induce",
     "simplify",
+    "tag",
     "to_svg",
 ]
 
@@ -44,6 +47,7 @@ _MODULES = (
     "clauses.whole_text",
     "scripts.values",
     "scripts.settings",
+    "scripts.stories.values",
     "scripts.evaluation.scores",
     "scripts.picture.graph",
     "errors",
@@ -52,7 +56,7 @@ _MODULES = (
 )
 
 if TYPE_CHECKING:
-    from scriptloom.engine.api import Evaluation, ask, evaluate, induce
+    from scriptloom.engine.api import Evaluation, ask, evaluate, induce, tag
     from scriptloom.engine.clauses.values import Clause, Construction, Simplification
     from scriptloom.engine.clauses.whole_text import simplify
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
@@ -60,6 +64,7 @@ if TYPE_CHECKING:
     from scriptloom.engine.scripts.formats.columns import Columns
     from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
+    from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
     from scriptloom.engine.scripts.values import (
         Answer,
         ChosenQuestion,

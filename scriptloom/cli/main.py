@@ -11,6 +11,7 @@ from scriptloom.cli.refit import refit
 from scriptloom.cli.scripts import ask, induce
 from scriptloom.cli.simplify import simplify
 from scriptloom.cli.site.commands import backup, demo, doctor, migrate, restore, serve
+from scriptloom.cli.tag import tag
 from scriptloom.engine.errors import ScriptloomError
 
 app = typer.Typer(
@@ -24,6 +25,7 @@ app.command()(ask)
 app.command()(evaluate)
 app.command()(fit)
 app.command()(match)
+app.command()(tag)
 app.command()(simplify)
 app.command()(refit)
 for command in (demo, serve, migrate, backup, restore, doctor):

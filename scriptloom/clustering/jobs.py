@@ -2,6 +2,7 @@ from scriptloom.annotation.models import Scenario
 from scriptloom.clustering import next_round, rehearsal, runs
 from scriptloom.clustering.job_requests import ADVANCE_JOB, RECLUSTER_JOB, RESCORE_JOB
 from scriptloom.clustering.rehearsal import REHEARSE_JOB
+from scriptloom.clustering.taggings import TAG_JOB, tag_waiting_stories
 from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
 
@@ -28,3 +29,9 @@ def rescore(job: Job, scenario_id: int) -> None:
 def rehearse(job: Job, study_id: int) -> None:
     next_round.replace_outdated_rounds(study_id, job.report)
     rehearsal.rehearse(study_id, job.report)
+
+
+@job(TAG_JOB, Queue.HEAVY)
+def tag(job: Job, scenario_id: int) -> None:
+    if scenario := Scenario.objects.filter(pk=scenario_id).first():
+        tag_waiting_stories(scenario, job.report)

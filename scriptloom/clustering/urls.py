@@ -10,6 +10,7 @@ from scriptloom.clustering.views import (
     script,
     studies,
     suggestions,
+    taggings,
 )
 
 app_name = "clustering"
@@ -30,6 +31,8 @@ scenario_patterns = [
     path("questions/adjudicate/", questions.adjudicate, name="adjudicate"),
     path("questions/<int:question_id>/", questions.question, name="question"),
     path("questions/<int:question_id>/verdict/", questions.verdict, name="verdict"),
+    path("stories/", taggings.stories, name="stories"),
+    path("stories/<int:tagging_id>/", taggings.tagging, name="tagging"),
     path("gold/", gold.gold, name="gold"),
     path("gold/start/", gold.start, name="start_gold"),
     path("gold/sort/", gold.sort, name="sort_gold"),

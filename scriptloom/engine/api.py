@@ -4,6 +4,7 @@ from collections import defaultdict
 from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
+from difflib import get_close_matches
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.records import quoted
@@ -15,6 +16,7 @@ from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.inputs import FilePath, Input
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.steps.table import check_size
+from scriptloom.engine.scripts.stories.values import TaggedStory
 from scriptloom.engine.scripts.values import (
     Answer,
     ChosenQuestion,
@@ -131,6 +133,34 @@ def evaluate(
     if skipped := [quoted(result.scenario) for result in evaluations if result not in scored]:
         inputs.warn(f"left out {counted(len(skipped), 'script')} with nothing to score, such as {skipped[0]}")
     return scored
+
+
+def tag(
+    stories: FilePath | Iterable[str],
+    scripts: Input[Script],
+    *,
+    scenario: str | None = None,
+    progress: bool = False,
+) -> list[TaggedStory]:
+    """Mark where stories mention a script's events, and say which are implied and which may follow.
+
+    `stories` is a path or a list of texts. `scripts` takes a path, a script, or several of either.
+    Without `scenario`, each story gets the script that fits it best, or none.
+    The errors are those of `induce`.
+    """
+    texts = inputs.load_stories(stories)
+    by_name = inputs.scripts_by_name(inputs.load(scripts, Script, _read_scripts))
+    if scenario is not None and scenario not in by_name:
+        closest = ", ".join(map(quoted, get_close_matches(scenario, by_name, cutoff=0)))
+        raise InputError(f"there is no script for {quoted(scenario)}; the closest: {closest}")
+    from scriptloom.engine.scripts.stories.tagger import tag_stories, tag_with_best_script
+
+    if scenario is None:
+        tagged = tag_with_best_script(texts, list(by_name.values()))
+    else:
+        tagged = tag_stories(texts, by_name[scenario])
+    with tracking(texts, "Tagging stories") if progress else nullcontext(texts) as each:
+        return [story for _, story in zip(each, tagged, strict=True)]
 
 
 def _evaluate(script: Script, gold: Sequence[GoldStep], pairs: Sequence[LabelledPair]) -> Evaluation:

@@ -178,6 +178,7 @@ def _alignment(scenario, esds, owner, fake, text):
         "annotation:decide_check question_id": check.pk,
         "correction_id": rename_event(scenario, owner, key("a2"), text).pk,
         "run_id": run.pk,
+        "tagging_id": scenario.taggings.create(text=text, result=_tags(text)).pk,
         "clustering number": run.number,
         "study_id": study.pk,
         "track_id": question.track_id,
@@ -194,6 +195,12 @@ def _alignment(scenario, esds, owner, fake, text):
         "crowd:enter token": working.batch.token,
         "crowd:arrive token": submission.part.token,
     }
+
+
+def _tags(text):
+    event = {"event": 1, "label": text}
+    tag = event | {"verb": [0, 1], "span": [0, len(text)], "confidence": 0.9}
+    return {"tags": [tag], "implied": [event], "next": [event | {"chance": 0.5}]}
 
 
 def _collection(project, text):

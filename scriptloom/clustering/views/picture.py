@@ -73,13 +73,19 @@ def chosen_look(request: HttpRequest) -> Look:
     return look_in(QueryDict(request.session.get(SESSION_KEY, "")))
 
 
-def picture(script: Script, links: Mapping[int, str], look: Look) -> Picture:
-    """Events in `links` become links."""
+def picture(
+    script: Script, links: Mapping[int, str], look: Look, marks: Mapping[int, str] | None = None
+) -> Picture:
+    """Events in `links` become links. `marks` gives some of them a `data-mark` for the style sheet."""
     outline, drawings = _drawings(script, look)
     nodes = {f"event-{event.id}": event for event in outline.events if event.id in links}
     shown = {event.id for event in outline.events}
     return Picture(
-        SafeString("".join(_for_page(drawing, shape, nodes, links) for shape, drawing in drawings.items())),
+        SafeString(
+            "".join(
+                _for_page(drawing, shape, nodes, links, marks or {}) for shape, drawing in drawings.items()
+            )
+        ),
         look,
         caption(script, outline, order_counts=look.order_counts),
         flexible_counts(script, outline) if look.order_counts else [],
@@ -87,7 +93,9 @@ def picture(script: Script, links: Mapping[int, str], look: Look) -> Picture:
     )
 
 
-def _for_page(drawing: str, shape: str, nodes: Mapping[str, Event], links: Mapping[int, str]) -> str:
+def _for_page(
+    drawing: str, shape: str, nodes: Mapping[str, Event], links: Mapping[int, str], marks: Mapping[int, str]
+) -> str:
     root = ElementTree.fromstring(drawing)
     root.set("class", shape)
     width, height = map(float, root.attrib["viewBox"].split()[2:])
@@ -101,6 +109,8 @@ def _for_page(drawing: str, shape: str, nodes: Mapping[str, Event], links: Mappi
             element.tag = "a"
             element.attrib |= {"href": links[event.id], "data-event": str(event.id), "data-panel": ""}
             element.set("aria-label", f"{event.label}, in {percent(event.share)} of ESDs")
+            if event.id in marks:
+                element.set("data-mark", marks[event.id])
     return ElementTree.tostring(root, encoding="unicode")
 
 

@@ -21,7 +21,7 @@ from scriptloom.coverage.missing_scenarios import (
 from scriptloom.coverage.models import Sample, Story
 from scriptloom.coverage.results import outcomes_of, results_of
 from scriptloom.coverage.samples import samples_of
-from scriptloom.coverage.verdicts import in_words
+from scriptloom.coverage.verdicts import CENTRAL, in_words
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.downloads import attachment, download
 from scriptloom.platform.errors import RefusedError
@@ -63,9 +63,10 @@ def stories(request: MemberRequest, project: Project, sample_id: int) -> HttpRes
     if (state := request.GET.get("state")) in Case.State.values:
         rows = rows.filter(case__state=state)
     page = requested_page(request, rows.order_by("number"), _PER_PAGE)
+    scenario_ids = set(project.scenarios.values_list("pk", flat=True))
     context = {
         "page": page,
-        "rows": [_story_row(story, found.names) for story in page],
+        "rows": [_story_row(story, found.names, scenario_ids) for story in page],
         "state": state,
         "states": Case.State.choices,
     }
@@ -140,12 +141,13 @@ def _results(request: MemberRequest, sample: Sample) -> dict[str, Any]:
     }
 
 
-def _story_row(story: Story, names: dict[int, str]) -> dict[str, Any]:
+def _story_row(story: Story, names: dict[int, str], scenario_ids: set[int]) -> dict[str, Any]:
     case, reviews = story.case, story.case.reviews.all()
     # A researcher may also annotate, and must judge alone. So verdicts show only once all are in.
     shown = [] if case.state == Case.State.WAITING else reviews
     return {
         "story": story,
+        "central": [each for each in case.decision[CENTRAL] if each in scenario_ids] if case.decision else [],
         "given": len(reviews),
         "decision": case.decision and in_words(case.decision, names),
         "verdicts": [(review.member.username, in_words(review.verdict, names)) for review in shown],

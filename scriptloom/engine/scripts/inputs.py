@@ -10,12 +10,14 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from scriptloom.engine.errors import InputError, InputWarning
+from scriptloom.engine.files.limits import MAX_STORY_LENGTH
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile, read_path
+from scriptloom.engine.files.stories import read_stories
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
 from scriptloom.engine.scripts.formats.corrections import is_from_first_release
-from scriptloom.engine.scripts.values import Answer, Corrections, Scenario
+from scriptloom.engine.scripts.values import Answer, Corrections, Scenario, Script
 
 Value = TypeVar("Value")
 FilePath = str | os.PathLike[str]
@@ -54,9 +56,7 @@ def load_scenarios(
     scenarios = load(esds, Scenario, lambda files: formats.read_esds(files, columns))
     if not scenarios:
         raise InputError("no ESDs were given")
-    for name, count in Counter(scenario.name for scenario in scenarios).items():
-        if count > 1:
-            raise InputError(f"the scenario {quoted(name)} is given {count} times; give it once")
+    _check_once(scenario.name for scenario in scenarios)
     return scenarios
 
 
@@ -86,6 +86,35 @@ def load_corrections(
         except InputError as error:
             raise InputError(error.cause, file=file) from None
     return by_scenario
+
+
+def load_stories(given: FilePath | Iterable[str]) -> list[str]:
+    """Texts are kept as they are, since tags count their characters."""
+    if isinstance(given, str | os.PathLike):
+        # A story in place of a path would otherwise be reported as a missing file.
+        if isinstance(given, str) and " " in given and given.rstrip().endswith((".", "!", "?")):
+            raise InputError("a string is taken as a path; to tag one story, put its text in a list")
+        return read_stories(_open(given, list))
+    stories = list(given)
+    for number, story in enumerate(stories, start=1):
+        if not isinstance(story, str):
+            raise TypeError(f"expected the text of story {number}, not {type(story).__name__}")
+        if len(story) > MAX_STORY_LENGTH:
+            raise InputError(f"story {number} has more than {MAX_STORY_LENGTH:,} characters")
+    return stories
+
+
+def scripts_by_name(scripts: Sequence[Script]) -> dict[str, Script]:
+    if not scripts:
+        raise InputError("no scripts were given")
+    _check_once(script.scenario for script in scripts)
+    return {script.scenario: script for script in scripts}
+
+
+def _check_once(scenarios: Iterable[str]) -> None:
+    for name, count in Counter(scenarios).items():
+        if count > 1:
+            raise InputError(f"the scenario {quoted(name)} is given {count} times; give it once")
 
 
 def _open(item: object, kind: type) -> SourceFile:

@@ -67,10 +67,10 @@ def _rarity(scenarios_with_word: int, scenario_count: int) -> float:
 
 def _stems(text: str) -> list[str]:
     words = WORD.findall(unicodedata.normalize("NFKC", text).casefold())
-    return [_stem(word) for word in words if word not in IGNORED_WORDS]
+    return [stem(word) for word in words if word not in IGNORED_WORDS]
 
 
 @lru_cache(maxsize=50_000)
-def _stem(word: str) -> str:
+def stem(word: str) -> str:
     stem: str = PorterStemmer().stem(word)
     return stem

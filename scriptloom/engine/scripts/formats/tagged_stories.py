@@ -1,0 +1,47 @@
+"""Tagged stories as JSON lines, CSV and text."""
+
+import json
+from collections.abc import Iterable, Iterator
+from dataclasses import asdict
+
+from scriptloom.engine.files.csv_output import write_csv
+from scriptloom.engine.scripts.stories.values import TaggedStory
+
+COLUMNS = (
+    *("story", "scenario", "kind", "event", "label", "confidence"),
+    *("phrase", "verb_start", "verb_end", "start", "end"),
+)
+
+
+def stories_to_jsonl(stories: Iterable[TaggedStory]) -> str:
+    return "".join(json.dumps(asdict(story)) + "\n" for story in stories)
+
+
+def stories_to_csv(stories: Iterable[TaggedStory]) -> str:
+    rows = ((story.story, story.scenario, *row) for story in stories for row in list(_rows(story)) or [()])
+    return write_csv(COLUMNS, (row + ("",) * (len(COLUMNS) - len(row)) for row in rows))
+
+
+def _rows(story: TaggedStory) -> Iterator[tuple[object, ...]]:
+    for tag in story.tags:
+        phrase = story.text[slice(*tag.span)]
+        yield "tag", tag.event, tag.label, tag.confidence, phrase, *tag.verb, *tag.span
+    yield from (("implied", one.event, one.label) for one in story.implied)
+    yield from (("next", one.event, one.label, one.chance) for one in story.next)
+
+
+def stories_to_text(stories: Iterable[TaggedStory]) -> str:
+    return "\n".join("".join(f"{line}\n" for line in _lines(story)) for story in stories)
+
+
+def _lines(story: TaggedStory) -> Iterator[str]:
+    yield f"Story {story.story}: {story.scenario or 'no script fits'}"
+    marked = story.text
+    for tag in reversed(story.tags):
+        start, end = tag.span
+        marked = f"{marked[:start]}[{marked[start:end]} → {tag.label}]{marked[end:]}"
+    yield marked
+    if story.implied:
+        yield "  Implied: " + "; ".join(one.label for one in story.implied)
+    if story.next:
+        yield "  Next: " + "; ".join(f"{one.label} ({one.chance:.0%})" for one in story.next)

@@ -1,0 +1,94 @@
+"""Marking the events of scripts in stories. Importing this loads gensim."""
+
+from collections.abc import Iterator, Sequence
+
+import numpy as np
+
+from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.records import quoted
+from scriptloom.engine.language.embeddings import embed
+from scriptloom.engine.scripts.corrections.corrected_script import scenario_of
+from scriptloom.engine.scripts.stories.expectations import Expectations
+from scriptloom.engine.scripts.stories.features import Candidates, Wordings, find_candidates
+from scriptloom.engine.scripts.stories.match import match_stories
+from scriptloom.engine.scripts.stories.network import Network, shipped_network
+from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
+from scriptloom.engine.scripts.stories.verbs import Verb, find_verbs
+from scriptloom.engine.scripts.values import Script
+
+LEAST_CONFIDENCE = 0.3
+# One doubtful tag must not imply half of the script.
+SURE = 0.5
+# Without a named scenario, this many scripts with the story's words are tried.
+SHORTLIST = 2
+LEAST_FIT = 0.5
+EVENTS_WEIGHT = 0.1
+OPENING_CHARACTERS = 400
+
+
+class Tagger:
+    """Tags stories with one script."""
+
+    def __init__(self, script: Script, network: Network | None = None) -> None:
+        if not has_events(script):
+            raise InputError(f"the script of {quoted(script.scenario)} has no events to tag with")
+        self.wordings = Wordings(script)
+        self.expectations = Expectations(script)
+        self._network = network or shipped_network()
+
+    def tag(self, number: int, text: str, verbs: Sequence[Verb]) -> TaggedStory:
+        found = self.mentions(verbs, find_candidates(verbs, self.wordings)) if verbs else []
+        done = [tag for verb, tag in found if not (verb.negated or verb.intended)]
+        sure = [tag.event for tag in done if tag.confidence >= SURE]
+        return TaggedStory(
+            number,
+            self.wordings.script.scenario,
+            text,
+            # "I did not pay" is no mention of paying, and keeps paying from being implied.
+            tags=tuple(tag for verb, tag in found if not verb.negated),
+            implied=self.expectations.implied(sure, {tag.event for _, tag in found}),
+            next=self.expectations.next_events([tag.event for tag in done]),
+        )
+
+    def mentions(self, verbs: Sequence[Verb], candidates: Candidates) -> list[tuple[Verb, Tag]]:
+        found = []
+        chances = self._network.chances(candidates.features)
+        for verb, events, chance in zip(verbs, candidates.events, chances, strict=True):
+            if chance.max() >= LEAST_CONFIDENCE:
+                event = self.wordings.events[events[chance.argmax()]]
+                confidence = round(float(chance.max()), 3)
+                found.append((verb, Tag(event.id, event.label, verb.head, verb.span, confidence)))
+        return found
+
+    def fit(self, story: TaggedStory) -> float:
+        """How much the story is about this script: by its topic, and by the events that it mentions."""
+        surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
+        topic = embed([story.text[:OPENING_CHARACTERS]])[0] @ self.wordings.topic_vector
+        return float(topic + EVENTS_WEIGHT * np.log1p(sum(surest.values()))) if surest else 0.0
+
+
+def has_events(script: Script) -> bool:
+    return any(event.descriptions and not event.outside for event in script.events)
+
+
+def tag_stories(stories: Sequence[str], script: Script) -> Iterator[TaggedStory]:
+    tagger = Tagger(script)
+    for number, (text, verbs) in enumerate(zip(stories, find_verbs(stories), strict=True), start=1):
+        yield tagger.tag(number, text, verbs)
+
+
+def tag_with_best_script(stories: Sequence[str], scripts: Sequence[Script]) -> Iterator[TaggedStory]:
+    """Each story gets the script that fits it best, or none. The scripts' names must differ."""
+    by_name = {script.scenario: script for script in scripts if has_events(script)}
+    shortlists = match_stories(stories, [scenario_of(script) for script in by_name.values()], top=SHORTLIST)
+    taggers: dict[str, Tagger] = {}
+    rows = zip(stories, find_verbs(stories), shortlists, strict=True)
+    for number, (text, verbs, shortlist) in enumerate(rows, start=1):
+        best, best_fit = TaggedStory(number, None, text), LEAST_FIT
+        for name in (match.scenario for match in shortlist if match.score > 0):
+            if name not in taggers:
+                taggers[name] = Tagger(by_name[name])
+            tagged = taggers[name].tag(number, text, verbs)
+            if (fit := taggers[name].fit(tagged)) > best_fit:
+                best, best_fit = tagged, fit
+        yield best

@@ -1,0 +1,45 @@
+"""What tagging says of a story."""
+
+from dataclasses import dataclass
+
+Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """A mention of an event. `verb` is its head word and `span` its phrase, in characters of the story."""
+
+    event: int
+    label: str
+    verb: Span
+    span: Span
+    confidence: float
+
+
+@dataclass(frozen=True, slots=True)
+class ImpliedEvent:
+    event: int
+    label: str
+
+
+@dataclass(frozen=True, slots=True)
+class NextEvent:
+    event: int
+    label: str
+    chance: float
+
+
+@dataclass(frozen=True, slots=True)
+class TaggedStory:
+    """`story` counts from 1. `scenario` names the script that was used, and is `None` where none fits.
+
+    implied: events that the story does not mention, but that the script says have happened by its end.
+    next: events that are likely to follow, the likeliest first.
+    """
+
+    story: int
+    scenario: str | None
+    text: str
+    tags: tuple[Tag, ...] = ()
+    implied: tuple[ImpliedEvent, ...] = ()
+    next: tuple[NextEvent, ...] = ()
