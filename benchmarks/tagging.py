@@ -9,12 +9,13 @@ import json
 import sys
 import warnings
 from collections import Counter
-from dataclasses import asdict, dataclass
+from dataclasses import asdict, astuple, dataclass
 from pathlib import Path
 
 import numpy as np
 from scripts.corpus import ROOT, Corpus
 from sklearn.exceptions import ConvergenceWarning
+from sklearn.linear_model import Ridge
 from sklearn.neural_network import MLPClassifier
 
 import scriptloom
@@ -22,14 +23,15 @@ from scriptloom.engine.files.source import read_path
 from scriptloom.engine.scripts.formats import read_scripts, script_to_dict
 from scriptloom.engine.scripts.stories import tagger as tagging
 from scriptloom.engine.scripts.stories.features import Candidates, Wordings, find_candidates
-from scriptloom.engine.scripts.stories.network import WEIGHTS_FILE, Network
+from scriptloom.engine.scripts.stories.network import WEIGHTS_FILE, Network, inputs
 from scriptloom.engine.scripts.stories.verbs import Verb, find_verbs
 
 TARGET_F = 0.58
 UNITS = 16
 SEEDS = 3
 EPOCHS = 15
-PENALTY = 0.1
+PENALTY = 1.5
+VERB_PENALTY = 10
 
 
 @dataclass
@@ -39,33 +41,46 @@ class Sample:
     script: scriptloom.Script
     names: dict[int, str | None]
     known: set[str]
-    stories: list[tuple[dict, list[Verb], Candidates]]
-    features: np.ndarray
-    right: np.ndarray
+    stories: list[tuple[dict, list[Verb]]]
+    # Of the verbs that the scorer judges: their candidates, and for each its gold name.
+    candidates: Candidates
+    guesses: np.ndarray
+    # The gold name of each of those verbs; empty if it is no event.
+    truths: np.ndarray
 
 
 def sample_of(script, stories, gold, scorer) -> Sample:
     names = scorer.counterparts(script_to_dict(script), gold)
-    known = {mention["event"] for story in stories for mention in story["events"]} & set(gold.values()) - {
-        None
-    }
-    wordings, prepared, features, right = Wordings(script), [], [], []
-    for story, verbs in zip(stories, find_verbs([story["text"] for story in stories]), strict=True):
-        candidates = find_candidates(verbs, wordings)
-        prepared.append((story, verbs, candidates))
+    in_stories = {mention["event"] for story in stories for mention in story["events"]}
+    known = {name for name in gold.values() if name and name in in_stories}
+    parsed = list(zip(stories, find_verbs([story["text"] for story in stories]), strict=True))
+    wordings, found, truths = Wordings(script), [], []
+    for story, verbs in parsed:
+        found.append(astuple(find_candidates(verbs, wordings)))
         marked = {mention["span"][0]: mention["event"] for mention in story["events"]}
-        for verb, events, rows in zip(verbs, candidates.events, candidates.features, strict=True):
-            if verb.head[0] not in marked or marked[verb.head[0]] in known:
-                features += list(rows)
-                truth = marked.get(verb.head[0], "")
-                right += [names.get(wordings.events[event].id) == truth for event in events]
-    return Sample(script, names, known, prepared, np.array(features), np.array(right))
+        truths += [marked.get(verb.head[0], "") for verb in verbs]
+    judged = np.array([truth == "" or truth in known for truth in truths])
+    candidates = Candidates(*(np.concatenate(arrays)[judged] for arrays in zip(*found, strict=True)))
+    guesses = np.array([names.get(event.id) for event in wordings.events])[candidates.events]
+    return Sample(script, names, known, parsed, candidates, guesses, np.array(truths)[judged])
+
+
+def fit_verb_prior(samples: list[Sample]) -> np.ndarray:
+    vectors = np.concatenate([sample.candidates.verb_vectors for sample in samples])
+    is_event = np.concatenate([sample.truths != "" for sample in samples])
+    return Ridge(VERB_PENALTY).fit(vectors, is_event).coef_
 
 
 def fit(samples: list[Sample]) -> Network:
     """The mean of a few networks is one wider network. The scaling is folded into its first layer."""
-    features = np.concatenate([sample.features for sample in samples])
-    right = np.concatenate([sample.right for sample in samples])
+    features, right = [], []
+    for sample in samples:
+        # The network must learn how far to trust a prior that has not seen the scenario.
+        prior = fit_verb_prior([other for other in samples if other is not sample])
+        judged = np.isin(sample.guesses, list(sample.known))
+        features.append(inputs(sample.candidates, prior)[judged])
+        right.append((sample.guesses == sample.truths[:, None])[judged])
+    features, right = np.concatenate(features), np.concatenate(right)
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
     options = {"alpha": PENALTY, "batch_size": 512, "learning_rate_init": 0.005, "max_iter": EPOCHS}
     with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
@@ -75,6 +90,7 @@ def fit(samples: list[Sample]) -> Network:
         ]
     hidden = np.hstack([one.coefs_[0] for one in fitted]) / spread[:, None]
     return Network(
+        fit_verb_prior(samples),
         hidden,
         np.concatenate([one.intercepts_[0] for one in fitted]) - mean @ hidden,
         np.concatenate([one.coefs_[1][:, 0] for one in fitted]) / SEEDS,
@@ -106,7 +122,7 @@ def report_tags(samples: list[Sample], taggers: list[tagging.Tagger], scorer) ->
     total, guesses = Counter(), Counter()
     for sample, tagger in zip(samples, taggers, strict=True):
         counts, sequences = Counter(), []
-        for story, verbs, _ in sample.stories:
+        for story, verbs in sample.stories:
             tags = tagger.tag(1, story["text"], verbs).tags
             counts += scorer.judge(story, list(map(asdict, tags)), sample.names, sample.known)
             sequences.append([tag.event for tag in tags])

@@ -14,7 +14,7 @@ from scriptloom.cli.column_options import (
     read_scenarios,
 )
 from scriptloom.cli.scripts import Esds
-from scriptloom.cli.streams import plain_warnings, write_result
+from scriptloom.cli.streams import plain_warnings, write_result, write_warning
 
 
 @plain_warnings()
@@ -32,9 +32,13 @@ def match(
     from scriptloom.engine.files.csv_output import write_csv
     from scriptloom.engine.files.source import read_path
     from scriptloom.engine.files.stories import read_stories
+    from scriptloom.engine.language.english import scenario_warnings, story_warnings
     from scriptloom.engine.scripts.stories.match import match_stories
 
-    matches = match_stories(read_stories(read_path(stories)), read_scenarios(esds, locals()), top=top)
+    texts, scenarios = read_stories(read_path(stories)), read_scenarios(esds, locals())
+    for warning in story_warnings(enumerate(texts, start=1)) + scenario_warnings(scenarios):
+        write_warning(warning)
+    matches = match_stories(texts, scenarios, top=top)
     rows = (
         (story, rank, found.scenario, found.score)
         for story, closest in enumerate(matches, start=1)

@@ -60,6 +60,7 @@ def simplify(
     from scriptloom.engine.clauses.whole_text import by_line, by_sentence
     from scriptloom.engine.files.source import read_path
     from scriptloom.engine.files.word.document import WordDocument
+    from scriptloom.engine.language.english import text_warnings
     from scriptloom.engine.progress import share_progress
 
     kinds = read_kinds(split)
@@ -101,6 +102,8 @@ def simplify(
     if output != "docx":
         for warning in document.warnings():
             write_warning(f"{source.name}: {warning}; --format docx keeps the original")
+    for warning in text_warnings(source.name, text):
+        write_warning(warning)
     print(summary, file=sys.stderr)
 
 

@@ -9,6 +9,7 @@ from difflib import get_close_matches
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.language.english import scenario_warnings, story_warnings
 from scriptloom.engine.progress import tracking
 from scriptloom.engine.scripts import formats, inputs
 from scriptloom.engine.scripts.evaluation.scores import Score, b_cubed, event_ids, pair_score
@@ -153,6 +154,8 @@ def tag(
     if scenario is not None and scenario not in by_name:
         closest = ", ".join(map(quoted, get_close_matches(scenario, by_name, cutoff=0)))
         raise InputError(f"there is no script for {quoted(scenario)}; the closest: {closest}")
+    for warning in story_warnings(enumerate(texts, start=1)):
+        inputs.warn(warning)
     from scriptloom.engine.scripts.stories.tagger import tag_stories, tag_with_best_script
 
     if scenario is None:
@@ -193,6 +196,8 @@ def _checked_scenarios(
     scenarios = sorted(read, key=lambda scenario: scenario.name)
     for scenario in scenarios:
         check_size(scenario)
+    for warning in scenario_warnings(scenarios):
+        inputs.warn(warning)
     return scenarios
 
 

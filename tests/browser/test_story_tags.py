@@ -26,14 +26,9 @@ def test_a_pasted_story_and_a_covered_one_show_their_events(new_page, live_serve
     run_jobs()
     expect(page.locator("mark").first).to_contain_text("filled the kettle", timeout=30_000)
     expect(page.locator('.tall [data-mark="tags"]')).to_have_count(2)
-    page.screenshot(path="/tmp/tags/a.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 360, "height": 740})  # SHOT
-    page.screenshot(path="/tmp/tags/b.png", full_page=True)  # SHOT
-    page.set_viewport_size({"width": 1200, "height": 740})  # SHOT
 
     page.goto(live_server.url + reverse("coverage:stories", args=[project.pk, sample.pk]))
     page.get_by_text("Finding the events of").wait_for()
     run_jobs()
     expect(page.locator("mark").last).to_contain_text("added milk", timeout=30_000)
     expect(page.locator(".untagged")).to_be_hidden()
-    page.screenshot(path="/tmp/tags/c.png", full_page=True)  # SHOT

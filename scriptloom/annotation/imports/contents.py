@@ -12,6 +12,7 @@ from scriptloom.engine.files.batch_results import is_batch_results
 from scriptloom.engine.files.grids import read_grid
 from scriptloom.engine.files.limits import MAX_ROWS
 from scriptloom.engine.files.source import SourceFile
+from scriptloom.engine.language.english import scenario_warnings
 from scriptloom.engine.scripts import formats, values
 from scriptloom.engine.scripts.formats.column_guesses import guess_columns
 from scriptloom.engine.scripts.formats.columns import Columns
@@ -101,6 +102,7 @@ def read_contents(
             f"The files name {counted(count, 'scenario')}, and the limit for one upload is {MAX_SCENARIOS}. "
             "Check the scenario column, or upload them in parts."
         )
+    contents.warnings += scenario_warnings(part.scenario for part in contents.parts)
     return contents
 
 

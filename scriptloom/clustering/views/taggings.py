@@ -13,6 +13,7 @@ from scriptloom.clustering.models import Tagging
 from scriptloom.clustering.taggings import is_outdated, request_tags
 from scriptloom.clustering.views.picture import chosen_look, picture
 from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show, url_of
+from scriptloom.engine.language.english import looks_foreign
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
 
@@ -57,6 +58,7 @@ def _page(
     script = shown_script(scenario)
     if found:
         context |= {"tagging": found, "pieces": list(_pieces(found)), "outdated": is_outdated(found, script)}
+        context["foreign"] = looks_foreign(found.text)
     if script:
         refs = StepRefs(scenario)
         links = {event.id: url_of("script", scenario, event=refs.of_event(event)) for event in script.events}

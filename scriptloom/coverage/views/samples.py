@@ -3,12 +3,14 @@
 from django.contrib import messages
 from django.http import Http404, HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 
 from scriptloom.coverage.forms import SampleForm, posted_ids
 from scriptloom.coverage.models import Sample
 from scriptloom.coverage.samples import create_sample, samples_of, start_sample
 from scriptloom.coverage.scenario_choices import entries_of, leave_out, lookalikes, merge, put_back
+from scriptloom.engine.language.english import story_warnings
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
@@ -32,7 +34,10 @@ def listing(request: MemberRequest, project: Project) -> HttpResponse:
 def add(request: MemberRequest, project: Project) -> HttpResponse:
     form = SampleForm(request.POST, request.FILES) if request.method == "POST" else SampleForm()
     if form.is_valid():
-        return redirect("coverage:scenarios", project.pk, create_sample(project, **form.arguments()).pk)
+        sample = create_sample(project, **form.arguments())
+        for warning in story_warnings(sample.stories.order_by("number").values_list("number", "text")):
+            messages.warning(request, f"{capfirst(warning)}.")
+        return redirect("coverage:scenarios", project.pk, sample.pk)
     context = {"section": "coverage", "form": form, "members": project.memberships.count()}
     return render(request, "coverage/new_sample.html", context)
 

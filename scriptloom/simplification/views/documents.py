@@ -6,9 +6,11 @@ from django.contrib import messages
 from django.db.models import Prefetch
 from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
+from django.utils.text import capfirst
 from django.views.decorators.http import require_POST
 from django_htmx.http import HttpResponseClientRefresh
 
+from scriptloom.engine.language.english import text_warnings
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.background.queue import retry
 from scriptloom.platform.errors import RefusedError
@@ -57,6 +59,9 @@ def add(request: MemberRequest, project: Project) -> HttpResponse:
         except RefusedError as error:
             form.add_error(None, str(error))
         else:
+            for each in form.documents():
+                for warning in text_warnings(each.title, each.text):
+                    messages.warning(request, f"{capfirst(warning)}.")
             return redirect(added[0]) if len(added) == 1 else redirect("simplification:documents", project.pk)
     return render(request, "simplification/new_document.html", {"section": "documents", "form": form})
 

@@ -43,6 +43,7 @@ class Expectations:
         """Each ESD with one of the latest events votes for what it has next. The rest goes to the end."""
         votes: dict[int, float] = defaultdict(float)
         total = 0.0
+        past = {earlier for earlier, later in self._precedes if later in happened[-1:]}
         for sequence in self._sequences.values():
             starts = [
                 (sequence.index(event) + 1, RECENCY**age)
@@ -51,7 +52,7 @@ class Expectations:
             ]
             for start, weight in starts if happened else [(0, 1.0)]:
                 total += weight
-                for event in sequence[start:]:
+                for event in (one for one in sequence[start:] if one not in past):
                     chance = (1 - SKIP) * self._events[event].share ** 0.5
                     chance *= REPEAT if event in happened else 1
                     votes[event] += weight * chance

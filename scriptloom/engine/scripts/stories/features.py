@@ -30,6 +30,7 @@ class Candidates:
 
     events: NDArray[np.intp]
     features: Floats
+    verb_vectors: Floats
 
 
 class Wordings:
@@ -44,8 +45,12 @@ class Wordings:
         self.starts = np.cumsum(self.sizes) - self.sizes
         self.vectors, self.verb_vectors = sentence_vectors(texts), verb_vectors(texts)
         self.centroids = unit(np.add.reduceat(self.vectors, self.starts))
-        self.name_vector = embed([script.scenario])[0]
-        self.topic_vector = unit(unit(self.vectors.mean(axis=0, keepdims=True)) + self.name_vector)[0]
+        self.mean = self.vectors.mean(axis=0, keepdims=True)
+        # A ridge regression from a step's vector to its event learns what tells the events apart.
+        members = np.repeat(np.eye(len(self.events)), self.sizes, axis=0)
+        spread = self.vectors.T @ self.vectors + np.eye(self.vectors.shape[1])
+        self.classifier = np.linalg.solve(spread, self.vectors.T @ members)
+        self.topic_vector = unit(unit(self.mean) + embed([script.scenario]))[0]
 
         self._steps_with: dict[str, Floats] = defaultdict(lambda: np.zeros(len(self.events)))
         for text, event in zip(texts, np.repeat(range(len(self.events)), self.sizes), strict=True):
@@ -82,19 +87,29 @@ def find_candidates(verbs: Sequence[Verb], script: Wordings) -> Candidates:
     texts = [verb.wording for verb in verbs]
     vectors = sentence_vectors(texts)
     cosines = vectors @ script.vectors.T
-    verb_cosines = verb_vectors(texts) @ script.verb_vectors.T
+    heads = verb_vectors(texts)
+    verb_cosines = heads @ script.verb_vectors.T
     nearest = np.maximum.reduceat(cosines, script.starts, axis=1)
     to_centroid = vectors @ script.centroids.T
     votes = np.add.reduceat(softmax(cosines / TEMPERATURE, axis=1), script.starts, axis=1)
     with_verb = np.array([script.steps_with([verb.lemma]) for verb in verbs])
     with_noun = np.array([script.steps_with(verb.nouns) for verb in verbs])
     best = nearest.max(axis=1, keepdims=True)
+    with_neighbours = vectors.copy()
+    with_neighbours[1:] += vectors[:-1] / 2
+    with_neighbours[:-1] += vectors[1:] / 2
+    closeness = [
+        nearest,
+        to_centroid,
+        vectors @ script.classifier,
+        unit(with_neighbours) @ script.centroids.T,
+        # Without what all of the script's steps have in common.
+        unit(vectors - script.mean) @ unit(script.centroids - script.mean).T,
+    ]
 
     columns = [
-        nearest,
-        nearest - best,
-        to_centroid,
-        to_centroid - to_centroid.max(axis=1, keepdims=True),
+        *closeness,
+        *(one - one.max(axis=1, keepdims=True) for one in closeness),
         # Whether another verb of the story says it better.
         to_centroid - to_centroid.max(axis=0),
         votes,
@@ -105,15 +120,13 @@ def find_candidates(verbs: Sequence[Verb], script: Wordings) -> Candidates:
         *_word_features(with_noun, script),
         np.sqrt(script.sizes / script.sizes.max()),
         np.array([event.rare for event in script.events]),
-        script.centroids @ script.name_vector,
-        (vectors @ script.name_vector)[:, None],
         *_order_features(votes * np.clip(2 * best - 1, 0, 1), script),
         *np.array([verb.grammar for verb in verbs]).T[:, :, None],
     ]
     promise = votes + _among_events(with_verb) / 4
     events = np.argsort(-promise, axis=1, kind="stable")[:, :CANDIDATES]
     chosen = [np.take_along_axis(np.broadcast_to(one, votes.shape), events, axis=1) for one in columns]
-    return Candidates(events, np.stack(chosen, axis=-1).astype(np.float32))
+    return Candidates(events, np.stack(chosen, axis=-1).astype(np.float32), heads)
 
 
 def _among_events(counts: Floats) -> Floats:

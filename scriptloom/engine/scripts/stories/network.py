@@ -9,25 +9,31 @@ import numpy as np
 from scipy.special import expit
 
 from scriptloom.engine.scripts.steps.table import Floats
+from scriptloom.engine.scripts.stories.features import Candidates
 
 WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 
 @dataclass(frozen=True, slots=True)
 class Network:
-    """One hidden layer of rectified units."""
+    """One hidden layer of rectified units. `verb_prior` says from a verb's vector how often it is an event."""
 
+    verb_prior: Floats
     hidden: Floats
     hidden_bias: Floats
     output: Floats
     output_bias: Floats
 
-    def chances(self, features: Floats) -> Floats:
-        """For features of shape (verbs, candidates, n). A verb's chances add up to at most 1."""
-        units = np.maximum(features @ self.hidden + self.hidden_bias, 0)
-        each = expit(units @ self.output + self.output_bias)
-        chances: Floats = each / np.maximum(each.sum(axis=1, keepdims=True), 1)
+    def chances(self, candidates: Candidates) -> Floats:
+        """For each verb and candidate. They need not add up to 1: two events may mean the same."""
+        units = np.maximum(inputs(candidates, self.verb_prior) @ self.hidden + self.hidden_bias, 0)
+        chances: Floats = expit(units @ self.output + self.output_bias)
         return chances
+
+
+def inputs(candidates: Candidates, verb_prior: Floats) -> Floats:
+    priors = np.broadcast_to((candidates.verb_vectors @ verb_prior)[:, None], candidates.events.shape)
+    return np.dstack([candidates.features, priors])
 
 
 @cache

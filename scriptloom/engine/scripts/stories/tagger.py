@@ -6,8 +6,8 @@ import numpy as np
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.records import quoted
-from scriptloom.engine.language.embeddings import embed
 from scriptloom.engine.scripts.corrections.corrected_script import scenario_of
+from scriptloom.engine.scripts.steps.vectors import sentence_vectors, unit
 from scriptloom.engine.scripts.stories.expectations import Expectations
 from scriptloom.engine.scripts.stories.features import Candidates, Wordings, find_candidates
 from scriptloom.engine.scripts.stories.match import match_stories
@@ -16,14 +16,13 @@ from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
 from scriptloom.engine.scripts.stories.verbs import Verb, find_verbs
 from scriptloom.engine.scripts.values import Script
 
-LEAST_CONFIDENCE = 0.3
+LEAST_CONFIDENCE = 0.25
 # One doubtful tag must not imply half of the script.
 SURE = 0.5
 # Without a named scenario, this many scripts with the story's words are tried.
 SHORTLIST = 2
-LEAST_FIT = 0.5
+LEAST_FIT = 1.05
 EVENTS_WEIGHT = 0.1
-OPENING_CHARACTERS = 400
 
 
 class Tagger:
@@ -40,19 +39,21 @@ class Tagger:
         found = self.mentions(verbs, find_candidates(verbs, self.wordings)) if verbs else []
         done = [tag for verb, tag in found if not (verb.negated or verb.intended)]
         sure = [tag.event for tag in done if tag.confidence >= SURE]
+        implied = self.expectations.implied(sure, {tag.event for _, tag in found})
+        following = self.expectations.next_events([tag.event for tag in done])
         return TaggedStory(
             number,
             self.wordings.script.scenario,
             text,
             # "I did not pay" is no mention of paying, and keeps paying from being implied.
             tags=tuple(tag for verb, tag in found if not verb.negated),
-            implied=self.expectations.implied(sure, {tag.event for _, tag in found}),
-            next=self.expectations.next_events([tag.event for tag in done]),
+            implied=implied,
+            next=tuple(one for one in following if all(one.event != other.event for other in implied)),
         )
 
     def mentions(self, verbs: Sequence[Verb], candidates: Candidates) -> list[tuple[Verb, Tag]]:
         found = []
-        chances = self._network.chances(candidates.features)
+        chances = self._network.chances(candidates)
         for verb, events, chance in zip(verbs, candidates.events, chances, strict=True):
             if chance.max() >= LEAST_CONFIDENCE:
                 event = self.wordings.events[events[chance.argmax()]]
@@ -60,11 +61,11 @@ class Tagger:
                 found.append((verb, Tag(event.id, event.label, verb.head, verb.span, confidence)))
         return found
 
-    def fit(self, story: TaggedStory) -> float:
-        """How much the story is about this script: by its topic, and by the events that it mentions."""
+    def fit(self, story: TaggedStory, verbs: Sequence[Verb]) -> float:
+        """How much a story is about this script, by its verbs and by the events that it mentions."""
         surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
-        topic = embed([story.text[:OPENING_CHARACTERS]])[0] @ self.wordings.topic_vector
-        return float(topic + EVENTS_WEIGHT * np.log1p(sum(surest.values()))) if surest else 0.0
+        topic = unit(sentence_vectors([verb.wording for verb in verbs]).sum(axis=0, keepdims=True))[0]
+        return float(topic @ self.wordings.topic_vector + EVENTS_WEIGHT * np.log1p(sum(surest.values())))
 
 
 def has_events(script: Script) -> bool:
@@ -85,10 +86,10 @@ def tag_with_best_script(stories: Sequence[str], scripts: Sequence[Script]) -> I
     rows = zip(stories, find_verbs(stories), shortlists, strict=True)
     for number, (text, verbs, shortlist) in enumerate(rows, start=1):
         best, best_fit = TaggedStory(number, None, text), LEAST_FIT
-        for name in (match.scenario for match in shortlist if match.score > 0):
+        for name, shared_words in ((match.scenario, match.score) for match in shortlist if match.score):
             if name not in taggers:
                 taggers[name] = Tagger(by_name[name])
             tagged = taggers[name].tag(number, text, verbs)
-            if (fit := taggers[name].fit(tagged)) > best_fit:
+            if tagged.tags and (fit := shared_words + taggers[name].fit(tagged, verbs)) > best_fit:
                 best, best_fit = tagged, fit
         yield best
