@@ -25,7 +25,7 @@ class Network:
     output_bias: Floats
 
     def chances(self, candidates: Candidates) -> Floats:
-        """For each verb and candidate. They need not add up to 1: two events may mean the same."""
+        """For each verb and candidate. They may add up to over 1, as events can be alike."""
         units = np.maximum(inputs(candidates, self.verb_prior) @ self.hidden + self.hidden_bias, 0)
         chances: Floats = expit(units @ self.output + self.output_bias)
         return chances
