@@ -16,7 +16,7 @@ WEIGHTS_FILE = Path(__file__).with_name("weights.json")
 
 @dataclass(frozen=True, slots=True)
 class Network:
-    """One hidden layer of rectified units. `verb_prior` says from a verb's vector how often it is an event."""
+    """One hidden layer. `verb_prior` says from a verb's vector how often it is an event."""
 
     verb_prior: Floats
     hidden: Floats
