@@ -18,6 +18,12 @@ _LINK = rf"\[[^\[\]]{{1,200}}(?:{LINK_TARGET}|\]\[[^\[\]\d^][^\[\]]{{0,40}}\])"
 _EMPHASIS = r"(?P<marks>\*{1,3}|(?<!\w)_{1,3}|~~)(?=[^\s*_]).{1,200}?(?<=[^\s*_])(?P=marks)"
 _MARKUP = re.compile(f"{_CODE}|{_LINK}|{_EMPHASIS}", re.DOTALL)
 _NOT_COPIED = re.compile(rf"{_CODE}|{_LINK}|(?P<noise>{CITATION}|{OPENING_TAG}|{CLOSING_TAG}|(?<=\n)[> ]*>)")
+_BREAKING_SPACE = re.compile(r"[^\S\u00a0\u2007\u202f]\s*")
+
+
+def on_one_line(text: str) -> str:
+    """No-break spaces stay, since the author chose them to hold "Dr. Patel" or "5 kg" together."""
+    return _BREAKING_SPACE.sub(" ", text.strip())
 
 
 def markup_spans(text: str) -> list[Span]:
@@ -44,7 +50,7 @@ def excerpt(analysis: Analysis, first: int, last: int) -> str:
     copy = _NOT_COPIED.sub(lambda match: "" if match["noise"] else match[0], copy)
     if not is_balanced(copy):
         copy = re.sub('["“”]', "", copy)
-    return " ".join(copy.split())
+    return on_one_line(copy)
 
 
 def title_around(analysis: Analysis, head: int, limit: int) -> str:
@@ -55,7 +61,7 @@ def title_around(analysis: Analysis, head: int, limit: int) -> str:
         title = text[start:end]
         is_title = title[0] == "`" or (title[-1] in "\"'”’»*_" and title[1:].lstrip("*_")[:1].isupper())
         if start < words[head].start < end and is_title:
-            return re.sub(r",(?=[\"'”’»]$)", "", " ".join(title.split()))
+            return re.sub(r",(?=[\"'”’»]$)", "", on_one_line(title))
     return ""
 
 

@@ -8,7 +8,7 @@ import re
 from scriptloom.engine.clauses.lexicon import is_set_phrase
 from scriptloom.engine.clauses.phrases import chunk_at, is_plural
 from scriptloom.engine.clauses.punctuation import is_balanced
-from scriptloom.engine.clauses.rewrite.excerpts import excerpt, title_around
+from scriptloom.engine.clauses.rewrite.excerpts import excerpt, on_one_line, title_around
 from scriptloom.engine.clauses.rewrite.lists import covered_list
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewrite.names import (
@@ -110,7 +110,7 @@ def _cited_authors(placed: Placed) -> str | None:
     is_about_them = words[opening.pronoun].lower != "which" if placed.head is None else placed.head >= first
     if not is_about_them:
         return None
-    return " ".join(analysis.text[words[first].start : cited.end("last")].split())
+    return on_one_line(analysis.text[words[first].start : cited.end("last")])
 
 
 def _member(analysis: Analysis, head: int) -> str:

@@ -70,3 +70,8 @@ def test_a_short_form_is_used_only_where_the_text_settles_it(marked, expected):
 )
 def test_a_mention_keeps_its_markdown_whole(marked, expected):
     assert new_sentence(marked) == expected
+
+
+@pytest.mark.parametrize(("space", "copied"), [("\u00a0", "\u00a0"), ("\u202f", "\u202f"), (" \n", " ")])
+def test_a_mention_keeps_no_break_spaces_but_no_line_ends(space, copied):
+    assert new_sentence(f"Dr.{space}{{Patel}}, <who sings>, left.") == f"Dr.{copied}Patel sings."
