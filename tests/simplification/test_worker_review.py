@@ -158,6 +158,8 @@ def test_checks_stop_a_worker_who_always_gives_the_same_reply(project, reviewer,
     ("sentences", "spoilt"),
     [
         (("It leaves.", "It holds 12 cars."), "It leaves. It holds 37 cars."),
+        (("It leaves.[^1]", "It holds 12 cars."), "It leaves.[^1] It holds 37 cars."),
+        (("It is full [3, 4].", "It leaves."), "It is not full [3, 4]. It leaves."),
         (("It is full.", "It leaves."), "It is not full. It leaves."),
         (("It is never full.", "It leaves."), "It is never full."),
     ],

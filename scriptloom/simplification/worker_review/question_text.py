@@ -3,6 +3,7 @@
 import random
 import re
 
+from scriptloom.engine.clauses.punctuation import CITATION
 from scriptloom.simplification.highlights import surroundings
 from scriptloom.simplification.models import Question, Split, WorkerReview
 from scriptloom.simplification.rewrites import rewrite_splits
@@ -33,7 +34,9 @@ def spoil(sentences: tuple[str, ...], chance: random.Random) -> str:
     """Change a fact that anyone who reads both will notice: a number, or a denial. Failing that, lose one."""
     text = " ".join(sentences)
     spoilt = []
-    if number := _NUMBER.search(text):
+    # A note's or a citation's number is no fact, and a careful worker may well pass over it.
+    without_notes = re.sub(CITATION, lambda note: " " * len(note[0]), text)
+    if number := _NUMBER.search(without_notes):
         spoilt.append(f"{text[: number.start()]}{int(number[0]) * 2 + 13}{text[number.end() :]}")
     if not _NEGATION.search(text) and (verb := _AUXILIARY.search(text)):
         spoilt.append(f"{text[: verb.end()]} not{text[verb.end() :]}")
