@@ -146,3 +146,12 @@ def test_researcher_who_was_made_a_reviewer_cannot_undo_their_ruling(client, pro
 
     assert Review.objects.filter(pk=ruling.pk).exists()
     assert "you are not one now" in page.text
+
+
+def test_the_page_says_that_downloads_lack_the_splits_that_wait(project, owner_client, reviewer):
+    document = make_document(project, ADA)
+    assert "wait for a verdict are left out" in owner_client.get(url("document", document)).text
+
+    accept(next_split(document, reviewer), reviewer)
+
+    assert "wait for a verdict are left out" not in owner_client.get(url("document", document)).text
