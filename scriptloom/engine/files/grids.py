@@ -32,6 +32,7 @@ UNNAMED = "(column"
 
 _SAMPLE_ROWS = 20
 _SAMPLE_LINES = 400
+_NUMBER = re.compile(r"([0-9]{1,6})")
 _LAST_NUMBER = re.compile(r"[0-9]{1,6}(?=[^0-9]*$)")
 # Two of these in one row make it a header, whatever stands above it.
 _USUAL_HEADING = re.compile(
@@ -89,7 +90,28 @@ def series_of(headings: Iterable[str]) -> dict[str, dict[int, str]]:
             name = _LAST_NUMBER.sub("*", heading)
             name = names.setdefault("*".join(map(column_key, name.split("*"))), name)
             found.setdefault(name, {}).setdefault(int(number[0]), heading)
-    return {name: dict(sorted(members.items())) for name, members in found.items()}
+    return {name: dict(sorted(members.items())) for name, members in _join_twice_numbered(found).items()}
+
+
+def _join_twice_numbered(series: dict[str, dict[int, str]]) -> dict[str, dict[int, str]]:
+    """Headings with two numbers that rise together are a series too: `Q4. Step 1`, `Q5. Step 2`."""
+    lone = {name: next(iter(members.items())) for name, members in series.items() if len(members) == 1}
+    alike: dict[tuple[str, ...], list[str]] = {}
+    for name, (_, heading) in lone.items():
+        alike.setdefault(tuple(map(column_key, _NUMBER.split(heading)[::2])), []).append(name)
+    joined: dict[str, tuple[str, dict[int, str]]] = {}
+    for names in alike.values():
+        members = dict(lone[name] for name in names)
+        if not 1 < len(members) == len(names):
+            continue
+        rows = [_NUMBER.split(heading) for heading in members.values()]
+        pieces = rows[0].copy()
+        for place in range(1, len(pieces), 2):
+            if len({int(row[place]) - number for row, number in zip(rows, members, strict=True)}) == 1:
+                pieces[place] = "*"
+        if pieces.count("*") > 1:
+            joined |= dict.fromkeys(names, ("".join(pieces), members))
+    return dict(joined.get(name, (name, members)) for name, members in series.items())
 
 
 def _json_grid(file: SourceFile, most: int | None) -> Grid:

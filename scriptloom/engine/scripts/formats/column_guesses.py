@@ -25,6 +25,7 @@ _TEXT = ("(step|event)?(text|description)|steps?|events?|action|sentence|respons
 _PLAIN_STEPS = re.compile(r"(answer)?(step|event)s?")
 _ABOUT_STEPS = re.compile(r"step|event|action|schritt|étape|paso", re.IGNORECASE)
 _NOT_STEPS = re.compile(r"comment|feedback|remark|suggestion", re.IGNORECASE)
+_QUESTION_CODE = re.compile(r"^(?=\S*\d)\S+[.:)] ")
 _BEFORE_NAME = re.compile(r"^.*\b(?:steps?|events?) (?:of|for|in|involved in|to|when) ", re.IGNORECASE)
 _AFTER_NAME = re.compile(r"(?:[\s\-–—:_.\[(]|\bstep\b|\bevent\b|\d)*$", re.IGNORECASE)
 
@@ -137,7 +138,8 @@ def _holds_lists(responses: Responses, heading: str) -> bool:
 
 def _scenario_name(responses: Responses, headings: Sequence[str]) -> str:
     """What "Making tea - Step 1" or "List the steps of making tea" is about; "" if they name nothing."""
-    letters = zip(*((responses.labels.get(heading) or heading)[:300] for heading in headings), strict=False)
+    questions = ((responses.labels.get(heading) or heading)[:300] for heading in headings)
+    letters = zip(*(_QUESTION_CODE.sub("", question) for question in questions), strict=False)
     shared = "".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, letters))
     name = _BEFORE_NAME.sub("", shared.replace("_", " ").removeprefix("Answer."))
     if name == shared and len(headings) == 1:

@@ -30,6 +30,16 @@ LAYOUTS = {
         ["2024-05-01", "IP Address", "192.0.2.2", "False", "cy", "Find a cup", "", ""],
         ["2024-05-01", "IP Address", "192.0.2.3", "True", "bo", *BO, ""],
     ],
+    "limesurvey": [
+        ["PID. Your participant code", *(f"G1Q1[SQ00{n}]. Making tea [Step {n}]" for n in (1, 2, 3))],
+        ["ann", *ANN],
+        ["bo", *BO, ""],
+    ],
+    "numbered questions": [
+        ["Participant", *(f"Q{n + 8}. Making tea - Step {n}" for n in (2, 3, 1))],
+        ["ann", ANN[1], ANN[2], ANN[0]],
+        ["bo", BO[1], "", BO[0]],
+    ],
     "form": [
         ["Timestamp", "Username", "Your id", "List the steps of making tea"],
         ["5/1/2024", "ann@example.org", "ann", "\n".join(ANN)],
