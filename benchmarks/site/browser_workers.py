@@ -163,7 +163,13 @@ class BrowserWorker:
         while not self.page.url.startswith("chrome-error:"):
             await asyncio.sleep(0.1)
         await self.context.set_offline(False)
-        await self.page.goto(address)
+        try:
+            await self.page.goto(address)
+        except Error as error:
+            # Chromium reloads its error page by itself, and may do so just now.
+            if "interrupted by another navigation" not in error.message:
+                raise
+            await self.page.wait_for_url(address)
 
     async def send_offline(self) -> None:
         await self.fail_offline()
