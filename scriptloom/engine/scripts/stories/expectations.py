@@ -43,7 +43,8 @@ class Expectations:
         """Each ESD with one of the latest events votes for what it has next. The rest goes to the end."""
         votes: dict[int, float] = defaultdict(float)
         total = 0.0
-        past = {earlier for earlier, later in self._precedes if later in happened[-1:]}
+        latest = set(happened[-1:])
+        past = latest | {earlier for earlier, later in self._precedes if later in latest}
         for sequence in self._sequences.values():
             starts = [
                 (sequence.index(event) + 1, RECENCY**age)
