@@ -71,12 +71,19 @@ class MarkdownDocument:
         if _DIRECTIVE.search(token.content):
             obstacle = "the paragraph holds a template's directive"
         lines, start = [], -skipped
-        for number, line in enumerate(token.content.split("\n"), token.map[0] if token.map else 0):
+        content = token.content.split("\n")
+        first, end = token.map or (0, 0)
+        # The parser drops lines at the start that hold only white space, such as a no-break space.
+        first = next((at for at in range(first, end) if self._find(content[0], at) >= 0), first)
+        for number, line in enumerate(content, first):
             # The parser takes marks off the start of a line and turns its tabs to spaces, but keeps the rest.
-            found = self._source.rfind(line.lstrip(), *self._line_starts[number : number + 2])
-            lines.append((start, found - len(line) + len(line.lstrip())))
+            kept = line.lstrip(" \t")
+            lines.append((start, self._find(kept, number) - len(line) + len(kept)))
             start += len(line) + 1
         return _Block(read_inline(token.content[skipped:], self._references), lines, obstacle)
+
+    def _find(self, text: str, line: int) -> int:
+        return self._source.rfind(text, *self._line_starts[line : line + 2])
 
     def _in_file(self, change: Change) -> Change:
         index = bisect_right(self._starts, change.start) - 1

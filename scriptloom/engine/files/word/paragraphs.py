@@ -25,6 +25,7 @@ _RANGES = {"commentRange": "a comment's range", "bookmark": "a bookmark"}
 # Word leaves these wherever the author last typed or copied.
 _STRAY_BOOKMARK = re.compile("_GoBack|_Hlk")
 _CODE = re.compile("[0-9A-Fa-f]{1,4}")
+_FIXED_CONTROL = "a content control that is locked or filled in by Word"
 
 
 @dataclass(frozen=True, slots=True)
@@ -84,6 +85,12 @@ def paragraphs_of(package: Package) -> list[Paragraph]:
     return _Reader(Styles(package.styles)).read(package.document)
 
 
+def _is_fixed(control: Element) -> bool:
+    """Word refills a bound control from its data on opening the file, which would undo a split."""
+    is_filled = any(child(control, "sdtPr", name) is not None for name in ("dataBinding", "showingPlcHdr"))
+    return is_filled or attribute(child(control, "sdtPr", "lock")) in ("contentLocked", "sdtContentLocked")
+
+
 class _Reader:
     """Reads one story: the body, or a text box. Fields and ranges may run over several of its paragraphs."""
 
@@ -121,6 +128,11 @@ class _Reader:
                 self.open[what, attribute(element, "id")] = start, element
         elif name.endswith("End") and (what := _RANGES.get(name.removesuffix("End"))):
             self._close((what, attribute(element, "id")), element)
+        elif name == "sdt" and _is_fixed(element):
+            key = _FIXED_CONTROL, str(id(element))
+            self.open[key] = start, element
+            self._children(element)
+            self._close(key, element)
         elif not name.endswith("Pr") and name != "Fallback" and child(element, "trPr", "del") is None:
             paragraph = self.current
             self._children(element)
@@ -187,6 +199,14 @@ class _Reader:
             for base in node.iterchildren("{*}rubyBase"):
                 self._children(base)
             self._attach(start, "a phonetic guide", node, node)
+        elif (
+            child(node, "Choice", "symEx") is not None and (emoji := child(node, "Fallback", "t")) is not None
+        ):
+            # Word stores an emoji twice, the second time as text.
+            if len(emoji.text or "") == 1:
+                self._add(emoji.text, node)
+            else:
+                self._mark("symbol", node)
         elif name in _GRAPHICS:
             self._graphic(node)
 

@@ -145,3 +145,13 @@ def test_the_tree_of_blocks_survives_any_wording(source, data):
 
     assert tree_of(written) == tree_of(source)
     assert MarkdownDocument(written).text.split() == (change.text + document.text[len(old) :]).split()
+
+
+@pytest.mark.parametrize("before", ["\u00a0\n", "# Title\r\n\r\n\u3000\r\n\u00a0\r\n", "> \u00a0\n> "])
+def test_a_line_of_unusual_spaces_above_a_paragraph_does_not_shift_the_change(before):
+    document = MarkdownDocument(f"{before}We met Ada, who sings.\n")
+    start = document.text.index("We met")
+
+    written = document.text_with([Change(start, start + 22, "We met Ada. Ada sings.")])
+
+    assert "".join(written) == f"{before}We met Ada. Ada sings.\n"

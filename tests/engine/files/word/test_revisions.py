@@ -16,6 +16,10 @@ W = "http://schemas.openxmlformats.org/wordprocessingml/2006/main"
 BODY = "word/document.xml"
 SPLIT = "Ada sings. Ada lives in Leeds."
 EQUATION = "<m:oMath><m:r><m:t>n</m:t></m:r></m:oMath>"
+EMOJI = (
+    '<w:r><mc:AlternateContent><mc:Choice Requires="se" xmlns:se="urn:symex"><se:symEx se:char="1F60A"/>'
+    "</mc:Choice><mc:Fallback><w:t>😊</w:t></mc:Fallback></mc:AlternateContent></w:r>"
+)
 
 
 def link(text):
@@ -33,6 +37,10 @@ def commented(text):
 
 def inserted(text):
     return f'<w:ins w:id="2" w:author="Ada">{run(text)}</w:ins>'
+
+
+def control(content, properties=""):
+    return f"<w:sdt><w:sdtPr>{properties}</w:sdtPr><w:sdtContent>{content}</w:sdtContent></w:sdt>"
 
 
 def opened(content):
@@ -165,6 +173,28 @@ def test_both_copies_of_a_text_box_change():
     assert ["".join(each.itertext()) for each in found(accepted, "//w:txbxContent")] == [SPLIT, SPLIT]
 
 
+@pytest.mark.parametrize("properties", ['<w:dataBinding w:xpath="/a"/>', '<w:lock w:val="contentLocked"/>'])
+def test_a_content_control_that_is_bound_or_locked_is_left_alone(properties):
+    sentence = run("Ada, who lives in Leeds, sings.")
+    plain = f"<w:p>{sentence}</w:p>"
+    body = f"<w:p>{control(sentence, properties)}</w:p>{control(plain, properties)}{control(plain)}"
+    document = opened(word_body(body))
+
+    reasons = [obstacle(document, Change(start, start + 31, SPLIT)) for start in (0, 33, 66)]
+
+    assert ["locked or filled in by Word" in (each or "") for each in reasons] == [True, True, False]
+    assert not reasons[2]
+
+
+def test_an_emoji_is_read_and_moves_with_its_words():
+    document = paragraph(run("Ada, who likes ") + EMOJI + run(", sings in Leeds on most days."))
+    text = "Ada sings in Leeds on most days. Ada likes 😊."
+
+    accepted = document.file_with([whole(document, text)], tracked=False)
+
+    assert (document.warnings(), opened(accepted).text) == ([], f"{text}\n")
+
+
 def test_a_strict_file_stays_strict():
     strict = b"http://purl.oclc.org/ooxml/wordprocessingml/main"
     content = word_body(f"<w:p>{run('Ada, who lives in Leeds, sings.')}</w:p>")
@@ -188,6 +218,14 @@ PARTS = [
     commented("old"),
     inserted("new"),
     EQUATION,
+    EMOJI,
+    f'<w:proofErr w:type="spellStart"/>{run("Byr")}<w:proofErr w:type="spellEnd"/>',
+    f'<w:smartTag w:element="place"><w:smartTagPr/>{run("York ")}</w:smartTag>',
+    f'<w:bookmarkStart w:id="3" w:name="here"/>{run("there ")}<w:bookmarkEnd w:id="3"/>',
+    '<w:del w:id="4" w:author="Ada"><w:r><w:delText>gone</w:delText></w:r></w:del>',
+    '<w:r><w:footnoteReference w:id="1"/></w:r>',
+    "<w:r><w:t>one </w:t><w:lastRenderedPageBreak/><w:t>two </w:t></w:r>",
+    control(run("a name ")),
 ]
 # Nearly all of the file is styles, which are slow to unpack.
 EMPTY = word_body("<w:p/>")
@@ -195,7 +233,7 @@ for part in ("word/styles.xml", "word/stylesWithEffects.xml"):
     EMPTY = with_part(EMPTY, part, lambda _: b"<styles/>")
 
 
-@settings(max_examples=80, derandomize=True, deadline=None)
+@settings(max_examples=120, derandomize=True, deadline=None)
 @given(st.lists(st.sampled_from(PARTS), min_size=1, max_size=8), st.data())
 def test_any_wording_is_refused_or_can_be_accepted_and_rejected(parts, data):
     content = f"<w:p>{''.join(parts)}{run(' end')}</w:p>".encode()
@@ -209,4 +247,6 @@ def test_any_wording_is_refused_or_can_be_accepted_and_rejected(parts, data):
 
     assert opened(tracked).text == opened(accepted).text == f"{change.text}\n"
     assert opened(rejected(tracked)).text == document.text
+    ids = found(tracked, "//*[@w:author='Scriptloom']/@w:id")
+    assert len(set(ids)) == len(ids)
     assert "".join(found(tracked, "//w:hyperlink//text()")) == "the map" * parts.count(link("the map"))
