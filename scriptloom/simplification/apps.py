@@ -12,5 +12,5 @@ class SimplificationConfig(AppConfig):
 
         register_kind(SPLIT_REVIEW_KIND)
         REVIEW_KINDS[CLAUSES] = ReviewKind(
-            "clause", "clauses", decide, "simplification:review", "simplification:adjudicate"
+            "split", "splits", decide, "simplification:review", "simplification:adjudicate"
         )

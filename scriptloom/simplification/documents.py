@@ -18,8 +18,9 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project
 from scriptloom.review.models import Panel
 from scriptloom.review.panels import create_panel, delete_panel
-from scriptloom.simplification.models import Document, Draft, Original
+from scriptloom.simplification.models import Document, Draft, Original, Question
 from scriptloom.simplification.verdicts import CLAUSES
+from scriptloom.simplification.worker_review.votes import withdraw
 
 ANALYSE = JobName("simplification.analyse")
 REANALYSE = JobName("simplification.reanalyse")
@@ -124,7 +125,7 @@ def delete_document(document: Document) -> None:
     Document.objects.filter(pk=document.pk).update(state=Document.State.DELETING)
     Panel.objects.filter(pk=document.panel_id).update(open=False)
     Pool.objects.filter(worker_review__document=document).update(state=Pool.State.CLOSED)
-    Task.objects.filter(pool__worker_review__document=document).update(open=False)
+    withdraw(Question.objects.filter(review__document=document))
     start_job(DELETE, document, f"Delete “{document.title}”")
 
 

@@ -99,7 +99,7 @@ class DocumentForm(KindsForm, PassingForm):
     reviews_wanted = forms.TypedChoiceField(
         coerce=int,
         choices=[(1, "One"), (2, "Two"), (3, "Three")],
-        label="Independent reviews of each clause",
+        label="Independent reviews of each split",
         help_text="Each needs another member. Where they disagree, a researcher decides.",
     )
     field_order = ["text", "uploads", "title", "kinds", "reviews_wanted"]

@@ -11,7 +11,7 @@ from scriptloom.review.kinds import Verdict
 from scriptloom.review.models import Review
 from scriptloom.review.panels import add_cases
 from scriptloom.review.verdicts import dispute_case, hold_case, next_case, record_review, undo_review
-from scriptloom.simplification.models import Document, Sentence, Split
+from scriptloom.simplification.models import Document, Question, Sentence, Split
 from scriptloom.simplification.originals import obstacles_to
 from scriptloom.simplification.outcome import refresh_sentences
 from scriptloom.simplification.previews import preview
@@ -70,7 +70,7 @@ def reopen(split: Split, member: User) -> bool:
             dispute_case(case)
             case.refresh_from_db()
         if not hold_case(case, member, ruling=ruling):
-            raise RefusedError("That clause is waiting for someone else's verdict.")
+            raise RefusedError("That split is waiting for someone else's verdict.")
     refresh_sentences(sentences)
     return ruling
 
@@ -91,9 +91,12 @@ def lock_sentences(*ids: int) -> list[Sentence]:
 @transaction.atomic
 def _record(split: Split, member: User, verdict: Verdict, ruling: bool) -> Review:
     if split.case is None:
-        raise RefusedError("That clause no longer needs a review.")
+        raise RefusedError("That split no longer needs a review.")
     sentences = lock_sentences(split.sentence_id)
     review = record_review(split.case, member, verdict, ruling=ruling)
+    if verdict["text"]:
+        # Workers are shown the sentence without this wording, so its other splits go back to members.
+        withdraw(Question.objects.filter(split__sentence=split.sentence_id))
     refresh_sentences(sentences)
     return review
 

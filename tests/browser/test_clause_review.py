@@ -57,7 +57,7 @@ def test_a_document_is_reviewed_by_keyboard_alone(transactional_db, live_server,
     page.keyboard.press("ControlOrMeta+a")
     page.keyboard.type("The dog is old. It barks 1 time.")
     send(page, "Enter")
-    expect(page.get_by_role("heading", name="No clause is waiting")).to_be_visible()
+    expect(page.get_by_role("heading", name="No split is waiting")).to_be_visible()
     send(page, "u")
     expect(page.get_by_label("Your wording")).to_have_value("The dog is old. It barks 1 time.")
     page.keyboard.press("Escape")
@@ -70,7 +70,7 @@ def test_a_document_is_reviewed_by_keyboard_alone(transactional_db, live_server,
     send(page, "Enter")
     send(page, "Enter")
 
-    expect(page.get_by_text("You reviewed 5 clauses")).to_be_visible()
+    expect(page.get_by_text("You reviewed 5 splits")).to_be_visible()
     assert simplified_text(document).split("\n\n") == [
         "Ada sings. Ada lives in Leeds.",
         "We saw the roof of the shed and left. The roof of the shed leaks.",

@@ -5,6 +5,7 @@ import random
 import pytest
 from django.urls import reverse
 
+from scriptloom.crowd.assignments import NoWorkError, finish_assignment
 from scriptloom.crowd.models import Pool, Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.simplification.documents import change_passing, delete_document, request_reanalysis
@@ -18,6 +19,7 @@ from scriptloom.simplification.worker_review.replies import current_lease, recor
 from tests.support.documents import FERRY, SINGERS, held, make_document
 from tests.support.factories import owner_of, visit
 from tests.support.jobs import run_jobs
+from tests.support.payments import PLACE, arrive, listed, published, reconcile, sums
 
 
 def sent(document, **terms):
@@ -209,3 +211,62 @@ def test_a_split_within_a_wording_by_hand_stays_with_members(project, reviewer):
 
     assert (question.state, sendable_splits(document).count()) == ("unasked", 0)
     assert next_split(document, reviewer) == question.split
+
+
+def test_a_split_that_is_sent_again_is_not_given_to_those_who_judged_it(review):
+    vote(review, "good")
+    set_state(review, Pool.State.CLOSED)
+
+    again = sent(review.document, assignment_size=1)
+
+    with pytest.raises(NoWorkError):
+        visit(again.pool, "worker 0")
+    assert current_lease(visit(again.pool, "newcomer"))
+
+
+def test_a_wording_by_hand_takes_the_sentences_other_splits_back(project):
+    document = make_document(
+        project, "The ferry, which leaves at six, takes us to the island, which is small."
+    )
+    review, owner = sent(document, assignment_size=1), owner_of(project)
+    reopen(document.splits.earliest("pronoun_start"), owner)
+
+    wording = "The boat takes us to the island, which is small. It leaves at six."
+    accept(next_split(document, owner), owner, text=wording)
+
+    assert not review.questions.filter(state="open").exists()
+    assert next_split(document, owner) == document.splits.latest("pronoun_start")
+
+
+def test_a_late_reply_does_not_reopen_the_work_on_a_deleted_document(review):
+    late = visit(review.pool, "late")
+    lease = current_lease(late)
+    delete_document(review.document)
+
+    record_reply(late, lease.pk, "good")
+
+    assert (late.done, review.pool.tasks.filter(open=True).count()) == (1, 0)
+
+
+def test_paid_workers_get_their_reward_once_although_the_document_is_deleted(
+    project, review, fake, owner_client
+):
+    review.pool.project.money_limit = 10_000
+    review.pool.project.save()
+    batch = published(review.pool, fake)
+    page = owner_client.get(reverse("simplification:workers", args=[project.pk, review.document_id]))
+    assert batch.get_absolute_url() in page.text
+    submission = arrive(fake, "AWORKER1")
+    assignment = submission.assignment
+    record_reply(assignment, current_lease(assignment).pk, "good")
+
+    delete_document(review.document)
+    run_jobs()
+    finish_assignment(assignment)
+    fake.submit(submission.external_id, assignment.code)
+    for _ in range(3):
+        reconcile(batch)
+
+    assert (fake.paid("reward"), listed(project)) == ([("AWORKER1", 150)], {})
+    assert (batch.state, sums(project)[1]) == ("closed", PLACE[fake.name])
+    assert owner_client.get(batch.get_absolute_url()).status_code == 200

@@ -1,6 +1,6 @@
 """Judging rewrites as a kind of paid work."""
 
-from django.db.models import Q
+from django.db.models import Exists, OuterRef, Q
 
 from scriptloom.crowd.kinds import SamplePage, WorkKind
 from scriptloom.crowd.models import Pool, Worker
@@ -10,6 +10,14 @@ from scriptloom.simplification.worker_review.practice import INSTRUCTIONS, PRACT
 from scriptloom.simplification.worker_review.questions import SEND, SPLIT_REVIEW
 from scriptloom.simplification.worker_review.replies import latest_replies
 from scriptloom.simplification.worker_review.votes import restore_replies, set_replies_aside
+
+
+def _not_judged_by(worker: Worker) -> Q:
+    """A split that was taken back and sent again has a new task."""
+    judged = worker.split_replies.filter(
+        lease__is_check=False, question__split__questions__task=OuterRef("pk")
+    )
+    return Q(~Exists(judged))
 
 
 def _is_preparing(pool: Pool) -> bool:
@@ -38,7 +46,7 @@ SPLIT_REVIEW_KIND = WorkKind(
     practice=PRACTICE,
     assumed_seconds=25,
     page="simplification:judge",
-    open_to=lambda worker: Q(),
+    open_to=_not_judged_by,
     preparing=_is_preparing,
     on_exclusion=set_replies_aside,
     on_readmission=restore_replies,
