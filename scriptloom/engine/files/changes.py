@@ -13,6 +13,7 @@ from itertools import takewhile
 HEADING = "the sentence is a heading"
 
 _TOKEN = re.compile(r"\[(?:\^[^\]\s]+|equation|picture|object|symbol|markup)\]|\w+|\S")
+_SPACE_OR_STOP = re.compile(r"[\s.,;:!?]")
 # Met a second time, these say nothing about where they come from.
 _FILLER = re.compile(r"\W|an?|the|th[ie]se?|that|those|it|they|and|but|so|of|is|are|was|were|s")
 
@@ -139,7 +140,7 @@ class Alignment:
 def _shared_length(old: str, new: str) -> int:
     """How many spaces and stops both begin with."""
     pairs = zip(old, new, strict=False)
-    return len(list(takewhile(lambda pair: pair[0] == pair[1] and pair[0] in " \t\n.,;:!?", pairs)))
+    return len(list(takewhile(lambda pair: pair[0] == pair[1] and _SPACE_OR_STOP.match(pair[0]), pairs)))
 
 
 def _tokens(text: str) -> list[Token]:

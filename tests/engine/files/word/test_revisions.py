@@ -250,3 +250,15 @@ def test_any_wording_is_refused_or_can_be_accepted_and_rejected(parts, data):
     ids = found(tracked, "//*[@w:author='Scriptloom']/@w:id")
     assert len(set(ids)) == len(ids)
     assert "".join(found(tracked, "//w:hyperlink//text()")) == "the map" * parts.count(link("the map"))
+
+
+@pytest.mark.parametrize("space", ["\u00a0", "\u202f", "\u2009"])
+@pytest.mark.parametrize("written", [run, link])
+def test_an_unusual_space_between_words_that_stay_is_not_touched(written, space):
+    name = f"Dr.{space}Patel"
+    document = paragraph(written(name) + run(", who sings, left."))
+
+    content = document.file_with([whole(document, f"{name} left. {name} sings.")], tracked=True)
+
+    assert space not in "".join(found(content, "//w:delText/text()"))
+    assert opened(content).text == f"{name} left. {name} sings.\n"
