@@ -1,7 +1,8 @@
 import pytest
 
 from scriptloom.annotation import scenario_edits
-from scriptloom.annotation.models import Answer, Esd
+from scriptloom.annotation.imports.undo_effects import undo_effects
+from scriptloom.annotation.models import Answer, Esd, ImportRecord
 from scriptloom.clustering.corrections import move_steps, rename_event
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.inputs import inputs_of
@@ -92,3 +93,12 @@ def test_a_scenario_is_deleted_unless_workers_were_put_to_it(scenario):
     scenario_edits.delete_scenario(imported)
 
     assert (scenario.project.scenarios.get(), Answer.objects.count()) == (scenario, 0)
+
+
+def test_an_import_whose_scenario_was_deleted_says_why_there_is_nothing_to_undo(project):
+    import_files(project, FILES)
+    scenario_edits.delete_scenario(project.scenarios.get())
+
+    [effect] = undo_effects(ImportRecord.objects.get())
+
+    assert effect.endswith("or has been deleted since.")

@@ -46,7 +46,9 @@ def undo_effects(record: ImportRecord) -> list[str]:
         effects.append(f"A study is under way on {_listed(names)}. It stops asking about the ESDs that go.")
     if names := list(live_targets().filter(scenario__in=staying).values_list("scenario__name", flat=True)):
         effects.append(f"Workers are asked to write the ESDs that {_listed(names)} will then lack.")
-    return effects or ["Changes nothing: all that it holds was in the project before it."]
+    return effects or [
+        "Changes nothing: all that it holds was in the project before it, or has been deleted since."
+    ]
 
 
 def _listed(names: list[str]) -> str:
