@@ -24,7 +24,7 @@ def fetch(sql: str, parameters: Parameters) -> list[tuple[Any, ...]]:
     with connection.cursor() as cursor:
         # The project's lock tells a read by its first word.
         cursor.execute(sql.strip(), parameters)
-        return cursor.fetchall()
+        return list(cursor.fetchall())
 
 
 def fetch_models(sql: str, parameters: Parameters, *types: type[models.Model]) -> list[tuple[Any, ...]]:

@@ -51,7 +51,7 @@ class Study(models.Model):
     @property
     def single_answers(self) -> bool:
         """Whether each question buys one answer, and not three or four."""
-        return self.options.get("votes") == "single"
+        return bool(self.options.get("votes") == "single")
 
     @property
     def unit(self) -> str:

@@ -94,7 +94,7 @@ def false_alarms(table: StepTable) -> Floats:
         LURED_SHARE * softmax(part / LURE_TEMPERATURE, axis=1) + (1 - LURED_SHARE) / part.shape[1]
         for part in np.split(overlaps, table.starts[1:], axis=1)
     ]
-    return FALSE_RATE * np.hstack(lures)
+    return np.asarray(FALSE_RATE * np.hstack(lures))
 
 
 def _lure(table: StepTable, tally: Tally, match: int) -> float:
