@@ -16,11 +16,12 @@ PATIENCE_MS = 60_000
 
 READ_PAGE = """() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
-  const questions = all("form [data-question]").map((question) => ({
+  const questions = all("form[method=post] [data-question]").map((question) => ({
     name: question.querySelector("input").name,
     step: question.querySelector("mark")?.textContent ?? "",
     options: all("input", question).map((input) => [input.value, input.nextElementSibling.textContent]),
   }));
+  const ticked = all("form[method=post] [type=radio]:checked");
   const writing = document.querySelector("form[data-writing]");
   return {
     ours: Boolean(document.querySelector("main.work")),
@@ -30,7 +31,7 @@ READ_PAGE = """() => {
     questions,
     task: writing ? location.pathname : document.querySelector("[name=fields]")?.value,
     lines: writing && all(".lines input").map((input) => input.value).filter(Boolean),
-    chosen: Object.fromEntries(all("form [type=radio]:checked").map((input) => [input.name, input.value])),
+    chosen: Object.fromEntries(ticked.map((input) => [input.name, input.value])),
   };
 }"""
 
