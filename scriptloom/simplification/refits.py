@@ -11,10 +11,12 @@ from scriptloom.engine.clauses.values import DEFAULT_METHOD, Method
 from scriptloom.engine.clauses.weights import Weights
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project
 from scriptloom.simplification.documents import documents_of
 from scriptloom.simplification.exports import settled_reviews
-from scriptloom.simplification.models import RELATIVE, Refit
+from scriptloom.simplification.models import RELATIVE, Refit, Split
+from scriptloom.simplification.verdicts import ACCEPTED, CORRECTED
 
 REFIT = JobName("simplification.refit")
 
@@ -47,6 +49,15 @@ def reviews_of(project: Project) -> list[engine_refit.Review]:
 
 
 def request_refit(project: Project) -> Job:
+    approved = Split.objects.filter(
+        document__in=documents_of(project), kind=RELATIVE, case__decision__verdict__in=[ACCEPTED, CORRECTED]
+    )
+    sentences = approved.values("sentence").distinct().count()
+    if sentences < engine_refit.FEWEST_SENTENCES:
+        raise RefusedError(
+            f"A refit needs accepted or corrected relative clauses in {engine_refit.FEWEST_SENTENCES} "
+            f"sentences, and this project has {sentences}."
+        )
     return enqueue(REFIT, project.pk, "Refit the clause model")
 
 

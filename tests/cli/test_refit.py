@@ -42,6 +42,18 @@ def test_a_file_of_weights_is_for_hybrid_as_in_the_first_release(project, review
     assert read_weights(tmp_path / "weights.json").method == "hybrid"
 
 
+def test_the_site_queues_a_refit_once_there_are_enough_reviews(project, owner_client, request):
+    page = f"/projects/{project.pk}/documents/model/"
+    refits = project.jobs.filter(name="simplification.refit")
+
+    assert "in 10 sentences, and this project has 0." in owner_client.post(page, follow=True).text
+    assert not refits.exists()
+
+    request.getfixturevalue("reviewed")
+    owner_client.post(page)
+    assert refits.count() == 1
+
+
 def test_the_projects_model_is_replaced_only_when_asked(project, reviewed):
     assert "Nothing was changed" in refit("--project", project.pk).stdout
     assert weights_in_use(project, best_method()) is None

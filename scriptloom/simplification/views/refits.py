@@ -5,6 +5,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from scriptloom.engine.clauses.refit import FEWEST_SENTENCES
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.bad_input import posted_number
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
 from scriptloom.simplification.refits import (
     REFIT,
@@ -45,4 +46,7 @@ def _act(request: MemberRequest, project: Project) -> None:
         use_shipped_weights(project)
         messages.success(request, "Documents that you add from now on are analysed with the shipped weights.")
     else:
-        request_refit(project)
+        try:
+            request_refit(project)
+        except RefusedError as error:
+            messages.error(request, str(error))
