@@ -103,6 +103,7 @@ def add_all(project: Project, documents: Sequence[NewDocument], plan: Plan) -> l
 def change_passing(document: Document, pass_above: float | None, sample_share: float) -> None:
     """Verdicts that have been given stand, whatever the new confidence."""
     _check_passing(pass_above, sample_share)
+    _refresh(document)
     if not document.is_ready:
         raise RefusedError("Wait until the document has been analysed.")
     document.pass_above, document.sample_share = pass_above, sample_share
@@ -147,8 +148,16 @@ def still_wanted(document: Document) -> bool:
     return wanted.select_for_update(no_key=True).exists()
 
 
+def _refresh(document: Document) -> None:
+    """Another researcher may have deleted it since the request found it."""
+    try:
+        document.refresh_from_db(from_queryset=Document.objects.exclude(state=Document.State.DELETING))
+    except Document.DoesNotExist:
+        raise RefusedError("This document has been deleted.") from None
+
+
 def require_idle(document: Document) -> None:
-    document.refresh_from_db()
+    _refresh(document)
     if not document.is_ready or document.is_busy:
         raise RefusedError("Wait until the work on this document has finished.")
 

@@ -3,7 +3,8 @@ from statistics import mean
 
 import pytest
 
-from scriptloom.simplification.documents import change_passing
+from scriptloom.platform.errors import RefusedError
+from scriptloom.simplification.documents import change_passing, delete_document, request_reanalysis
 from scriptloom.simplification.exports import simplified_text
 from scriptloom.simplification.figures import Tally, estimate_accuracy, figures_of
 from scriptloom.simplification.reviews import accept, next_split, refuse
@@ -83,3 +84,16 @@ def test_verdicts_on_splits_that_passed_count_as_they_are():
 
     exact = estimate_accuracy(Tally(0, 0, 0, 0), Tally(2, 2, 0, 0), Tally(8, 4, 0, 4))
     assert (exact.low, exact.high, exact.unseen) == (0.6, 0.6, 0)
+
+
+@pytest.mark.parametrize("cleared_away", [False, True])
+def test_a_document_that_another_researcher_has_just_deleted_is_not_changed(project, cleared_away):
+    document = make_document(project, SINGERS)
+    delete_document(project.documents.get())
+    if cleared_away:
+        run_jobs()
+
+    with pytest.raises(RefusedError, match="has been deleted"):
+        change_passing(document, 0.5, 0.5)
+    with pytest.raises(RefusedError, match="has been deleted"):
+        request_reanalysis(document, ["relative"])

@@ -143,10 +143,12 @@ def _side_by_side(paragraph: Paragraph) -> dict[str, Any]:
 @require_POST
 def passing(request: MemberRequest, project: Project, document_id: int) -> HttpResponse:
     found, form = ready_document(project, pk=document_id), PassingForm(request.POST)
-    if form.is_valid():
+    try:
+        if not form.is_valid():
+            raise RefusedError("Give a confidence from 0 to 100, or none, and a share from 1 to 100.")
         change_passing(found, *form.passing())
-    else:
-        messages.error(request, "Give a confidence from 0 to 100, or none, and a share from 1 to 100.")
+    except RefusedError as error:
+        messages.error(request, str(error))
     return redirect(found)
 
 
