@@ -71,6 +71,7 @@ def test_the_api_tags_a_story_once_there_is_a_script(project):
     scenario = make_scenario(project)
     api = Client(headers={"Authorization": f"Bearer {create_token(owner_of(project), 'tests')}"})
     url = f"/api/projects/{project.pk}/scenarios/{scenario.pk}/taggings"
+    assert api.post(url, {"text": STORY}).status_code == 415
     refused = api.post(url, {"text": STORY}, "application/json")
     assert (refused.status_code, "no script yet" in refused.json()["detail"]) == (400, True)
     make_run(scenario)

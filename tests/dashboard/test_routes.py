@@ -81,6 +81,7 @@ NEEDS = {
 OWNERS_POST = {"platform:settings"}
 ROLES = ["reviewer", "researcher", "owner"]
 # The root of the API is no page, and undoing needs the id of a review.
+WRONG_TOKEN = "wrong"
 ONLY_404 = {"api:api-root", "simplification:undo", "coverage:undo"}
 
 
@@ -109,10 +110,15 @@ class Visitor:
         with undone(), connection.execute_wrapper(note_changes):
             if method != "POST" or (url.startswith("/api/") and url.endswith("/start")):
                 response = self.client.generic(method, url)
+            elif url.endswith("/taggings"):
+                response = self.client.post(url, {"text": "I made tea."}, content_type="application/json")
             else:
                 # Enough for the routes that answer 404 or 422 to an empty form.
                 files = SimpleUploadedFile("esds.csv", ESDS.encode())
                 response = self.client.post(url, {"action": "pause", "decision": "keep", "files": files})
+            # A worker's form is refused by a redirect, so that a reload does not send it again.
+            if f"/{WRONG_TOKEN}/" in url and response.get("Location") == url:
+                response = self.client.get(url)
         to_sign_in = response.get("Location", "").startswith(("/sign-in/?next=", "/admin/login/"))
         return "sign in" if to_sign_in else response.status_code, bool(changes)
 
@@ -170,7 +176,7 @@ def test_every_route_admits_just_those_whom_it_is_for(db, mturk, prolific):
                     if status in ("sign in", 401, 403):
                         faults.append(f"{person}: {method} {url} was refused with {status}")
             if NEEDS[route] == "token":
-                expect("wrong token", people["owner"], method, ours.url(route, token="wrong"), 404)
+                expect("wrong token", people["owner"], method, ours.url(route, token=WRONG_TOKEN), 404)
             # Their own project and rows, but for one of ours.
             for name, value in ours.arguments_of(route).items():
                 if "project_id" in ROUTES[route] and name.endswith("_id"):

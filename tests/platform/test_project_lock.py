@@ -88,7 +88,7 @@ def round_and_import(project, scenario, monkeypatch):
     wanted = [values.Question(scenario.name, "a", step, "b") for step in (2, 4)]
 
     def choose(track, inputs, reserved):
-        free = [question for question in wanted if question not in next_round.asked_questions(scenario)]
+        free = [question for question in wanted if question not in next_round.asked_questions(track)]
         return [values.ChosenQuestion(free[0], "A test.")]
 
     monkeypatch.setattr(next_round, "_choose", choose)

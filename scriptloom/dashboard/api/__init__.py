@@ -1,6 +1,6 @@
 """The REST API. Its routes call the same services as the pages, with the same roles."""
 
-from django.http import HttpRequest, HttpResponse
+from django.http import HttpRequest, HttpResponse, RawPostDataException
 from ninja import NinjaAPI
 
 from scriptloom.dashboard.api import documents, imports, projects, scenarios, studies, taggings
@@ -22,3 +22,8 @@ for part in (projects, scenarios, taggings, studies, documents, imports):
 @root.exception_handler(ScriptloomError)
 def _refused(request: HttpRequest, error: ScriptloomError | type[ScriptloomError]) -> HttpResponse:
     return root.create_response(request, {"detail": str(error)}, status=400)
+
+
+@root.exception_handler(RawPostDataException)
+def _form_for_json(request: HttpRequest, error: Exception | type[Exception]) -> HttpResponse:
+    return root.create_response(request, {"detail": "This route takes JSON, not a form."}, status=415)
