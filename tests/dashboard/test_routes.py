@@ -80,8 +80,8 @@ NEEDS = {
 }
 OWNERS_POST = {"platform:settings"}
 ROLES = ["reviewer", "researcher", "owner"]
-# The root of the API is no page, and undoing needs the id of a review.
 WRONG_TOKEN = "wrong"
+# The root of the API is no page, and undoing needs the id of a review.
 ONLY_404 = {"api:api-root", "simplification:undo", "coverage:undo"}
 
 
