@@ -6,9 +6,10 @@ from scriptloom.clustering.models import Run
 from tests.support.factories import TEA
 
 
-def click(page, name):
+def click(page, name, exact=False):
     with page.expect_navigation():
-        page.get_by_role("link", name=name).or_(page.get_by_role("button", name=name)).first.click()
+        link, button = (page.get_by_role(role, name=name, exact=exact) for role in ("link", "button"))
+        link.or_(button).first.click()
 
 
 def work_to_the_end(page):
@@ -33,7 +34,9 @@ def test_three_workers_answers_lead_to_a_new_run(site, new_page):
     file = {"name": "making tea.txt", "mimeType": "text/plain", "buffer": text.encode()}
     owner.get_by_label("Files").set_input_files(file)
     click(owner, "Upload and preview")
-    click(owner, "Import")
+    # The preview is a job, and its page loads again when that is done.
+    expect(owner.get_by_role("button", name="Import", exact=True)).to_be_visible()
+    click(owner, "Import", exact=True)
     click(owner, "Go to the project")
     click(owner, "Set up a study")
     owner.get_by_label("Questions for each scenario").fill("1")

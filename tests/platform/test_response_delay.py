@@ -1,4 +1,5 @@
 import asyncio
+from concurrent.futures import ThreadPoolExecutor
 
 import httpx
 from django.core.handlers.wsgi import WSGIRequest
@@ -22,4 +23,8 @@ def test_delayed_responses_hold_up_nobody(monkeypatch):
 
     monkeypatch.setattr(wsgi, "application", site)
 
-    assert asyncio.run(visit()) == (["done"] * 3, [False] * 3 * asgi.THREADS)
+    # After a browser test, Playwright's event loop runs in this thread.
+    with ThreadPoolExecutor(1) as thread:
+        outcome = thread.submit(asyncio.run, visit()).result()
+
+    assert outcome == (["done"] * 3, [False] * 3 * asgi.THREADS)
