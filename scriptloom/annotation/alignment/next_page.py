@@ -48,10 +48,13 @@ _TAKE_SLOTS = """
     WITH chosen AS ({tasks} {lock})
     UPDATE crowd_task SET taken = taken + 1 WHERE id IN (SELECT id FROM chosen) RETURNING id, "group"
 """
+# It starts from the project's few checks. A join would let the database read all of a scenario's questions.
 _NEWEST_CHECKS = f"""
     SELECT task.id FROM crowd_task task
-    JOIN annotation_question asked ON asked.task_id = task.id
-    WHERE task.grades AND {_FOR_THE_WORKER} AND asked.scenario_id IN (
+    WHERE task.grades AND task.pool_id IN (SELECT id FROM crowd_pool WHERE project_id = %(project)s)
+    AND {_FOR_THE_WORKER} AND (
+        SELECT asked.scenario_id FROM annotation_question asked WHERE asked.task_id = task.id
+    ) IN (
         SELECT track.scenario_id FROM annotation_track track WHERE track.study_id = %(study)s
     ) AND (%(without_work)s OR ({_FIRST}) IS NOT NULL)
     ORDER BY task.id DESC LIMIT 50
@@ -112,7 +115,8 @@ def _take_slots(assignment: Assignment) -> list[Task]:
 def _lease_check(assignment: Assignment, study: Study, *, without_work: bool) -> list[Lease]:
     """Only while questions are on offer too, unless `without_work`."""
     offer = {"pool": assignment.pool_id, "worker": assignment.worker_id}
-    rows = fetch(_NEWEST_CHECKS, offer | {"study": study.pk, "without_work": without_work})
+    scope = {"project": assignment.pool.project_id, "study": study.pk, "without_work": without_work}
+    rows = fetch(_NEWEST_CHECKS, offer | scope)
     if not rows:
         return []
     [task_id] = random.Random(f"{assignment.pk}:{assignment.done}:check").choice(rows)
