@@ -18,13 +18,12 @@ from scriptloom.clustering.current_script import (
     standing_edits,
 )
 from scriptloom.clustering.job_requests import request_run
-from scriptloom.clustering.models import Correction, Run
-from scriptloom.clustering.scenario_edits import checksums_of_wordings
+from scriptloom.clustering.models import Correction, Rewording, Run
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.corrections import edits as engine_edits
 from scriptloom.engine.scripts.corrections.bindings import KINDS_WITH_STEPS, Bindings
 from scriptloom.engine.scripts.corrections.corrected_script import scenario_of
-from scriptloom.engine.scripts.corrections.history import StoredEdit, edits_in_force, rebind
+from scriptloom.engine.scripts.corrections.history import StoredEdit, edits_in_force, esd_checksums, rebind
 from scriptloom.engine.scripts.formats.corrections import edit_from_dict, edit_to_dict
 from scriptloom.engine.scripts.values import Edit, Event, Script, StepKey
 from scriptloom.platform.errors import RefusedError
@@ -153,7 +152,7 @@ class Editor:
         )
 
     def store(self, edit: Edit, summary: str, *, kind: str = "") -> Correction:
-        checksums = checksums_of_wordings(self.scenario, scenario_of(self.script))
+        checksums = esd_checksums(scenario_of(self.script))
         self.bindings().add(replace(edit, esds=tuple(checksums)))
         # The run may still hold ESDs that have been excluded since.
         if not _is_about(edit, set(esds_in_use(self.scenario).values_list("name", flat=True))):
@@ -192,6 +191,7 @@ def _rebind_after(undone: Correction, current: Run) -> None:
     """Later corrections saw the events as the undone one had left them, and must not keep them so."""
     runs = undone.scenario.runs.defer("inputs")
     earlier: dict[int, StoredEdit] = {}
+    wordings = Rewording.wordings(undone.scenario)
     run = current
     for row in undone.scenario.corrections.filter(undone_at=None).order_by("pk"):
         if row.pk > undone.pk:
@@ -201,7 +201,7 @@ def _rebind_after(undone: Correction, current: Run) -> None:
             if edit != (row.rebound_edit or row.seen_edit):
                 row.rebound_edit = edit
                 row.save(update_fields=["rebound_edit"])
-        earlier[row.pk] = row.stored_edit
+        earlier[row.pk] = row.stored_edit(wordings)
 
 
 def _is_about(edit: Edit, esds: Collection[str]) -> bool:

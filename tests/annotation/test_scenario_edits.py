@@ -65,6 +65,18 @@ def test_a_correction_made_after_a_step_was_corrected_holds_in_runs_of_either_wo
         assert event_with(scenario, "a3") == event_with(scenario, "b5")
 
 
+def test_a_correction_holds_in_a_run_from_before_an_import_reworded_its_esd(scenario):
+    first = make_run(scenario)
+    rows = "".join(f"making tea,a,{number},{text}s\n" for number, text in enumerate(TEA["a"], start=1))
+    import_files(scenario.project, {"esds.csv": "scenario,esd,step,text\n" + rows}, on_change="replace")
+    make_run(scenario, TEA | {"a": {f"{text}s": event for text, event in TEA["a"].items()}})
+    move_steps(scenario, owner_of(scenario.project), [key("a3")], key("b5"))
+
+    restore_run(first)
+
+    assert event_with(scenario, "a3") == event_with(scenario, "b5")
+
+
 def test_joining_moves_runs_and_corrections_with_the_new_ids(scenario):
     source = make_scenario(scenario.project, "tae")
     for each in (scenario, source):
@@ -77,6 +89,9 @@ def test_joining_moves_runs_and_corrections_with_the_new_ids(scenario):
     [named] = [event for event in shown_script(scenario).events if event.label == "bubble"]
     assert ("tae:a", 2) in {step.key for step in named.descriptions}
     assert sorted(scenario.runs.values_list("number", flat=True)) == [1, 2, 3]
+    restore_run(scenario.runs.get(number=2))
+    [named] = [event for event in shown_script(scenario).events if event.label == "bubble"]
+    assert {step.esd for step in named.descriptions} == {"tae:a", "tae:b", "tae:c", "tae:d"}
 
 
 def test_a_scenario_is_deleted_unless_workers_were_put_to_it(scenario):

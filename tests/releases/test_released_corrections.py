@@ -3,8 +3,9 @@
 from importlib import import_module
 
 from django.apps import apps
+from django.utils import timezone
 
-from scriptloom.clustering.current_script import current_run, shown_script
+from scriptloom.clustering.current_script import shown_event_counts, shown_script
 from tests.support.factories import TEA
 from tests.support.runs import event_with, key, make_run, steps_with
 
@@ -18,15 +19,35 @@ STORED = [
 ]
 
 
+def migrate():
+    import_module("scriptloom.clustering.migrations.0003_bound_corrections").bind_corrections(apps, None)
+
+
+def test_a_name_given_after_a_run_had_taken_a_merge_apart_is_the_whole_events(scenario):
+    make_run(scenario)
+    merged_at = timezone.now()
+    only_the_named_step_merged = TEA | {"a": TEA["a"] | {"boil the water": "fill"}}
+    make_run(scenario, only_the_named_step_merged)
+    scenario.corrections.create(
+        kind="merge", edit={"together": [[key("a1"), key("a2")]]}, created_at=merged_at
+    )
+    scenario.corrections.create(kind="rename", edit={"labels": [[key("a1"), "heat water"]]})
+
+    migrate()
+
+    assert event_with(scenario, "d2").label == "heat water"
+    assert steps_with(scenario, "d2") == "a1 a2 b1 b2 c2 d1 d2"
+
+
 def test_every_kind_holds_though_the_next_run_takes_all_events_apart(scenario):
     make_run(scenario)
     for kind, edit in STORED:
         lists = {name: [list(entry) for entry in entries] for name, entries in edit.items()}
         scenario.corrections.create(kind=kind, summary=kind, edit=lists)
 
-    import_module("scriptloom.clustering.migrations.0003_bound_corrections").bind_corrections(apps, None)
+    migrate()
 
-    assert current_run(scenario).shown_event_count == 4
+    assert shown_event_counts(scenario.project) == {scenario.pk: 4}
     make_run(scenario, {esd: dict.fromkeys(steps, "") for esd, steps in TEA.items()})
     assert (event_with(scenario, "d2").label, steps_with(scenario, "d2")) == (
         "heat water",

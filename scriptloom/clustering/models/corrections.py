@@ -1,3 +1,5 @@
+from collections.abc import Mapping
+
 from django.contrib.auth.models import User
 from django.db import models
 from django.utils import timezone
@@ -40,9 +42,33 @@ class Correction(models.Model):
     def __str__(self) -> str:
         return self.summary
 
-    @property
-    def stored_edit(self) -> StoredEdit:
-        return StoredEdit(edit_from_dict(self.rebound_edit or self.seen_edit), self.checksums)
+    def stored_edit(self, wordings: Mapping[int, set[int]]) -> StoredEdit:
+        """`wordings` is what `Rewording.wordings` gives for the scenario."""
+        checksums = {esd: wordings.get(checksum, {checksum}) for esd, checksum in self.checksums.items()}
+        return StoredEdit(edit_from_dict(self.rebound_edit or self.seen_edit), checksums)
+
+
+class Rewording(models.Model):
+    """The checksums of an ESD before and after its typing errors were corrected.
+
+    Earlier runs keep the old wording, and a correction that was made on either holds for both.
+    """
+
+    scenario = models.ForeignKey(Scenario, models.CASCADE, related_name="rewordings")
+    before = models.BigIntegerField()
+    after = models.BigIntegerField()
+
+    def __str__(self) -> str:
+        return f"{self.before} became {self.after}"
+
+    @classmethod
+    def wordings(cls, scenario: Scenario) -> dict[int, set[int]]:
+        """For each checksum of a reworded ESD, those of all its wordings."""
+        wordings: dict[int, set[int]] = {}
+        for before, after in cls.objects.filter(scenario=scenario).values_list("before", "after"):
+            joined = wordings.get(before, {before}) | wordings.get(after, {after})
+            wordings |= dict.fromkeys(joined, joined)
+        return wordings
 
 
 class Dismissal(models.Model):

@@ -1,5 +1,6 @@
 """A run's frozen inputs, with the command that gives its script again."""
 
+from scriptloom.clustering.esd_ids import give_original_ids
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.withdrawal import remove_work
@@ -39,6 +40,7 @@ def induce_command(run: Run) -> str:
 
 def export_run(run: Run) -> Download:
     remove_work(run, Worker.objects.filter(project=run.scenario.project_id, withdrawn_at__isnull=False))
+    give_original_ids(run)
     inputs = inputs_of(run)
     name = inputs.scenario.name
     versions = ", ".join(f"{package} {version}" for package, version in sorted(run.versions.items()))
@@ -54,7 +56,7 @@ def export_run(run: Run) -> Download:
         "esds.csv": formats.esds_to_csv([inputs.scenario]),
         "answers.csv": formats.answers_to_csv(inputs.answers),
         "corrections.json": formats.corrections_to_json({name: inputs.corrections}),
-        "script.json": formats.scripts_to_json([run.script]),
+        "script.json": formats.scripts_to_json([formats.script_from_dict(run.result)]),
     }
     if grades := inputs.settings.check_grades:
         files[_GRADES] = check_grades_to_csv(grades)

@@ -2,12 +2,11 @@
 
 from dataclasses import dataclass
 
-from django.db.models.functions import Coalesce
-
 from scriptloom.annotation.figures.costs import Cost, costs_by_scenario, esd_shares
 from scriptloom.annotation.figures.stage import Stage
 from scriptloom.annotation.figures.targets import TargetProgress, esd_counts, target_progress
 from scriptloom.annotation.models import Scenario, Track
+from scriptloom.clustering.current_script import shown_event_counts
 from scriptloom.clustering.figures.tracks import TrackProgress, alignment_shares, track_progress
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import Pool
@@ -53,7 +52,7 @@ def scenario_rows(project: Project) -> list[ScenarioRow]:
     )
     latest = {each.track.scenario_id: each for each in sorted(tracks, key=lambda each: not each.finished)}
     current = Run.objects.filter(scenario__project=project, is_current=True)
-    events = dict(current.values_list("scenario", Coalesce("shown_event_count", "event_count")))
+    events = shown_event_counts(project)
     scores = dict(current.values_list("scenario", "b_cubed"))
     esds = esd_counts(project)
     targets = target_progress(project, esds)

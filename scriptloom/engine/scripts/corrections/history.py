@@ -2,7 +2,7 @@
 
 import json
 from collections import Counter
-from collections.abc import Iterable, Mapping
+from collections.abc import Collection, Iterable, Mapping
 from dataclasses import replace
 from typing import NamedTuple
 from zlib import crc32
@@ -14,17 +14,10 @@ from scriptloom.engine.scripts.values import Edit, Scenario, Script, StepKey
 
 
 class StoredEdit(NamedTuple):
-    """An edit, with a checksum for each ESD that the script had when it was made.
-
-    An ESD in which typing errors were corrected since has a list, with one for each wording.
-    """
+    """An edit, and for each ESD that the script had when it was made, a checksum of each of its wordings."""
 
     edit: Edit
-    checksums: Mapping[str, int | list[int]]
-
-
-def wordings(checksum: int | list[int]) -> list[int]:
-    return checksum if isinstance(checksum, list) else [checksum]
+    checksums: Mapping[str, Collection[int]]
 
 
 def esd_checksums(scenario: Scenario) -> dict[str, int]:
@@ -44,9 +37,7 @@ def edits_in_force(stored: Mapping[int, StoredEdit], scenario: Scenario) -> dict
     bindings = Bindings()
     in_force = {}
     for number, (edit, checksums) in stored.items():
-        unchanged = {
-            esd for esd, known in checksums.items() if esd not in present or present[esd] in wordings(known)
-        }
+        unchanged = {esd for esd, known in checksums.items() if esd not in present or present[esd] in known}
         *events, steps = (
             tuple(step for step in steps if step.esd in unchanged) for steps in (*edit.events, edit.steps)
         )
@@ -65,7 +56,7 @@ def rebind(edit: Edit, uncorrected: Script, earlier: Mapping[int, StoredEdit]) -
     A name given to a merged event binds the steps of both parts. Without this, undoing the merge would
     leave them together. Each event becomes the one that now has most of its steps.
     """
-    keys = events_after(earlier, uncorrected)
+    keys = _events_after(earlier, uncorrected)
     home = {step: index for index, steps in enumerate(keys) for step in steps}
 
     def located(seen: tuple[StepKey, ...]) -> tuple[StepKey, ...]:
@@ -82,7 +73,7 @@ def rebind(edit: Edit, uncorrected: Script, earlier: Mapping[int, StoredEdit]) -
     return replace(edit, events=events)
 
 
-def events_after(stored: Mapping[int, StoredEdit], uncorrected: Script) -> list[tuple[StepKey, ...]]:
+def _events_after(stored: Mapping[int, StoredEdit], uncorrected: Script) -> list[tuple[StepKey, ...]]:
     """The steps of each event once the edits are made, without those that they put outside the script."""
     bindings = Bindings(edits_in_force(stored, scenario_of(uncorrected)).values())
     groups = bindings.regroup(event.descriptions for event in uncorrected.events)
