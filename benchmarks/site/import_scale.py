@@ -56,7 +56,7 @@ def measured(what: str) -> Iterator[None]:
         yield
     seconds, peak = time.process_time() - start, resource.getrusage(resource.RUSAGE_SELF).ru_maxrss // 1024
     print(
-        f"{what}: {seconds:.1f} s of CPU, longest transaction {max(lengths):.1f} s, peak {peak} MB",
+        f"{what}: {seconds:.1f} s of CPU, longest transaction {max(lengths):.2f} s, peak {peak} MB",
         flush=True,
     )
 

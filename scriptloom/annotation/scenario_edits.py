@@ -55,6 +55,7 @@ def join_scenarios(source: Scenario, target: Scenario) -> None:
     check_size(values.Scenario(target.name, tuple(e.as_value() for e in staying + moving if not e.excluded)))
     source.esds.update(scenario=target)
     source.questions.update(scenario=target)
+    target.import_records.add(*source.import_records.values_list("pk", flat=True))
     scenarios_joined.send(Scenario, source=source, target=target, ids=new_ids)
     target.former_names = [*target.former_names, *source.former_names, source.name]
     target.gold_origin = "; ".join(dict.fromkeys(filter(None, (target.gold_origin, source.gold_origin))))

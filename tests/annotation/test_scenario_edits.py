@@ -2,7 +2,7 @@ import pytest
 
 from scriptloom.annotation import scenario_edits
 from scriptloom.annotation.imports.undo_effects import undo_effects
-from scriptloom.annotation.models import Answer, Esd, ImportRecord
+from scriptloom.annotation.models import Answer, Esd, Upload
 from scriptloom.clustering.corrections import move_steps, rename_event
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.inputs import inputs_of
@@ -114,6 +114,6 @@ def test_an_import_whose_scenario_was_deleted_says_why_there_is_nothing_to_undo(
     import_files(project, FILES)
     scenario_edits.delete_scenario(project.scenarios.get())
 
-    [effect] = undo_effects(ImportRecord.objects.get())
+    [effect] = undo_effects(Upload.objects.get())
 
     assert effect.endswith("or has been deleted since.")

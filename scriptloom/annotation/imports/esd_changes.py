@@ -3,8 +3,11 @@
 from collections import defaultdict
 from collections.abc import Iterable, Sequence
 
+from django.db.models import Q
+
 from scriptloom.annotation.collection.exclusions import stop_asking_about
-from scriptloom.annotation.models import Esd, Scenario
+from scriptloom.annotation.imports.bulk_rows import update_rows
+from scriptloom.annotation.models import Esd, Question, Scenario
 from scriptloom.annotation.signals import esds_reworded
 from scriptloom.engine.files.limits import MAX_NAME_LENGTH
 from scriptloom.engine.scripts import values
@@ -15,11 +18,16 @@ Steps = list[list[int | str]]
 
 def retire(esds: Iterable[Esd]) -> None:
     """Exclude them. Unlike a researcher's exclusion, this leaves a collection's target as it is."""
-    for esd in esds:
-        if not esd.excluded:
-            esd.excluded = True
-            esd.save(update_fields=["excluded"])
-            stop_asking_about(esd)
+    leaving = {esd.pk: esd for esd in esds if not esd.excluded}
+    update_rows(Esd, leaving, excluded=True)
+    for esd in leaving.values():
+        esd.excluded = True
+    questions = Question.objects.filter(scenario__in={esd.scenario_id for esd in leaving.values()})
+    # Most imported questions were never on offer, and asking about each ESD in turn would take long.
+    on_offer = questions.filter(Q(state=Question.State.OPEN) | Q(task__grades=True) | ~Q(check_origin=""))
+    asked_about = {pk for pair in on_offer.values_list("source_esd", "target_esd") for pk in pair}
+    for pk in sorted(asked_about & leaving.keys()):
+        stop_asking_about(leaving[pk])
 
 
 def free_ids(esds: Sequence[Esd], reason: str) -> None:
@@ -41,7 +49,7 @@ def free_ids(esds: Sequence[Esd], reason: str) -> None:
 def rename(renamings: Sequence[tuple[Esd, str]]) -> None:
     for esd, name in renamings:
         esd.name = name
-    Esd.with_staged.bulk_update([esd for esd, _ in renamings], ["name"], batch_size=500)
+        update_rows(Esd, [esd.pk], name=name)
 
 
 def reword(rewordings: Iterable[tuple[Esd, Steps]]) -> None:

@@ -2,7 +2,7 @@
 
 import time
 from collections import defaultdict
-from collections.abc import Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterator, Sequence
 from contextlib import contextmanager
 from typing import TypeVar
 
@@ -10,11 +10,11 @@ from django.db import models, transaction
 from django.db.models import QuerySet
 
 from scriptloom.annotation.alignment.votes import settle
+from scriptloom.annotation.imports.bulk_rows import delete_rows, in_chunks, insert_rows, update_rows
 from scriptloom.annotation.imports.esd_changes import Steps, free_ids, retire, reword
 from scriptloom.annotation.imports.plan import QUESTION_FIELDS, Plan, questions_that_stay
 from scriptloom.annotation.imports.records import answer_entry, carry_gold, esd_entry, gold_entry
 from scriptloom.annotation.models import Answer, Esd, GoldStep, ImportRecord, Question, Scenario
-from scriptloom.crowd.models import Worker
 from scriptloom.crowd.models.workers import IMPORTED
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.answers.agreement import accepted_choice
@@ -22,12 +22,13 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 
 Row = TypeVar("Row", bound=models.Model)
+Item = TypeVar("Item")
 
-ROWS_PER_STEP = 400
+ROWS_PER_STEP = 800
 GOLD_ORIGIN = "Uploaded"
-# SQLite limits the number of values in one statement.
-_IDS_PER_QUERY = 10_000
 
+_QUESTION_COLUMNS = ("source_esd_id", "source_step", "target_esd_id", "scenario_id", "state", "accepted")
+_ANSWER_COLUMNS = ("question_id", "worker_id", "choice")
 # The pause between two steps. SQLite's waiting writers poll for the lock, and would never find it free.
 _PAUSE_SECONDS = 0.03
 
@@ -43,9 +44,11 @@ def step(job: Job) -> Iterator[None]:
 
 
 class Staging:
-    def __init__(self, job: Job, plan: Plan) -> None:
-        self._job, self._plan = job, plan
-        self._scenarios = {row.name: row.pk for row in job.project.scenarios.all()}
+    """For one part of a plan. `report` is told the share of it that has been written, and a note."""
+
+    def __init__(self, job: Job, plan: Plan, report: Callable[[float, str], None]) -> None:
+        self._job, self._plan, self._report = job, plan, report
+        self.scenarios = dict(job.project.scenarios.filter(name__in=plan.scenarios).values_list("name", "pk"))
         self._esds: dict[tuple[str, str], int] = {}
         # Questions that were there before, and whose answers change.
         self._touched: set[int] = set()
@@ -54,36 +57,37 @@ class Staging:
         self.record = ImportRecord()
 
     def write(self) -> None:
-        new = sorted(self._plan.scenario_names - self._scenarios.keys())
+        new = sorted(self._plan.scenario_names - self.scenarios.keys())
         scenarios = [
             Scenario(project=self._job.project, name=name, imported=True, staged_by=self._job) for name in new
         ]
-        self._insert(scenarios, "scenarios", 0.1, 0.1)
-        self._scenarios |= {row.name: row.pk for row in scenarios}
+        self._insert(scenarios, "scenarios", 0, 0)
+        self.scenarios |= {row.name: row.pk for row in scenarios}
         self._write_workers()
         self._write_esds()
         self._write_answers(self._write_questions())
 
     def publish(self) -> None:
-        """Show everything at once. Call this within the last step."""
-        ids = [worker.pk for worker in self._plan.workers.values() if worker.pk]
-        excluded = list(Worker.objects.filter(pk__in=ids).exclude(exclusion="").values_list("pk", flat=True))
-        staged = Answer.with_staged.filter(staged_by=self._job)
-        if excluded:
-            theirs = staged.filter(worker__in=excluded)
+        """Show the whole part at once. Call this within a step."""
+        ids = self.scenarios.values()
+        answers = Answer.with_staged.filter(question__scenario__in=ids, staged_by=self._job)
+        if excluded := self._job.project.workers.exclude(exclusion="").only("pk"):
+            theirs = answers.filter(worker__in=excluded)
             self._touched.update(theirs.values_list("question", flat=True))
             theirs.update(state=Answer.State.SET_ASIDE)
-        for model in (Scenario, Esd, Question, Answer):
-            model.with_staged.filter(staged_by=self._job).update(staged_by=None)
+        answers.update(staged_by=None)
+        for model in (Esd, Question):
+            model.with_staged.filter(scenario__in=ids, staged_by=self._job).update(staged_by=None)
+        Scenario.with_staged.filter(pk__in=ids, staged_by=self._job).update(staged_by=None)
         self._change_esds()
         by_choice = defaultdict(list)
         for pk, answer in self._plan.changed_answers.items():
             by_choice[answer.choice].append(pk)
         for choice, pks in by_choice.items():
-            Answer.objects.filter(pk__in=pks).update(choice=choice)
+            update_rows(Answer, pks, choice=choice)
         for pk, earlier in self._plan.earlier_answers.items():
-            changed = self._plan.changed_answers.get(pk)
-            self.record.answers.append(answer_entry(pk, changed.choice if changed else earlier, earlier))
+            choice = self._plan.changed_answers.get(pk, earlier).choice
+            self.record.answers.append(answer_entry(pk, choice, earlier.choice))
         settle_questions(self._touched)
         self._write_gold()
 
@@ -92,13 +96,13 @@ class Staging:
         names = {answer.worker for answer in plan.answers}
         names |= {plan.authors[new.author].pseudonym for new in plan.esds.new if new.author}
         workers = (plan.workers[name] for name in sorted(names))
-        self._insert([worker for worker in workers if worker.pk is None], "workers", 0.1, 0.1)
+        self._insert([worker for worker in workers if worker.pk is None], "workers", 0, 0)
 
     def _write_esds(self) -> None:
         planned = self._plan.esds.new
         self._new_esds = [
             Esd(
-                scenario_id=self._scenarios[new.scenario],
+                scenario_id=self.scenarios[new.scenario],
                 # No id has a tab, so this one is free until the ESD that it displaces has given up its own.
                 name=new.esd.id + "\t" * bool(new.displaces),
                 steps=_stored_steps(new.esd),
@@ -107,8 +111,8 @@ class Staging:
             )
             for new in planned
         ]
-        self._insert(self._new_esds, "ESDs", 0.1, 0.25)
-        rows = Esd.objects.filter(scenario__project=self._job.project)
+        self._insert(self._new_esds, "ESDs", 0, 0.2)
+        rows = Esd.objects.filter(scenario__in=self.scenarios.values())
         self._esds = {(row[0], row[1]): row[2] for row in rows.values_list("scenario__name", "name", "pk")}
         self._esds |= {(n.scenario, n.esd.id): row.pk for n, row in zip(planned, self._new_esds, strict=True)}
 
@@ -116,8 +120,7 @@ class Staging:
         plan, entries = self._plan.esds, self.record.esds
         entries += (esd_entry(row, row) for row in plan.known)
         entries += (esd_entry(row, None) for row in plan.revived)
-        for some in in_chunks(row.pk for row in plan.revived):
-            Esd.objects.filter(pk__in=some).update(excluded=False, withdrawn=False)
+        update_rows(Esd, (row.pk for row in plan.revived), excluded=False, withdrawn=False)
         for row, esd in plan.reworded:
             entries.append(esd_entry(row, row) | {"steps": _stored_steps(esd)})
             row.uncorrected = None
@@ -125,17 +128,15 @@ class Staging:
         pairs = [(new.displaces, row) for new, row in zip(plan.new, self._new_esds, strict=True)]
         entries += (esd_entry(row, None if old and old.withdrawn else old) for old, row in pairs)
         displaced = {old: row for old, row in pairs if old}
-        carry_gold(self._job.project_id, {old: row for old, row in displaced.items() if not old.withdrawn})
+        carry_gold({old: row for old, row in displaced.items() if not old.withdrawn})
         retire(displaced)
         free_ids(list(displaced), "replaced")
         for old, row in displaced.items():
-            Esd.objects.filter(pk=row.pk).update(
-                name=row.name.removesuffix("\t"),
-                author=row.author_id or (None if old.withdrawn else old.author_id),
-            )
+            author = row.author_id or (None if old.withdrawn else old.author_id)
+            update_rows(Esd, [row.pk], name=row.name.removesuffix("\t"), author_id=author)
 
     def _write_questions(self) -> dict[values.Question, int]:
-        stored = Question.objects.filter(scenario__project=self._job.project)
+        stored = Question.objects.filter(scenario__in=self.scenarios.values())
         rows = questions_that_stay(stored, self._plan).values_list("pk", *QUESTION_FIELDS)
         ids = {values.Question(*row[1:]): row[0] for row in rows}
         choices = defaultdict(list)
@@ -144,48 +145,43 @@ class Staging:
                 self._touched.add(ids[answer.question])
             else:
                 choices[answer.question].append(answer.choice)
-        new = [self._question_row(question, given) for question, given in choices.items()]
-        for some in self._in_steps(new, "questions", 0.25, 0.45):
+        template = Question(reason="It came with imported answers.", staged_by=self._job)
+        for some in self._in_steps(list(choices), "questions", 0.2, 0.5):
             with step(self._job):
-                self._adopt_existing(some)
-                Question.with_staged.bulk_create(row for row in some if row.pk is None)
-        return ids | {question: row.pk for question, row in zip(choices, new, strict=True)}
+                ids |= self._adopt_existing(some)
+                if new := [question for question in some if question not in ids]:
+                    cells = [self._question_cells(question, choices[question]) for question in new]
+                    ids.update(zip(new, insert_rows(template, _QUESTION_COLUMNS, cells), strict=True))
+        return ids
 
-    def _adopt_existing(self, rows: Sequence[Question]) -> None:
+    def _adopt_existing(self, questions: Sequence[values.Question]) -> dict[values.Question, int]:
         """A round may have made some of these questions since the import looked."""
-        by_place = {(row.source_esd_id, row.source_step, row.target_esd_id): row for row in rows}
-        near = Question.objects.filter(source_esd__in={row.source_esd_id for row in rows})
-        for pk, source, number, target in near.values_list("pk", "source_esd", "source_step", "target_esd"):
-            if row := by_place.get((source, number, target)):
-                row.pk = pk
-                self._touched.add(pk)
+        by_place = {self._place(question): question for question in questions}
+        near = Question.objects.filter(source_esd__in={source for source, _, _ in by_place})
+        rows = near.values_list("source_esd", "source_step", "target_esd", "pk")
+        found = {by_place[row[:3]]: row[3] for row in rows if row[:3] in by_place}
+        self._touched.update(found.values())
+        return found
 
-    def _question_row(self, question: values.Question, choices: list[str]) -> Question:
-        accepted = accepted_choice(choices)
-        return Question(
-            scenario_id=self._scenarios[question.scenario],
-            source_esd_id=self._esds[question.scenario, question.source_esd],
-            source_step=question.source_step,
-            target_esd_id=self._esds[question.scenario, question.target_esd],
-            reason="It came with imported answers.",
-            state=_state(accepted),
-            accepted=accepted or "",
-            staged_by=self._job,
+    def _place(self, question: values.Question) -> tuple[int, int, int]:
+        name = question.scenario
+        return (
+            self._esds[name, question.source_esd],
+            question.source_step,
+            self._esds[name, question.target_esd],
         )
 
+    def _question_cells(self, question: values.Question, choices: list[str]) -> tuple[int | str, ...]:
+        accepted = accepted_choice(choices)
+        return (*self._place(question), self.scenarios[question.scenario], _state(accepted), accepted or "")
+
     def _write_answers(self, questions: dict[values.Question, int]) -> None:
-        workers = self._plan.workers
-        answers = [
-            Answer(
-                question_id=questions[answer.question],
-                worker_id=workers[answer.worker].pk,
-                choice=answer.choice,
-                staged_by_id=self._job.pk,
-            )
-            for answer in self._plan.answers
-        ]
-        self._insert(answers, "answers", 0.45, 0.95)
-        self.record.answers += (answer_entry(answer.pk, answer.choice, None) for answer in answers)
+        workers, template = self._plan.workers, Answer(staged_by=self._job)
+        for some in self._in_steps(self._plan.answers, "answers", 0.5, 1):
+            cells = [(questions[one.question], workers[one.worker].pk, one.choice) for one in some]
+            with step(self._job):
+                pks = insert_rows(template, _ANSWER_COLUMNS, cells)
+            self.record.answers += (answer_entry(pk, a.choice, None) for pk, a in zip(pks, some, strict=True))
 
     def _write_gold(self) -> None:
         gold = self._plan.gold
@@ -209,10 +205,13 @@ class Staging:
             with step(self._job):
                 type(some[0])._base_manager.bulk_create(some)
 
-    def _in_steps(self, rows: Sequence[Row], noun: str, start: float, end: float) -> Iterator[Sequence[Row]]:
+    def _in_steps(
+        self, rows: Sequence[Item], noun: str, start: float, end: float
+    ) -> Iterator[Sequence[Item]]:
         for done in range(0, len(rows), ROWS_PER_STEP):
-            note = f"Storing {noun}: {done:,} of {len(rows):,}"
-            self._job.report(start + (end - start) * done / len(rows), note)
+            self._report(
+                start + (end - start) * done / len(rows), f"Storing {noun}: {done:,} of {len(rows):,}"
+            )
             yield rows[done : done + ROWS_PER_STEP]
 
 
@@ -231,34 +230,38 @@ def settle_questions(pks: Collection[int]) -> None:
         for pk, given in choices.items():
             outcomes[accepted_choice(given)].append(pk)
         for accepted, alike in outcomes.items():
-            Question.objects.filter(pk__in=alike).update(state=_state(accepted), accepted=accepted or "")
-
-
-def in_chunks(pks: Iterable[int]) -> list[list[int]]:
-    ordered = sorted(pks)
-    return [ordered[start : start + _IDS_PER_QUERY] for start in range(0, len(ordered), _IDS_PER_QUERY)]
+            update_rows(Question, alike, state=_state(accepted), accepted=accepted or "")
 
 
 def sweep(job: Job, *, whole_project: bool) -> None:
     """Remove what the job has staged or, if it is the project's running import, what any has."""
     owners = job.project.jobs.filter(name=job.name) if whole_project else [job]
-    for model in (Answer, Question, Esd, Scenario):
-        _delete(job, model.with_staged.filter(staged_by__in=owners))
+    for bare in (Answer, Question):
+        for some in _ids_in_steps(bare.with_staged.filter(staged_by__in=owners)):
+            with step(job):
+                delete_rows(bare, some)
+    _delete(job, Esd.with_staged.filter(staged_by__in=owners))
+    # A scenario takes its runs with it.
+    _delete(job, Scenario.with_staged.filter(staged_by__in=owners), size=5)
     if whole_project:
         # Workers' rows are not hidden, so a failed or undone import leaves workers with no answer or ESD.
         idle = job.project.workers.filter(provider=IMPORTED, exclusion="", assignments=None, esds=None)
         _delete(job, idle.filter(answers=None))
 
 
-def _delete(job: Job, rows: QuerySet[Row]) -> None:
-    pks = list(rows.values_list("pk", flat=True))
-    for done in range(0, len(pks), ROWS_PER_STEP):
+def _delete(job: Job, rows: QuerySet[Row], size: int = ROWS_PER_STEP) -> None:
+    for some in _ids_in_steps(rows, size):
         with step(job):
-            rows.filter(pk__in=pks[done : done + ROWS_PER_STEP]).delete()
+            rows.filter(pk__in=some).only("pk").delete()
 
 
-def _state(accepted: str | None) -> Question.State:
-    return Question.State.ACCEPTED if accepted else Question.State.UNSETTLED
+def _ids_in_steps(rows: QuerySet[Row], size: int = ROWS_PER_STEP) -> list[list[int]]:
+    pks = list(rows.values_list("pk", flat=True))
+    return [pks[done : done + size] for done in range(0, len(pks), size)]
+
+
+def _state(accepted: str | None) -> str:
+    return (Question.State.ACCEPTED if accepted else Question.State.UNSETTLED).value
 
 
 def _stored_steps(esd: values.Esd) -> Steps:

@@ -1,5 +1,6 @@
 """The import job. It takes no arguments, so a project's imports are duplicates and never run side by side."""
 
+from collections.abc import Callable
 from datetime import timedelta
 
 from django.db import IntegrityError, transaction
@@ -7,9 +8,10 @@ from django.db.models import QuerySet
 from django.utils import timezone
 
 from scriptloom.annotation.imports.hidden_rows import Staging, step, sweep
+from scriptloom.annotation.imports.parts import split_plan
 from scriptloom.annotation.imports.plan import plan_import
 from scriptloom.annotation.imports.previews import describe_plan
-from scriptloom.annotation.imports.undo import record_of, undo_import
+from scriptloom.annotation.imports.undo import undo_part
 from scriptloom.annotation.imports.undo_plan import plan_undo
 from scriptloom.annotation.imports.uploads import IMPORT_JOB, contents_of
 from scriptloom.annotation.models import Scenario, Track, Upload, UploadedFile
@@ -67,35 +69,65 @@ def sweep_uploads() -> None:
         old = uploads.filter(created_at__lt=since)
         for project_id in set(old.values_list("project", flat=True)):
             with project_transactions(project_id), transaction.atomic():
-                old.filter(project=project_id).delete()
+                # One that was partly imported keeps its records, by which it can be undone.
+                UploadedFile.objects.filter(upload__in=old.filter(project=project_id)).delete()
+                old.filter(project=project_id, records=None).delete()
 
 
 def _import(job: Job, upload: Upload) -> None:
     project = job.project
-    contents = contents_of(upload, lambda share, note: job.report(0.1 * share, note))
+    contents = contents_of(upload, lambda share, note: job.report(0.3 * share, note))
     plan = plan_import(upload, contents)
     preview = describe_plan(upload, contents, plan)
     # The tables' first rows may hold more than was imported.
     del preview["tables"]
-    staging = Staging(job, plan)
-    staging.write()
-    with step(job):
-        staging.publish()
-        staging.record.upload = upload
-        staging.record.save()
-        Upload.objects.filter(pk=upload.pk).update(state=Upload.State.DONE, preview=preview)
-        UploadedFile.objects.filter(upload=upload).delete()
-        with_gold = project.scenarios.filter(name__in={step.scenario for step in plan.gold})
-        _follow_up(project, project.scenarios.filter(name__in=plan.scenario_names), with_gold)
+    changed, with_gold = plan.scenario_names, {step.scenario for step in plan.gold}
+    if published := set(
+        project.scenarios.filter(import_records__upload=upload).values_list("name", flat=True)
+    ):
+        # An earlier try published some parts. Its figures count them, and their scenarios still need runs.
+        preview, changed, with_gold = upload.preview, changed | published, with_gold | published
+    parts = split_plan(plan)
+    stagings = [Staging(job, part, _reporter(job, index, len(parts))) for index, part in enumerate(parts)]
+    for staging in stagings:
+        staging.write()
+    for staging in stagings:
+        with step(job):
+            staging.publish()
+            staging.record.upload = upload
+            staging.record.save()
+            staging.record.scenarios.add(*staging.scenarios.values())
+            Upload.objects.filter(pk=upload.pk).update(preview=preview)
+            if staging is stagings[-1]:
+                _finish(upload, changed, with_gold)
     job.report(1)
 
 
+def _reporter(job: Job, index: int, parts: int) -> Callable[[float, str], None]:
+    which = f"Part {index + 1} of {parts}. " if parts > 1 else ""
+    return lambda share, note: job.report(0.4 + 0.55 * (index + share) / parts, which + note)
+
+
+def _finish(upload: Upload, changed: set[str], with_gold: set[str]) -> None:
+    Upload.objects.filter(pk=upload.pk).update(state=Upload.State.DONE)
+    UploadedFile.objects.filter(upload=upload).delete()
+    scenarios = upload.project.scenarios
+    _follow_up(upload.project, scenarios.filter(name__in=changed), scenarios.filter(name__in=with_gold))
+
+
 def _undo(job: Job, upload: Upload) -> None:
-    job.report(0.1, "Taking the import out of the project")
-    plan = plan_undo(record_of(upload))
-    with step(job):
-        changed = job.project.scenarios.filter(pk__in=undo_import(job, upload, plan))
-        _follow_up(job.project, changed, changed)
+    latest_first = list(upload.records.order_by("-pk").values_list("pk", flat=True))
+    for done, pk in enumerate(latest_first):
+        job.report(0.5 * done / len(latest_first), "Taking the import out of the project")
+        record = upload.records.filter(pk=pk)
+        # Planning is slow, and a step keeps workers waiting.
+        plan = plan_undo(record)
+        with step(job):
+            changed = job.project.scenarios.filter(pk__in=undo_part(job, record, plan))
+            _follow_up(job.project, changed, changed)
+            if pk == latest_first[-1]:
+                Upload.objects.filter(pk=upload.pk).update(state=Upload.State.UNDONE)
+                UploadedFile.objects.filter(upload=upload).delete()
     job.report(0.5, "Deleting its rows")
     sweep(job, whole_project=True)
     job.report(1)

@@ -30,9 +30,9 @@ class Plan:
     # Earlier imported answers that get another choice, by their id.
     changed_answers: dict[int, values.Answer] = field(default_factory=dict)
     gold: list[values.GoldStep] = field(default_factory=list)
-    # For the import's record: the choice that each imported answer in the files had before, by its id, and
+    # For the import's record: each imported answer in the files as it was before, by its id, and
     # the event that each gold step in the files had.
-    earlier_answers: dict[int, str] = field(default_factory=dict)
+    earlier_answers: dict[int, values.Answer] = field(default_factory=dict)
     earlier_gold: dict[tuple[str, str, int], str] = field(default_factory=dict)
     # By pseudonym. Those who are new to the project are not saved yet.
     workers: dict[str, Worker] = field(default_factory=dict)
@@ -40,6 +40,8 @@ class Plan:
     # How many answers and gold steps the project has already.
     known: Counter[formats.Kind] = field(default_factory=Counter)
     warnings: list[str] = field(default_factory=list)
+    # In a part of a plan, the scenarios that it covers.
+    scenarios: set[str] = field(default_factory=set)
 
     @property
     def scenario_names(self) -> set[str]:
@@ -135,7 +137,7 @@ class _Planner:
             if earlier == choice:
                 self.plan.known["answers"] += 1
                 if pk and not lease:
-                    self.plan.earlier_answers[pk] = choice
+                    self.plan.earlier_answers[pk] = answer
             elif asked_here.get(question) == Question.State.CHECK:
                 for_checks += 1
             # A worker of this site may still be given the question here. An imported answer in their name
@@ -144,7 +146,7 @@ class _Planner:
                 given_here += 1
             elif pk:
                 self.plan.changed_answers[pk] = answer
-                self.plan.earlier_answers[pk] = earlier or ""
+                self.plan.earlier_answers[pk] = values.Answer(question, worker, earlier or "")
             else:
                 self.plan.answers.append(answer)
         self._warn(for_checks, "left out {} to questions that are checks here")

@@ -1,9 +1,16 @@
 """Storing what an import has made of each ESD, answer and gold step, so that it can be undone."""
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from typing import Any
 
+from django.db.models import QuerySet
+
 from scriptloom.annotation.models import Esd, GoldStep, ImportRecord
+
+
+def records_about(scenarios: Iterable[int]) -> QuerySet[ImportRecord]:
+    links = ImportRecord.scenarios.through.objects.filter(scenario__in=scenarios)
+    return ImportRecord.objects.filter(pk__in=links.values("importrecord"))
 
 
 def esd_entry(esd: Esd, before: Esd | None) -> dict[str, Any]:
@@ -19,7 +26,7 @@ def gold_entry(esd: int, step: int, event: str, before: str | None) -> dict[str,
     return {"esd": esd, "step": step, "value": event, "before": before}
 
 
-def carry_gold(project_id: int, replacements: Mapping[Esd, Esd]) -> None:
+def carry_gold(replacements: Mapping[Esd, Esd]) -> None:
     """Give a replacement's unchanged steps their gold events. Undoing the gold's import takes those too."""
     places: dict[tuple[int, int], tuple[int, int]] = {}
     for old, new in replacements.items():
@@ -28,13 +35,14 @@ def carry_gold(project_id: int, replacements: Mapping[Esd, Esd]) -> None:
         places |= {(old.pk, number): (new.pk, numbers[text]) for number, text in unique}
     if not places:
         return
-    stored = GoldStep.objects.filter(esd__scenario__in={old.scenario_id for old in replacements})
+    scenarios = {old.scenario_id for old in replacements}
+    stored = GoldStep.objects.filter(esd__scenario__in=scenarios)
     GoldStep.objects.bulk_create(
         GoldStep(esd_id=place[0], step=place[1], event=row.event)
         for row in stored
         if (place := places.get((row.esd_id, row.step)))
     )
-    for record in ImportRecord.objects.filter(upload__project=project_id).only("gold"):
+    for record in records_about(scenarios).only("gold"):
         copies = [
             gold_entry(*place, entry["value"], entry["before"])
             for entry in record.gold

@@ -1,15 +1,16 @@
 """What undoing an import would do, in sentences for the researcher."""
 
 from scriptloom.annotation.collection.targets import live_targets
+from scriptloom.annotation.imports.undo import records_of
 from scriptloom.annotation.imports.undo_plan import plan_undo
-from scriptloom.annotation.models import ImportRecord, Track
+from scriptloom.annotation.models import Track, Upload
 from scriptloom.engine.scripts.formats.read_result import counted
 
 _NAMES_SHOWN = 5
 
 
-def undo_effects(record: ImportRecord) -> list[str]:
-    plan = plan_undo(record)
+def undo_effects(upload: Upload) -> list[str]:
+    plan = plan_undo(records_of(upload))
     counts = plan.counts
     answers, gold = list(plan.answers.values()), list(plan.gold.values())
     figures = [
@@ -35,7 +36,7 @@ def undo_effects(record: ImportRecord) -> list[str]:
     gone = [scenario.name for scenario in plan.deleted_scenarios]
     if gone:
         effects.append(f"Deletes {_listed(gone)}, left empty, with all runs and corrections there.")
-    staying = record.upload.project.scenarios.filter(pk__in=plan.scenarios).exclude(name__in=gone)
+    staying = upload.project.scenarios.filter(pk__in=plan.scenarios).exclude(name__in=gone)
     if names := list(staying.values_list("name", flat=True)):
         effects.append(
             f"Changes {_listed(names)}. Earlier runs keep what they used, and corrections hold for the "

@@ -10,9 +10,10 @@ from collections.abc import Callable, Hashable, Iterator
 from dataclasses import dataclass, field
 from typing import Any
 
-from django.db.models import Count, Sum
+from django.db.models import Count, QuerySet, Sum
 
 from scriptloom.annotation.imports.esd_changes import Steps
+from scriptloom.annotation.imports.records import records_about
 from scriptloom.annotation.models import (
     Answer,
     Esd,
@@ -29,10 +30,13 @@ Entry = dict[str, Any]
 
 @dataclass(slots=True)
 class UndoPlan:
+    # The scenarios that the records speak of.
+    scope: list[int]
     # What `work_on_site` gave before the plan was made.
     basis: list[object]
-    # With the entries that they inherit, not yet saved.
     later: list[ImportRecord]
+    # Those of the later records that inherit entries, not yet saved.
+    heirs: set[ImportRecord] = field(default_factory=set)
     # Answers by id, and gold steps by ESD and number: what they go back to, or `None` if they go.
     answers: dict[int, str | None] = field(default_factory=dict)
     gold: dict[tuple[int, int], str | None] = field(default_factory=dict)
@@ -52,11 +56,18 @@ class UndoPlan:
     counts: Counter[str] = field(default_factory=Counter)
 
 
-def plan_undo(record: ImportRecord) -> UndoPlan:
-    project = record.upload.project
-    later = ImportRecord.objects.filter(upload__project=project, pk__gt=record.pk).order_by("pk")
-    plan = UndoPlan(work_on_site(project.pk), list(later))
-    esds = Esd.objects.filter(scenario__project=project).in_bulk()
+def plan_undo(records: QuerySet[ImportRecord]) -> UndoPlan:
+    """Of one record or, to say beforehand what will happen, of all that an import has."""
+    own = list(records.order_by("pk"))
+    record = ImportRecord(
+        esds=[entry for part in own for entry in part.esds],
+        answers=[entry for part in own for entry in part.answers],
+        gold=[entry for part in own for entry in part.gold],
+    )
+    scope = list(Scenario.objects.filter(import_records__in=own).distinct().values_list("pk", flat=True))
+    later = records_about(scope).filter(pk__gt=own[0].pk).exclude(pk__in=[part.pk for part in own])
+    plan = UndoPlan(scope, work_on_site(scope), list(later.order_by("pk")))
+    esds = Esd.objects.filter(scenario__in=scope).in_bulk()
     held = _plan_answers(plan, record)
     leaving = _plan_esds(plan, record, esds)
     # An ESD that an earlier undo had to keep goes as soon as nothing holds it.
@@ -73,19 +84,19 @@ def plan_undo(record: ImportRecord) -> UndoPlan:
         *(esds[pk] for pk, _ in plan.gold),
     )
     plan.scenarios |= {esd.scenario_id for esd in changed}
-    _plan_dependents(plan, record, esds)
+    _plan_dependents(plan, esds)
     return plan
 
 
-def work_on_site(project_id: int) -> list[object]:
+def work_on_site(scenarios: list[int]) -> list[object]:
     """Changes whenever a round, a study, a collection or a researcher comes to depend on more of the ESDs."""
     sets = (
-        Question.objects.filter(scenario__project=project_id, task__isnull=False),
-        Question.objects.filter(scenario__project=project_id, track__isnull=False),
-        Question.objects.filter(scenario__project=project_id).exclude(verdict=""),
-        Esd.objects.filter(scenario__project=project_id, excluded=False),
-        Track.objects.filter(scenario__project=project_id),
-        Target.objects.filter(scenario__project=project_id),
+        Question.objects.filter(scenario__in=scenarios, task__isnull=False),
+        Question.objects.filter(scenario__in=scenarios, track__isnull=False),
+        Question.objects.filter(scenario__in=scenarios).exclude(verdict=""),
+        Esd.objects.filter(scenario__in=scenarios, excluded=False),
+        Track.objects.filter(scenario__in=scenarios),
+        Target.objects.filter(scenario__in=scenarios),
     )
     return [rows.aggregate(count=Count("pk"), total=Sum("pk")) for rows in sets]
 
@@ -94,10 +105,12 @@ def _unshared(
     plan: UndoPlan, record: ImportRecord, kind: str, key: Callable[[Entry], Hashable]
 ) -> Iterator[Entry]:
     """The record's entries that no later import has. The others hand their "before" on."""
-    successors = {key(entry): entry for other in reversed(plan.later) for entry in getattr(other, kind)}
+    successors = {key(e): (other, e) for other in reversed(plan.later) for e in getattr(other, kind)}
     for entry in getattr(record, kind):
-        if successor := successors.get(key(entry)):
+        if key(entry) in successors:
+            heir, successor = successors[key(entry)]
             successor["before"] = entry["before"]
+            plan.heirs.add(heir)
             plan.counts[f"shared_{kind}"] += entry["before"] != entry["value"]
         elif entry["before"] != entry["value"]:
             yield entry
@@ -105,17 +118,16 @@ def _unshared(
 
 def _plan_answers(plan: UndoPlan, record: ImportRecord) -> set[int]:
     """Gives the ESDs that other answers, or workers' tasks, still need."""
-    project = record.upload.project_id
     before = {e["id"]: e["before"] for e in _unshared(plan, record, "answers", lambda entry: entry["id"])}
     staying: Counter[int] = Counter()
-    answers = Answer.objects.filter(question__scenario__project=project)
+    answers = Answer.objects.filter(question__scenario__in=plan.scope)
     for pk, question, lease in answers.values_list("pk", "question", "lease").iterator():
         if pk in before and lease is None:
             plan.answers[pk] = before[pk]
             plan.questions.add(question)
         staying[question] += plan.answers.get(pk, "") is not None
     held = set()
-    rows = Question.objects.filter(scenario__project=project)
+    rows = Question.objects.filter(scenario__in=plan.scope)
     for pk, scenario, source, target, task in rows.values_list(
         "pk", "scenario", "source_esd", "target_esd", "task"
     ).iterator():
@@ -131,7 +143,7 @@ def _plan_answers(plan: UndoPlan, record: ImportRecord) -> set[int]:
 def _plan_esds(plan: UndoPlan, record: ImportRecord, esds: dict[int, Esd]) -> set[int]:
     """Gives the ESDs that no import accounts for any longer."""
     successors = {
-        entry["before"]["id"]: entry
+        entry["before"]["id"]: (other, entry)
         for other in reversed(plan.later)
         for entry in other.esds
         if entry["before"]
@@ -142,7 +154,9 @@ def _plan_esds(plan: UndoPlan, record: ImportRecord, esds: dict[int, Esd]) -> se
         if esd is None:
             continue
         is_new = not before or before["id"] != esd.pk
-        if successor := successors.get(esd.pk):
+        if esd.pk in successors:
+            heir, successor = successors[esd.pk]
+            plan.heirs.add(heir)
             if not is_new:
                 successor["before"]["steps"] = before["steps"]
                 continue
@@ -163,7 +177,7 @@ def _plan_esds(plan: UndoPlan, record: ImportRecord, esds: dict[int, Esd]) -> se
 
 
 def _plan_gold(plan: UndoPlan, record: ImportRecord) -> None:
-    rows = GoldStep.objects.filter(esd__scenario__project=record.upload.project_id)
+    rows = GoldStep.objects.filter(esd__scenario__in=plan.scope)
     stored = {(esd, step): event for esd, step, event in rows.values_list("esd", "step", "event")}
     for entry in _unshared(plan, record, "gold", lambda entry: (entry["esd"], entry["step"])):
         # An event that an expert has changed on the site since then is theirs.
@@ -175,20 +189,19 @@ def _plan_gold(plan: UndoPlan, record: ImportRecord) -> None:
     )
 
 
-def _plan_dependents(plan: UndoPlan, record: ImportRecord, esds: dict[int, Esd]) -> None:
-    project = record.upload.project
+def _plan_dependents(plan: UndoPlan, esds: dict[int, Esd]) -> None:
     deleted, withdrawn = {esd.pk for esd in plan.deleted}, {esd.pk for esd in plan.withdrawn}
-    questions = Question.objects.filter(scenario__project=project)
+    questions = Question.objects.filter(scenario__in=plan.scope)
     for pk, source, target, verdict in questions.values_list("pk", "source_esd", "target_esd", "verdict"):
         if source in deleted or target in deleted:
             plan.deleted_questions.add(pk)
             plan.counts["verdicts"] += bool(verdict)
-    answers = Answer.objects.filter(question__scenario__project=project)
+    answers = Answer.objects.filter(question__scenario__in=plan.scope)
     rows = answers.values_list("pk", "question__source_esd", "question__target_esd") if withdrawn else []
     plan.counts["kept_answers"] = sum(
         plan.answers.get(pk, "") is not None and bool({source, target} & withdrawn)
         for pk, source, target in rows
     )
     filled = {esd.scenario_id for esd in esds.values() if esd.pk not in deleted}
-    unused = project.scenarios.filter(imported=True, tracks=None, targets=None)
-    plan.deleted_scenarios = [s for s in unused if s.pk in plan.scenarios and s.pk not in filled]
+    unused = Scenario.objects.filter(pk__in=plan.scenarios, imported=True, tracks=None, targets=None)
+    plan.deleted_scenarios = [s for s in unused if s.pk not in filled]

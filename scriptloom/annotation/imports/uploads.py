@@ -157,6 +157,8 @@ def start_import(upload: Upload) -> Job:
         return _request_preview(upload)
     if upload.state in _NOT_STARTED:
         raise RefusedError(_NOT_STARTED[upload.state])
+    if upload.partly_imported and not upload.files.exists():
+        raise RefusedError("The files are no longer here. Upload them again to import the rest.")
     if upload.state == Upload.State.PREVIEW:
         _check_columns(upload)
         upload.state, upload.job = Upload.State.IMPORTING, None
@@ -169,6 +171,8 @@ def start_import(upload: Upload) -> Job:
 @transaction.atomic
 def discard_upload(upload: Upload) -> None:
     upload.refresh_from_db(from_queryset=Upload.objects.select_for_update())
+    if upload.partly_imported:
+        raise RefusedError("Some of its scenarios are in the project. Undo the import, or try it again.")
     unconfirmed = upload.state in (Upload.State.READING, Upload.State.REFUSED, Upload.State.PREVIEW)
     if not unconfirmed and not (upload.state == Upload.State.IMPORTING and upload.failed):
         raise RefusedError("The import has started, so it can no longer be discarded.")

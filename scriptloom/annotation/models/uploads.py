@@ -5,6 +5,7 @@ from django.db import models
 from django.urls import reverse
 from django.utils import timezone
 
+from scriptloom.annotation.models.scenarios import Scenario
 from scriptloom.crowd.models.workers import IMPORTED
 from scriptloom.platform.models import Job, Project
 
@@ -60,6 +61,11 @@ class Upload(models.Model):
         return self._needs_job and (not self.job or self.job.state == Job.State.FAILED)
 
     @property
+    def partly_imported(self) -> bool:
+        """It failed between two of its parts."""
+        return self.state == self.State.IMPORTING and self.failed and self.records.exists()
+
+    @property
     def busy(self) -> bool:
         return self._needs_job and not self.failed
 
@@ -84,10 +90,12 @@ class UploadedFile(models.Model):
 class ImportRecord(models.Model):
     """What an import made of each ESD, answer and gold step in its files, and what was there before.
 
-    Records are in the order of the imports. `imports/records.py` makes their entries.
+    A large import has a record for each of its parts. Records are in the order in which they were published.
+    `imports/records.py` makes their entries.
     """
 
-    upload = models.OneToOneField(Upload, models.CASCADE, related_name="record")
+    upload = models.ForeignKey(Upload, models.CASCADE, related_name="records")
+    scenarios = models.ManyToManyField(Scenario, related_name="import_records")
     esds = models.JSONField(default=list)
     answers = models.JSONField(default=list)
     gold = models.JSONField(default=list)

@@ -6,7 +6,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_GET
 
-from scriptloom.annotation.imports.undo import record_of, start_undo
+from scriptloom.annotation.imports.undo import start_undo
 from scriptloom.annotation.imports.undo_effects import undo_effects
 from scriptloom.annotation.models import ImportRecord
 from scriptloom.platform.access import MemberRequest, requires
@@ -31,7 +31,7 @@ def undo(request: MemberRequest, project: Project, upload_id: int) -> HttpRespon
     upload = get_object_or_404(project.uploads, pk=upload_id)
     try:
         if request.method != "POST":
-            context = {"section": "data", "upload": upload, "effects": undo_effects(record_of(upload))}
+            context = {"section": "data", "upload": upload, "effects": undo_effects(upload)}
             return render(request, "annotation/undo_import.html", context)
         start_undo(upload)
     except RefusedError as error:

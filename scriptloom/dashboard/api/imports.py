@@ -115,7 +115,7 @@ def discard_import(request: ApiRequest, project_id: Id, import_id: Id) -> Status
 @router.get("/projects/{project_id}/imports/{import_id}/undo", response=UndoOut)
 def read_undo(request: ApiRequest, project_id: Id, import_id: Id) -> UndoOut:
     upload = get_object_or_404(project_for_researcher(request, project_id).uploads, pk=import_id)
-    return UndoOut(effects=undo_effects(undo.record_of(upload)))
+    return UndoOut(effects=undo_effects(upload))
 
 
 @router.post("/projects/{project_id}/imports/{import_id}/undo", response=ImportOut)

@@ -3,16 +3,19 @@ from datetime import timedelta
 import pytest
 from django.utils import timezone
 
+from scriptloom.annotation.imports import parts
 from scriptloom.annotation.imports.hidden_rows import Staging
 from scriptloom.annotation.imports.job import CLUSTER_JOB, KEEP_UNFINISHED, sweep_uploads
-from scriptloom.annotation.imports.uploads import start_import
+from scriptloom.annotation.imports.uploads import discard_upload, start_import
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Question, Scenario, Upload
+from scriptloom.annotation.scenario_edits import join_scenarios
 from scriptloom.crowd.models import Worker
 from scriptloom.platform.background.queue import requeue_or_fail
 from scriptloom.platform.background.runner import run_job
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 from tests.support.factories import make_asking_study, vote
-from tests.support.uploads import ANSWER_HEADER, FILES, import_files, preview_of
+from tests.support.uploads import ANSWER_HEADER, FILES, import_files, preview_of, undo
 
 STAGED = (Scenario, Esd, Question, Answer)
 ALL = [1, 2, 2, 4]
@@ -106,6 +109,55 @@ def test_a_failed_import_leaves_nothing_and_can_be_tried_again(project, monkeypa
     run_job(start_import(upload).pk)
 
     assert visible() == ALL
+
+
+@pytest.fixture
+def half_imported(project, monkeypatch):
+    """Of two parts, "jam" is published and "tea" fails."""
+    monkeypatch.setattr(parts, "ROWS_PER_PART", 1)
+    after_staging(monkeypatch, lambda: after_staging(monkeypatch, fail, "publish"), "publish")
+    upload = preview_of(project, FILES | {"jam.txt": "Stir"})
+    run_job(start_import(upload).pk)
+    return Upload.objects.get()
+
+
+def test_an_import_that_fails_between_its_parts_can_be_finished_and_then_undone(half_imported):
+    assert half_imported.partly_imported
+    assert stored() == visible() == [1, 1, 0, 0]
+
+    run_job(start_import(half_imported).pk)
+    half_imported.refresh_from_db()
+
+    assert stored() == visible() == [2, 3, 2, 4]
+    assert half_imported.preview["new"] == {"scenarios": 2, "esds": 3, "answers": 4, "gold": 3}
+    assert Job.objects.filter(name="clustering.recluster").count() == 2
+
+    undo(half_imported)
+
+    assert stored() == NONE
+
+
+def test_an_import_that_fails_between_its_parts_is_never_forgotten(half_imported):
+    Upload.objects.update(created_at=timezone.now() - 2 * KEEP_UNFINISHED)
+    sweep_uploads()
+
+    with pytest.raises(RefusedError, match="Undo the import"):
+        discard_upload(half_imported)
+    with pytest.raises(RefusedError, match="no longer here"):
+        start_import(half_imported)
+    undo(half_imported)
+
+    assert stored() == NONE
+
+
+def test_an_undo_follows_its_esds_into_a_scenario_that_they_were_joined_to(project):
+    upload = import_files(project, FILES)
+    import_files(project, {"jam.txt": "Stir"})
+    join_scenarios(project.scenarios.get(name="tea"), project.scenarios.get(name="jam"))
+
+    undo(upload)
+
+    assert stored() == [1, 1, 0, 0]
 
 
 def test_a_process_that_was_given_up_for_dead_publishes_nothing(project, monkeypatch):

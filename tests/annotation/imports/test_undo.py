@@ -2,8 +2,7 @@ import random
 
 import pytest
 
-from scriptloom.annotation.imports import job
-from scriptloom.annotation.imports.undo import record_of
+from scriptloom.annotation.imports import job, parts
 from scriptloom.annotation.imports.undo_effects import undo_effects
 from scriptloom.annotation.models import Answer, Esd, GoldStep, Question, Scenario
 from scriptloom.crowd.models import Worker
@@ -27,7 +26,7 @@ def stored():
 def test_an_undo_says_what_goes_and_leaves_nothing(project):
     upload = import_files(project, FILES)
 
-    assert undo_effects(record_of(upload)) == [
+    assert undo_effects(upload) == [
         "Deletes 2 ESDs.",
         "Deletes 4 imported answers.",
         "Deletes 3 gold steps.",
@@ -42,7 +41,7 @@ def test_an_undo_says_what_goes_and_leaves_nothing(project):
 
 def test_an_import_with_no_record_is_not_undone(project):
     upload = import_files(project, FILES)
-    upload.record.delete()
+    upload.records.all().delete()
 
     with pytest.raises(RefusedError, match="earlier release"):
         undo(upload)
@@ -135,8 +134,11 @@ def random_upload(chance):
     return files, (esds, answers, gold)
 
 
-@pytest.mark.parametrize("seed", range(5))
-def test_imports_replacements_and_undos_in_any_order_leave_what_the_standing_imports_say(project, seed):
+@pytest.mark.parametrize(("seed", "part"), [(0, 1000), (1, 1000), (2, 1), (3, 1), (4, 60)])
+def test_imports_replacements_and_undos_in_any_order_leave_what_the_standing_imports_say(
+    project, monkeypatch, seed, part
+):
+    monkeypatch.setattr(parts, "ROWS_PER_PART", part)
     chance, standing = random.Random(seed), {}
     for turn in range(40):
         if turn < 14 and (not standing or chance.random() < 0.6):
