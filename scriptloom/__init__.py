@@ -44,15 +44,15 @@ __all__ = [
 
 _MODULES = (
     "clauses.values",
-    "clauses.whole_text",
     "scripts.values",
     "scripts.settings",
     "scripts.stories.values",
     "scripts.evaluation.scores",
-    "scripts.picture.graph",
     "errors",
     "scripts.formats.columns",
     "api",
+    "scripts.picture.graph",
+    "clauses.whole_text",
 )
 
 if TYPE_CHECKING:

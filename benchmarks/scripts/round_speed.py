@@ -1,35 +1,54 @@
-"""The CPU time of a round, which makes the script and chooses 40 questions, on one core.
+"""The CPU time and memory of a round, which makes the script and chooses 40 questions, on one thread.
 
 Run: python benchmarks/scripts/round_speed.py [--esds 100] [--beside OTHER/.venv/bin/python]. With `--beside`,
 another installation runs the same rounds, and this exits 1 unless both give the same events and questions.
 """
 
 import argparse
+import csv
 import hashlib
 import json
 import os
+import resource
 import subprocess
 import sys
+import tempfile
 import time
+import warnings
 from itertools import islice
 from pathlib import Path
 
 COUNT = 40
 FEWEST_STEPS = 9
+ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
 
-def measure(shared: Path, size: int, votes: str, rounds: int) -> dict:
+def joined_scenario(shared: Path, size: int):
+    """Real ESDs, and none twice, since repeated texts are embedded only once. No scenario has 1,000."""
+    from scriptloom.engine.scripts.inputs import load_scenarios
+    from scriptloom.engine.scripts.values import Esd, Scenario
+
+    with warnings.catch_warnings(action="ignore"):
+        scenarios = load_scenarios(sorted(shared.glob("data/descript/esds/*/*.xml")))
+    esds = (esd for one in scenarios for esd in one.esds if len(esd.steps) >= FEWEST_STEPS)
+    return Scenario("joined", tuple(Esd(str(n), esd.steps) for n, esd in enumerate(islice(esds, size))))
+
+
+def peak_megabytes() -> float:
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
+
+
+def time_rounds(esds: Path, method: str, votes: str, rounds: int) -> dict:
     """It uses only what release 0.1.0 has too. The first round also embeds and compares the steps."""
     from scriptloom.engine.scripts.induction import choose_questions, induce_script
     from scriptloom.engine.scripts.inputs import load_scenarios
     from scriptloom.engine.scripts.settings import Settings
     from scriptloom.engine.scripts.values import Answer, Esd, Scenario, Step
 
-    scenarios = load_scenarios(sorted(shared.glob("data/descript/esds/*/*.xml")))
-    esds = (esd for one in scenarios for esd in one.esds if len(esd.steps) >= FEWEST_STEPS)
-    scenario = Scenario("joined", tuple(Esd(str(n), esd.steps) for n, esd in enumerate(islice(esds, size))))
-    settings, answers, seconds, digest = Settings(votes=votes), [], [], hashlib.sha256()
-    induce_script(Scenario("warm-up", tuple(Esd(esd, (Step(1, "load"),)) for esd in "ab")), [])
+    [scenario] = load_scenarios(esds)
+    settings, answers, seconds, digest = Settings(method=method, votes=votes), [], [], hashlib.sha256()
+    warm_up = Scenario("warm-up", tuple(Esd(esd, (Step(1, "load"),)) for esd in "ab"))
+    induce_script(warm_up, [], settings=settings)
     for number in range(rounds):
         started = time.process_time()
         script = induce_script(scenario, answers, settings=settings)
@@ -43,7 +62,29 @@ def measure(shared: Path, size: int, votes: str, rounds: int) -> dict:
             matches = [n for (esd, n), e in event_of.items() if (esd, e) == (question.target_esd, event)]
             workers = [number] if votes == "single" else range(3)
             answers += [Answer(question, str(w), str(min(matches, default="none"))) for w in workers]
-    return {"seconds": seconds, "digest": digest.hexdigest()}
+    return {"seconds": seconds, "megabytes": peak_megabytes(), "digest": digest.hexdigest()}
+
+
+def time_commands(python: str, esds: Path, *options: str) -> float:
+    """`induce` and then `ask`, each in a process of its own, start-up included."""
+    started = os.times()
+    for verb in (["induce"], ["ask", "--count", str(COUNT)]):
+        command = [Path(python).with_name("scriptloom"), *verb, esds, *options]
+        subprocess.run(command, env=os.environ | ONE_THREAD, stdout=subprocess.DEVNULL, check=True)
+    ended = os.times()
+    return ended.children_user + ended.children_system - started.children_user - started.children_system
+
+
+def time_scikit_learn(scenario) -> float:
+    """One run of its affinity propagation with default settings, on the cosines of the steps."""
+    from sklearn.cluster import AffinityPropagation
+
+    from scriptloom.engine.scripts.steps.vectors import cosines, sentence_vectors
+
+    similarities = cosines(sentence_vectors([step.text for esd in scenario.esds for step in esd.steps]))
+    started = time.process_time()
+    AffinityPropagation(affinity="precomputed", random_state=0).fit(similarities)
+    return time.process_time() - started
 
 
 def main() -> None:
@@ -51,24 +92,38 @@ def main() -> None:
     parser.add_argument("--shared", type=Path, default=Path(__file__).resolve().parents[3] / "shared")
     parser.add_argument("--esds", type=int, default=100)
     parser.add_argument("--rounds", type=int, default=3)
+    parser.add_argument("--method", choices=("adaptive", "paper"), default="adaptive")
+    parser.add_argument("--votes", choices=("agreed", "all", "single"), default="agreed")
     parser.add_argument("--beside", help="the Python of another installation")
-    parser.add_argument("--only", help="measure these votes in this process, and print JSON")
+    parser.add_argument("--commands", action="store_true", help="time the commands too")
+    parser.add_argument("--scikit-learn", action="store_true", help="time its affinity propagation too")
+    parser.add_argument("--only", type=Path, help="time rounds on this file in this process, and print JSON")
     options = parser.parse_args()
     if options.only:
-        print(json.dumps(measure(options.shared, options.esds, options.only, options.rounds)))
+        print(json.dumps(time_rounds(options.only, options.method, options.votes, options.rounds)))
         return
 
-    def run(label: str, python: str, votes: str) -> str:
-        threads = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
-        command = [python, __file__, *sys.argv[1:], "--only", votes]
-        result = json.loads(subprocess.check_output(command, env=os.environ | threads))
-        print(f"{label}, seconds for each round:", *result["seconds"], flush=True)
-        return result["digest"]
-
-    ours = run("Three of four", sys.executable, "agreed")
-    if options.beside and run("The other installation", options.beside, "agreed") != ours:
+    scenario, digests = joined_scenario(options.shared, options.esds), set()
+    with tempfile.TemporaryDirectory() as folder:
+        esds = Path(folder) / "esds.csv"
+        rows = (
+            (scenario.name, esd.id, step.number, step.text) for esd in scenario.esds for step in esd.steps
+        )
+        with esds.open("w", newline="", encoding="utf-8") as file:
+            csv.writer(file).writerows([("scenario", "esd", "step", "text"), *rows])
+        for python in filter(None, (sys.executable, options.beside)):
+            command = [python, __file__, *sys.argv[1:], "--only", esds]
+            result = json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD))
+            digests.add(result["digest"])
+            print(python, "\n  Seconds for each round:", *result["seconds"])
+            print(f"  Peak memory: {result['megabytes']:.0f} MB", flush=True)
+            if options.commands:
+                seconds = time_commands(python, esds, "--method", options.method, "--votes", options.votes)
+                print(f"  Seconds for both commands: {seconds:.2f}", flush=True)
+    if options.scikit_learn:
+        print(f"Seconds for scikit-learn: {time_scikit_learn(scenario):.2f}")
+    if len(digests) > 1:
         sys.exit("the two installations gave different events or questions")
-    run("Single answers", sys.executable, "single")
 
 
 if __name__ == "__main__":

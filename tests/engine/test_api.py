@@ -64,6 +64,12 @@ def test_the_package_and_the_command_start_without_heavy_libraries():
     assert {"django", "gensim", "numpy", "onnxruntime", "sklearn", "spacy"}.isdisjoint(loaded.split())
 
 
+def test_a_round_of_the_default_method_needs_neither_scikit_learn_nor_the_clause_engine():
+    code = "import sys, scriptloom, scriptloom.engine.scripts.induction; scriptloom.ask; print(*sys.modules)"
+    loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
+    assert {"sklearn", "scriptloom.engine.clauses.analysis"}.isdisjoint(loaded.split())
+
+
 def test_the_example_in_the_manual_runs():
     page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     names = {}

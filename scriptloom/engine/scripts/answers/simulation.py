@@ -3,6 +3,7 @@
 import random
 import re
 from collections.abc import Mapping
+from functools import lru_cache
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.answers.choices import NONE, gaps
@@ -64,8 +65,9 @@ def simulate_choice(
     return NONE
 
 
-def content_words(text: str) -> set[str]:
-    return set(CONTENT_WORD.findall(text.lower()))
+@lru_cache(maxsize=30_000)
+def content_words(text: str) -> frozenset[str]:
+    return frozenset(CONTENT_WORD.findall(text.lower()))
 
 
 def shared_words(first: str, second: str) -> float:

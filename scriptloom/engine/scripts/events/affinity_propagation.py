@@ -1,17 +1,16 @@
 """Affinity propagation (Frey and Dueck 2007), and how steadily its runs keep a step with its neighbours.
 
-A round makes six runs while workers wait. These give the clusters that scikit-learn's would, in about half
-the time: each iteration finishes a few rows while they are in the processor's cache, where scikit-learn
-sweeps whole matrices a dozen times.
+A round makes six runs while workers wait. These give the clusters that scikit-learn's would, several times
+faster, since they pass over the many pairs that cannot matter.
 """
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from functools import lru_cache
-from itertools import islice
 from typing import NamedTuple
 
 import numpy as np
 
+from scriptloom.engine.scripts.events.affinity_messages import Messages
 from scriptloom.engine.scripts.steps.table import Bools, Floats, Ints, renumber
 
 NEIGHBOURS = 8
@@ -19,7 +18,8 @@ NEIGHBOURS = 8
 TIE_BREAK = 1e-3
 # A run has converged when this many iterations in a row have the same exemplars.
 STEADY_ITERATIONS = 10
-CELLS_IN_A_BLOCK = 24_000
+# As a share of the similarities' range. It changes the time alone.
+MARGIN = 0.04
 
 
 class Propagation(NamedTuple):
@@ -33,9 +33,12 @@ def propagate(
     """Cluster around exemplars. Without convergence the last ones stand; without any, steps stay alone."""
     if len(similarities) == 1:
         return Propagation(np.zeros(1, dtype=np.intp), converged=True)
-    jittered = _jittered(similarities, preference, seed)
+    extent = float(np.ptp(similarities)) or 1
+    jittered = _jittered(similarities, preference, scale=TIE_BREAK * extent, seed=seed)
     history: list[Bools] = []
-    for exemplars in islice(_exemplars(jittered, damping), iterations):
+    messages = Messages(jittered, damping=damping, margin=MARGIN * extent)
+    for _ in range(iterations):
+        exemplars = messages.iterate()
         history.append(exemplars)
         steady = len(history) > STEADY_ITERATIONS and (exemplars == history[-STEADY_ITERATIONS:]).all()
         if steady and exemplars.any():
@@ -45,11 +48,10 @@ def propagate(
     return Propagation(_clusters(jittered, np.flatnonzero(history[-1])), len(history) < iterations)
 
 
-def _jittered(similarities: Floats, preference: float, seed: int) -> Floats:
+def _jittered(similarities: Floats, preference: float, *, scale: float, seed: int) -> Floats:
     """With the preferences on the diagonal."""
     for_pairs, for_steps, for_last_digit = _noise(len(similarities), seed)
-    scale = TIE_BREAK * (float(np.ptp(similarities)) or 1)
-    jittered: Floats = similarities.astype(np.float32) + scale * for_pairs
+    jittered: Floats = similarities.astype(np.float32, copy=False) + scale * for_pairs
     np.fill_diagonal(jittered, preference + 10 * scale * for_steps)
     limits = np.finfo(np.float32)
     jittered += (limits.eps * jittered + limits.tiny * 100) * for_last_digit
@@ -62,52 +64,6 @@ def _noise(size: int, seed: int) -> tuple[Floats, Floats, Floats]:
     rng, shape = np.random.default_rng(seed), (size, size)
     for_pairs, for_steps = rng.random(shape, dtype=np.float32), rng.random(size)
     return for_pairs, for_steps, np.random.RandomState(seed).standard_normal(shape)
-
-
-def _exemplars(similarities: Floats, damping: float) -> Iterator[Bools]:
-    """After each iteration, which steps are exemplars."""
-    size = len(similarities)
-    similarities = similarities.astype(np.float64)
-    responsibility, availability = np.zeros((size, size)), np.zeros((size, size))
-    own_availability, support = np.zeros(size), np.zeros(size)
-    height = max(CELLS_IN_A_BLOCK // size, 1)
-    # Its first row carries the sums of the columns from block to block.
-    scratch, zeros = np.empty((height + 1, size)), np.zeros((height, size))
-    while True:
-        scratch[0] = 0
-        for start in range(0, size, height):
-            block = slice(start, start + height)
-            similar, responsible, available = similarities[block], responsibility[block], availability[block]
-            rows = np.arange(len(similar))
-            own, work, zero = (rows, rows + start), scratch[1 : len(rows) + 1], zeros[: len(rows)]
-
-            # The availabilities that follow from the previous iteration's responsibilities.
-            np.maximum(responsible, zero, out=work)
-            work -= support
-            np.maximum(work, zero, out=work)
-            work *= 1 - damping
-            available *= damping
-            available -= work
-            available[own] = own_availability[block]
-
-            np.add(available, similar, out=work)
-            best = rows, work.argmax(axis=1)
-            highest = work[best]
-            work[best] = -np.inf
-            second = work.max(axis=1)
-            np.subtract(similar, highest[:, None], out=work)
-            work[best] = similar[best] - second
-            work *= 1 - damping
-            responsible *= damping
-            responsible += work
-
-            np.maximum(responsible, zero, out=work)
-            work[own] = responsible[own]
-            scratch[0] = scratch[: len(rows) + 1].sum(axis=0)
-        support = scratch[0].copy()
-        own_responsibility = responsibility.diagonal()
-        own_availability = own_availability * damping - (own_responsibility - support) * (1 - damping)
-        yield own_availability + own_responsibility > 0
 
 
 def _clusters(similarities: Floats, exemplars: Ints) -> Ints:

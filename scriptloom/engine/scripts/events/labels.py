@@ -4,6 +4,7 @@ import re
 import textwrap
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
+from functools import lru_cache
 
 from scriptloom.engine.scripts.values import Description
 
@@ -25,6 +26,8 @@ SHORTEST_CHECKED_WORD = 4
 MOST_USES_OF_A_TYPO = 3
 # For a word that is used once and looks like a commoner one in another event: it may well be a real word.
 LOOKALIKE_COST = 0.1
+# Every round of a study labels the same steps again.
+REMEMBERED_WORDINGS = 10_000
 
 WORD = re.compile(r"\w+(?:['’]\w+)?")
 OPENING = re.compile(
@@ -130,6 +133,7 @@ def _outnumbered(among: Iterable[str], uses: Counter[str]) -> set[str]:
     }
 
 
+@lru_cache(maxsize=REMEMBERED_WORDINGS)
 def _tidy(text: str) -> str:
     """The step as a lower-case instruction of at most `MAX_LENGTH` characters."""
     plain = " ".join(text.lower().split())
@@ -146,6 +150,7 @@ def _first_stem(wording: str) -> str:
     return ENDING.sub("", wording.split()[0])
 
 
+@lru_cache(maxsize=REMEMBERED_WORDINGS)
 def _content_stems(wording: str) -> frozenset[str]:
     """Crude stems of the words that matter, so that "get the pans" and "get a pan" count as one label."""
     words = (SAME_WORDS.get(word, word) for word in WORD.findall(wording.lower()) if word not in FILLERS)

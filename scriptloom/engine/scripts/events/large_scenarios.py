@@ -6,7 +6,6 @@ from collections.abc import Iterable, Sequence
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.linear_model import LogisticRegression
 
 from scriptloom.engine.scripts.events.method import Grouping
 from scriptloom.engine.scripts.steps.table import Floats, Ints, StepTable, renumber
@@ -83,6 +82,9 @@ def _event_scores(described: Floats, core_rows: Ints, events: Ints) -> Floats:
     """The log chance of each event for each step, by a classifier that has learnt from the core."""
     if events.max() == 0:
         return np.zeros((len(described), 1))
+    # scikit-learn takes a second to import, and smaller scenarios do without it.
+    from sklearn.linear_model import LogisticRegression
+
     # Each step twice: scikit-learn takes labels that are mostly unique for a mistake.
     model = LogisticRegression(C=10, tol=1e-3, max_iter=300)
     model.fit(described[np.tile(core_rows, 2)], np.tile(events, 2))

@@ -2,6 +2,7 @@ import numpy as np
 import pytest
 from sklearn.cluster import AffinityPropagation
 
+from scriptloom.engine.scripts.events.affinity_messages import Messages
 from scriptloom.engine.scripts.events.affinity_propagation import TIE_BREAK, company, propagate
 
 POINTS = np.array([0, 0, 0, 9, 9, 9])
@@ -46,3 +47,35 @@ def test_it_gives_the_clusters_of_scikit_learn(size, preference, iterations):
 
     assert len(set(events)) > 1
     assert (events.tolist(), converged) == (theirs.labels_.tolist(), theirs.n_iter_ < iterations)
+
+
+def _dense_exemplars(similarities, damping):
+    """Frey and Dueck's updates over all pairs."""
+    own = np.diag_indices_from(similarities)
+    responsibility, availability = np.zeros((2, *similarities.shape))
+    while True:
+        offers = availability + similarities
+        second, best = np.sort(offers)[:, -2:].T
+        rivals = np.where(offers == best[:, None], second[:, None], best[:, None])
+        responsibility = damping * responsibility + (1 - damping) * (similarities - rivals)
+        given = np.maximum(responsibility, 0)
+        given[own] = responsibility[own]
+        from_others = given.sum(axis=0) - given
+        capped = np.minimum(from_others, 0)
+        capped[own] = from_others[own]
+        availability = damping * availability + (1 - damping) * capped
+        yield availability[own] + responsibility[own] > 0
+
+
+@pytest.mark.parametrize("margin", [0, 0.5])
+@pytest.mark.parametrize(
+    ("size", "preference"), [(2, -1), (3, -50), (60, 1), (60, -0.5), (60, -4), (60, -40)]
+)
+def test_passing_over_far_pairs_changes_no_iteration(size, preference, margin):
+    rng = np.random.default_rng(size)
+    points = rng.normal(size=(size, 2))
+    similarities = -np.linalg.norm(points[:, None] - points, axis=2) - rng.random((size, size))
+    np.fill_diagonal(similarities, preference)
+    messages, dense = Messages(similarities, damping=0.6, margin=margin), _dense_exemplars(similarities, 0.6)
+
+    assert [messages.iterate().tolist() for _ in range(40)] == [next(dense).tolist() for _ in range(40)]

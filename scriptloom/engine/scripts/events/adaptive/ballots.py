@@ -5,7 +5,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.special import softmax
-from sklearn.preprocessing import MultiLabelBinarizer
 
 from scriptloom.engine.scripts.answers.simulation import (
     FALSE_RATE,
@@ -16,6 +15,7 @@ from scriptloom.engine.scripts.answers.simulation import (
 )
 from scriptloom.engine.scripts.answers.tallies import NO_MATCH, Tally
 from scriptloom.engine.scripts.steps.table import Floats, Ints, StepTable
+from scriptloom.engine.scripts.steps.words import count_words
 
 # The script is itself in doubt on what it asks about, so this share of a question's prior ignores it.
 SCRIPT_DOUBT = 0.05
@@ -86,8 +86,8 @@ def read_ballots(
 
 def false_alarms(table: StepTable) -> Floats:
     """For each source (rows) and step, the chance that a worker names that step where none matches."""
-    words = MultiLabelBinarizer(sparse_output=True).fit_transform(map(content_words, table.texts))
-    shared = (words @ words.T).toarray().astype(np.float32)
+    words = count_words(map(content_words, table.texts))
+    shared = (words @ words.T).toarray()
     counts = shared.diagonal()
     overlaps = shared / np.maximum(counts[:, None] + counts - shared, 1)
     lures = [

@@ -4,7 +4,6 @@ from dataclasses import dataclass
 
 import numpy as np
 from scipy.linalg import eigh
-from sklearn.feature_extraction.text import TfidfVectorizer
 
 from scriptloom.engine.scripts.events.affinity_propagation import NEIGHBOURS, nearest_neighbours
 from scriptloom.engine.scripts.events.weights import Features
@@ -17,6 +16,7 @@ from scriptloom.engine.scripts.steps.vectors import (
     verb_vectors,
     wording,
 )
+from scriptloom.engine.scripts.steps.words import tfidf_cosines
 
 PAIR_FEATURES = (
     *("cosine", "smoothed", "verb", "overlap", "behind_best", "crowding", "strangeness"),
@@ -63,7 +63,7 @@ def compare_steps(table: StepTable) -> Comparison:
         "cosine": cosine,
         "smoothed": smoothed @ smoothed.T,
         "verb": cosines(_centre(verb_vectors(table.texts))),
-        "overlap": _word_overlap(table),
+        "overlap": tfidf_cosines(map(_stems, table.texts)),
         "behind_best": both_ways(np.where(table.same_esd, 0, cosine - best_in_esd)),
         "crowding": crowding[:, None] + crowding,
         "strangeness": np.maximum.outer(strangeness, strangeness),
@@ -105,10 +105,5 @@ def _main_directions(vectors: Floats) -> Floats:
     return scaled
 
 
-def _word_overlap(table: StepTable) -> Floats:
-    def stems(text: str) -> list[str]:
-        return [word.removesuffix("s")[:STEM_LETTERS] for word in wording(text).split()] or [""]
-
-    counts = TfidfVectorizer(analyzer=stems, dtype=np.float32).fit_transform(table.texts)
-    overlap: Floats = (counts @ counts.T).toarray()
-    return overlap
+def _stems(text: str) -> list[str]:
+    return [word.removesuffix("s")[:STEM_LETTERS] for word in wording(text).split()] or [""]

@@ -73,14 +73,13 @@ class Adaptive:
         )
 
     def stable_cases(self, count: int, *, fill: bool = False) -> list[tuple[int, int]]:
-        _, chances, events = self._cluster(Knowledge())
+        chances, events = self.model.unaided_chances(), self.model.unaided_events()
         return find_stable_cases(self.table, chances, events, count, fill=fill)
 
     def _cluster(self, knowledge: Knowledge) -> Clustered:
         if self.settings.votes != "single":
             return self._link(knowledge, weigh_evidence(self.table, knowledge, self.settings.votes))
-        unaided = self.model.unaided_chances()
-        unaided_events = link_events(unaided, len(self.table.esds))
+        unaided, unaided_events = self.model.unaided_chances(), self.model.unaided_events()
         while True:
             evidence = weigh_single_answers(self.table, knowledge, self.settings.check_grades, unaided)
             clustered = self._link(knowledge, evidence)

@@ -8,10 +8,10 @@ from cachetools import LRUCache, cached
 from scriptloom.engine.scripts.events.adaptive.ballots import false_alarms
 from scriptloom.engine.scripts.events.adaptive.evidence import Evidence
 from scriptloom.engine.scripts.events.adaptive.features import compare_steps
-from scriptloom.engine.scripts.events.adaptive.linkage import listed_apart
+from scriptloom.engine.scripts.events.adaptive.linkage import link_events, listed_apart
 from scriptloom.engine.scripts.events.adaptive.passes import lay_groundwork, pair_chances
 from scriptloom.engine.scripts.events.weights import Weights
-from scriptloom.engine.scripts.steps.table import Floats, StepTable
+from scriptloom.engine.scripts.steps.table import Floats, Ints, StepTable
 
 # A model takes up to 34 bytes for each pair of steps, and its vectors take as much as this many more pairs
 # for each step. So at most 210 MB are kept: three of the largest cores, or sixty scenarios of 25 ESDs.
@@ -29,6 +29,7 @@ class PairModel:
         self._listed_apart = listed_apart(table)
         self._false_alarms: Floats | None = None
         self._unaided: Floats | None = None
+        self._unaided_events: Ints | None = None
         self._latest: list[tuple[Evidence, Floats]] = []
 
     def false_alarms(self) -> Floats:
@@ -41,6 +42,11 @@ class PairModel:
         if self._unaided is None:
             self._unaided = self._compute(Evidence([], []))
         return self._unaided
+
+    def unaided_events(self) -> Ints:
+        if self._unaided_events is None:
+            self._unaided_events = link_events(self.unaided_chances(), len(self.table.esds))
+        return self._unaided_events
 
     def chances(self, evidence: Evidence) -> Floats:
         """Read-only. A round asks twice with the same evidence: for the script, and for its questions."""

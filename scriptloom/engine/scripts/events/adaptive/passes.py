@@ -136,9 +136,14 @@ def _answer_features(previous: Floats, chances: Floats, evidence: Floats) -> Fea
     said, before, after = evidence[among], previous[among], chances[among]
 
     def spread(values: Floats) -> Floats:
-        """From the pair (a, b) to each pair of `a` with a step like `b`."""
+        """From the pair (a, b) to each pair of `a` with a step like `b`. It has a row for each of `rows`."""
+        return values @ alike
+
+    def mirrored(values: Floats) -> Floats:
+        """As `both_ways`, for a matrix that is zero outside `rows`."""
         result = np.zeros_like(chances)
-        result[rows] = values @ alike
+        result[:, rows] = values.T
+        result[rows] += values
         return result
 
     # Surprise is how far answers moved the probabilities. It is discounted by openness, the variance of the
@@ -150,8 +155,8 @@ def _answer_features(previous: Floats, chances: Floats, evidence: Floats) -> Fea
     return {
         "linked": linked,
         "denied": denied,
-        "near_link": both_ways(np.log1p(spread(linked[among]))),
-        "near_denial": both_ways(np.log1p(spread(denied[among] * (1 - after)))),
-        "surprise_to_company": both_ways(surprise / (0.5 + openness)),
-        "surprise_between_companies": alike.T @ surprise[rows] / (1 + alike.T @ openness[rows]),
+        "near_link": mirrored(np.log1p(spread(linked[among]))),
+        "near_denial": mirrored(np.log1p(spread(denied[among] * (1 - after)))),
+        "surprise_to_company": mirrored(surprise / (0.5 + openness)),
+        "surprise_between_companies": alike.T @ surprise / (1 + alike.T @ openness),
     }
