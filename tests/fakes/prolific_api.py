@@ -72,6 +72,8 @@ class ProlificApi(FakeService):
         # For how long a reviewed submission is PROCESSING.
         self.processing_delay = 0
         self.tax_rate = 0
+        # For how long a reward is missing from the study's cost, and when each was paid.
+        self.bill_delay, self.paid_at = 0, {}
         # Participants' answers to the filters, where they differ from the usual person's.
         self.people = {}
         self.messages, self.return_requests = [], []
@@ -166,6 +168,7 @@ class ProlificApi(FakeService):
         if amount is None and status == "APPROVED":
             amount = self.studies[submission["study_id"]]["reward"]
         if amount:
+            self.paid_at[submission["id"]] = self.now
             self.ledger.append(
                 Payment("reward", submission["id"], submission["participant"], amount, fee(amount))
             )
@@ -194,7 +197,11 @@ class ProlificApi(FakeService):
         """The fee on rewards is rounded once for the whole study, and that on bonuses for each payment."""
         self.get_study(study_id)
         payments = [item for item in self.ledger if self.submissions[item.submission]["study_id"] == study_id]
-        rewards = sum(item.amount for item in payments if item.kind == "reward")
+        rewards = sum(
+            item.amount
+            for item in payments
+            if item.kind == "reward" and self.paid_at[item.submission] + self.bill_delay <= self.now
+        )
         bonuses = [item for item in payments if item.kind == "bonus"]
         sections = {
             "rewards": (rewards, fee(rewards)),
@@ -399,13 +406,17 @@ class ProlificApi(FakeService):
             self.later(self.payment_delay, self.show_bonus, submission, amount)
         return Reply(202)
 
-    def list_groups(self, workspace_id, limit=20, offset=0):
-        groups = [{"id": key, "name": group["name"]} for key, group in self.groups.items()]
+    def list_groups(self, workspace_id, limit=20, offset=0, active=None):
+        groups = [
+            {"id": key, "name": group["name"], "is_deleted": group["is_deleted"]}
+            for key, group in self.groups.items()
+            if not (active == "true" and group["is_deleted"])
+        ]
         return {"results": groups[int(offset) :][: min(int(limit), self.longest_page)]}
 
     def create_group(self, workspace_id, name, participant_ids):
         group_id = self.new_id()
-        self.groups[group_id] = {"name": name, "members": set(participant_ids)}
+        self.groups[group_id] = {"name": name, "members": set(participant_ids), "is_deleted": False}
         return Reply(201, {"id": group_id, "name": name, "participant_count": len(participant_ids)})
 
     def join_group(self, group_id, participant_ids):

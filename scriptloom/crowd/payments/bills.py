@@ -2,10 +2,11 @@
 
 from django.contrib.auth.models import User
 from django.db import transaction
-from django.db.models import F, Q, Sum
+from django.db.models import F, Q, QuerySet, Sum
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, LedgerEntry, Submission
+from scriptloom.crowd.models.batches import BILL_LAG
 from scriptloom.crowd.models.submissions import UNDERPAID
 from scriptloom.crowd.payments.ledger import SPENT, Kind, lock_money
 from scriptloom.crowd.providers.values import Cost, Status
@@ -16,8 +17,25 @@ def entered(batch: Batch, kinds: tuple[LedgerEntry.Kind, ...] = SPENT) -> Cost:
     """What the ledger expects on this batch's bill. That leaves out what was settled outside Scriptloom."""
     charged_here = Q(batch=batch, bonus=None) | Q(bonus__paid_on__part__batch=batch)
     entries = LedgerEntry.objects.filter(charged_here, project=batch.pool.project_id, kind__in=kinds)
-    sums = entries.aggregate(amounts=Sum("amount", default=0), fees=Sum("fee", default=0))
-    return Cost(sums["amounts"], sums["fees"])
+    sums = entries.aggregate(
+        amounts=Sum("amount", default=0),
+        fees=Sum("fee", default=0),
+        bonuses=Sum("amount", filter=Q(bonus__isnull=False), default=0),
+    )
+    return Cost(sums["amounts"], sums["fees"], sums["bonuses"])
+
+
+def unbilled_part_payments(batch: Batch) -> QuerySet[Submission]:
+    """Paid in part since the ledger last took an amount from the bill, so their cost is not yet known."""
+    underpaid = Submission.objects.filter(part__batch=batch, status__in=UNDERPAID)
+    # An earlier adjustment may have covered one that we heard of only afterwards.
+    matched = Batch.objects.filter(pk=batch.pk, bill_difference=0, bill_problem="").exclude(
+        billed_amount=None
+    )
+    if matched.exists():
+        underpaid = underpaid.filter(status_changed_at__gt=timezone.now() - BILL_LAG)
+    last = batch.ledger.filter(kind=Kind.ADJUSTED, amount__gt=0).order_by("pk").last()
+    return underpaid.filter(status_changed_at__gt=last.created_at) if last else underpaid
 
 
 @transaction.atomic
@@ -26,11 +44,13 @@ def record_bill(batch: Batch, bill: Cost) -> None:
     lock_money(batch.pool.project_id)
     ours, submissions = entered(batch), Submission.objects.filter(part__batch=batch)
     part_payments = bill.amount - entered(batch, (Kind.PAID,)).amount
+    most_in_part = batch.reward * submissions.filter(status__in=UNDERPAID).count()
     if bill.amount == ours.amount:
         # While people work, each payment moves the rounding by a cent, and would get an entry of its own.
         if bill.fee != ours.fee and not submissions.filter(status=Status.WORKING).exists():
             _adjust(batch, bill, f"Fees as {batch.profile.label} billed them")
-    elif 0 <= part_payments <= batch.reward * submissions.filter(status__in=UNDERPAID).count():
+    # A bill below the ledger is lagging, and a bonus that we did not send is no part payment.
+    elif bill.amount > ours.amount and bill.bonuses == ours.bonuses and part_payments <= most_in_part:
         _adjust(batch, bill, f"Part payments and fees as {batch.profile.label} billed them")
     _note(batch, bill)
 

@@ -138,6 +138,8 @@ def compensate(
     if not outside and not paid_on:
         raise RefusedError("The provider cannot send this. Settle it another way and record that here.")
     require_room(project, amount + fee)
+    # An approval that came too late would go out, and pay again, if the submission came back.
+    Submission.objects.filter(pk=submission.pk, decision=Submission.Decision.APPROVE).update(decision="")
     bonus = Bonus.objects.create(
         submission=submission,
         paid_on=paid_on,

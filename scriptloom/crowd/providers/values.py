@@ -144,10 +144,11 @@ class Report:
 
 @dataclass(frozen=True, slots=True)
 class Cost:
-    """Rewards and bonuses, and the fees and tax on them."""
+    """Rewards and bonuses, and the fees and tax on them. `bonuses` is their share of `amount`."""
 
     amount: int
     fee: int
+    bonuses: int = 0
 
     @property
     def total(self) -> int:

@@ -3,10 +3,12 @@
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
+from scriptloom.crowd.models.submissions import UNDERPAID
 from scriptloom.crowd.payments.bills import compare_with_last_bill, record_bill
 from scriptloom.crowd.providers.base import Provider, ProviderError
 from scriptloom.crowd.providers.extras import Billing
 from scriptloom.crowd.providers.values import Cost, Status
+from scriptloom.crowd.reconciliation.parts import hold_what_is_needed
 
 
 def read_bill(batch: Batch, provider: Provider) -> None:
@@ -31,4 +33,11 @@ def read_bill(batch: Batch, provider: Provider) -> None:
         row.update(bill_problem=str(error))
         row.filter(bill_unmatched_at=None).update(bill_unmatched_at=timezone.now())
         return
-    record_bill(batch, Cost(sum(cost.amount for cost in costs), sum(cost.fee for cost in costs)))
+    bill = Cost(
+        amount=sum(cost.amount for cost in costs),
+        fee=sum(cost.fee for cost in costs),
+        bonuses=sum(cost.bonuses for cost in costs),
+    )
+    record_bill(batch, bill)
+    if submissions.filter(status__in=UNDERPAID).exists():
+        hold_what_is_needed(batch)

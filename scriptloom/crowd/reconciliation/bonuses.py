@@ -8,7 +8,7 @@ from django.db import IntegrityError
 from django.utils import timezone
 
 from scriptloom.crowd.models import Batch, Bonus, Submission
-from scriptloom.crowd.models.submissions import PENDING
+from scriptloom.crowd.models.submissions import PENDING, UNDERPAID
 from scriptloom.crowd.payments.batches import reconcile_soon
 from scriptloom.crowd.payments.bonuses import SHOWS_WITHIN, move_bonus
 from scriptloom.crowd.providers.base import Provider, ProviderError
@@ -49,10 +49,17 @@ def _is_still_owed(bonus: Bonus, provider: Provider) -> bool:
     """A timed-out submission can be approved on the provider's own site, so it is read once more."""
     submission = bonus.submission
     record_reports(submission.part, provider.reports(submission.part.external_id))
-    submission.refresh_from_db(fields=["status"])
-    if submission.status != Status.APPROVED:
-        return submission.status not in (Status.SUBMITTED, Status.PROCESSING)
-    problem = f"{provider.profile.label} has paid the reward after all, so this was not sent."
+    submission.refresh_from_db(fields=["status", "status_changed_at"])
+    label, changed_at = provider.profile.label, submission.status_changed_at
+    is_news = changed_at is not None and bonus.ledger.filter(created_at__lt=changed_at).exists()
+    if submission.status in PENDING:
+        return False
+    if submission.status == Status.APPROVED:
+        problem = f"{label} has paid the reward after all, so this was not sent."
+    elif is_news and submission.status in (*UNDERPAID, Status.OTHER):
+        problem = f"{label} has changed the status since, and may have paid, so this was not sent."
+    else:
+        return True
     # After an earlier call that may have paid it, only a person can say what became of the money.
     move_bonus(bonus, State.CANCELLED if bonus.total_before is None else State.UNKNOWN, problem=problem)
     return False

@@ -9,6 +9,7 @@ from django.db.models.functions import Greatest
 from scriptloom.crowd.models import Batch, Part, Submission
 from scriptloom.crowd.models.submissions import ASKED_TO_RETURN, CLAIMED
 from scriptloom.crowd.payments.batches import set_batch_state
+from scriptloom.crowd.payments.bills import unbilled_part_payments
 from scriptloom.crowd.payments.demand import admission_for, extend_to_demand
 from scriptloom.crowd.payments.ledger import hold_places, lock_money
 from scriptloom.crowd.pools import has_run_out
@@ -137,9 +138,10 @@ def _just_returned(batch: Batch, part: Part) -> int:
 @transaction.atomic
 def hold_what_is_needed(batch: Batch) -> None:
     lock_money(batch.pool.project_id)
-    places = 0
+    # Until the bill has told their cost, these hold a whole place each, or that money could be spent again.
+    places = unbilled_part_payments(batch).count()
     for part in _with_counts(batch):
-        # A place that was paid in part is used up, and its cost comes in with the bill.
+        # A place that was paid in part is used up.
         offered = part.places - part.partly_paid - (0 if batch.profile.refills_rejected else part.rejected)
         if part.stopped:
             offered = min(offered, part.claimed + max(part.working, part.unlisted))

@@ -1,11 +1,15 @@
 """Every status that Prolific reports, and a ledger that ends equal to its bill."""
 
+from importlib import import_module
+
 import pytest
+from django.apps import apps
 from django.urls import reverse
 
-from scriptloom.crowd.models import Batch, Bonus
+from scriptloom.crowd.models import Batch, Bonus, Submission, Task
 from scriptloom.crowd.payments.batches import set_batch_state
 from scriptloom.crowd.payments.bonuses import compensate
+from scriptloom.crowd.payments.decisions import approve
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import BonusOrder
 from scriptloom.crowd.rates import accounts_of
@@ -200,3 +204,112 @@ def test_the_ledger_is_not_said_to_match_a_bill_that_it_has_outrun(paid_pool, pr
     prolific.advance(minutes=3)
     reconcile(batch)
     assert (batch.billed, batch.bill_difference) == (440, 0)
+
+
+def paid_in_part(prolific, worker, status="PARTIALLY APPROVED", amount=75):
+    submission = handed_in(prolific, worker)
+    prolific.settle(prolific.submissions[submission.external_id], status, amount)
+    return submission
+
+
+def test_the_money_of_a_part_payment_is_not_spent_again_before_it_is_entered(project, paid_pool, prolific):
+    project.money_limit = 600
+    project.save()
+    published(paid_pool, prolific, extends_itself=True)
+    paid_in_part(prolific, "AWORKER1")
+    Task.objects.bulk_create(Task(pool=paid_pool, slots=3) for _ in range(50))
+    for _ in range(2):
+        reconcile()
+        assert (sums(project), list(prolific.published().values())) == ((500, 100), [3])
+
+
+@pytest.mark.parametrize("status", ["PARTIALLY APPROVED", "SCREENED OUT"])
+def test_a_part_payment_stays_committed_while_the_bill_cannot_be_read(project, paid_pool, prolific, status):
+    batch = published(paid_pool, prolific)
+    paid_in_part(prolific, "AWORKER1", status)
+    prolific.inject("refused", on="get_cost")
+    stop(batch)
+    assert sums(project) == (200, 0)
+    reconcile()
+    assert sums(project) == (100, 100)
+
+
+def test_a_screen_out_that_adds_nothing_to_the_bill_is_released_in_the_end(project, paid_pool, prolific):
+    batch = published(paid_pool, prolific)
+    paid_in_part(prolific, "AWORKER1", "SCREENED OUT", 0)
+    stop(batch)
+    assert sums(project) == (200, 0)
+    prolific.advance(days=2)
+    recheck_settled_batches()
+    reconcile()
+    assert sums(project) == (0, 0)
+
+
+def test_a_bonus_that_we_did_not_send_is_not_taken_for_a_part_payment(project, paid_pool, prolific):
+    batch = published(paid_pool, prolific)
+    submission = paid_in_part(prolific, "AWORKER1")
+    reconcile()
+    order = BonusOrder(submission.part.external_id, submission.external_id, "AWORKER1", 30, "", "")
+    get_provider("prolific").send_bonus(order)
+    reconcile(batch)
+    assert (sums(project)[1], batch.bill_difference) == (100, 40)
+
+
+def test_a_bill_that_lags_does_not_take_part_payments_out_again(project, paid_pool, prolific):
+    batch = published(paid_pool, prolific)
+    for worker in ("AWORKER1", "AWORKER2"):
+        paid_in_part(prolific, worker, amount=90)
+    reconcile()
+    prolific.bill_delay = 600
+    prolific.advance(minutes=11)
+    handed_in(prolific, "AWORKER3")
+    reconcile(batch)
+    assert (sums(project)[1], batch.bill_difference) == (440, -200)
+    prolific.advance(minutes=11)
+    reconcile(batch)
+    assert (sums(project)[1], batch.bill_difference, listed(project).get("batches")) == (440, 0, None)
+
+
+@pytest.mark.parametrize(
+    ("status", "state", "list_name"),
+    [
+        ("PARTIALLY APPROVED", "cancelled", "owed"),
+        ("ON HOLD", "cancelled", "unclear"),
+        ("ACTIVE", "waiting", "unconfirmed"),
+    ],
+)
+def test_compensation_is_not_sent_once_the_status_is_another(
+    project, prolific, timed_out, status, state, list_name
+):
+    make_up(timed_out, 150)
+    prolific.advance(minutes=1)
+    prolific.submissions[timed_out.external_id]["status"] = status
+    reconcile()
+    assert (Bonus.objects.get().state, prolific.paid("bonus")) == (state, [])
+    assert listed(project) == {list_name: [timed_out]}
+
+
+def test_an_approval_that_came_too_late_does_not_pay_compensated_work_again(project, paid_pool, prolific):
+    published(paid_pool, prolific, approves_itself=False)
+    submission = handed_in(prolific, "AWORKER1")
+    reconcile()
+    approve(submission, member=owner_of(project))
+    prolific.give_back(submission.external_id)
+    reconcile()
+    make_up(submission, 150)
+    reconcile()
+    prolific.submissions[submission.external_id]["status"] = "AWAITING REVIEW"
+    reconcile()
+    assert (prolific.paid("bonus"), prolific.paid("reward")) == ([("AWORKER1", 150)], [])
+    assert listed(project) == {"undecided": [submission]}
+
+
+def test_the_upgrade_names_the_two_statuses_that_the_first_release_did_not_know(paid_pool, prolific):
+    published(paid_pool, prolific)
+    for number, text in enumerate(["PARTIALLY APPROVED", "SCREENED OUT", "ON HOLD"]):
+        row = Submission.objects.filter(pk=finished(prolific, f"AWORKER{number}").pk)
+        row.update(status="other", status_text=text)
+    migration = import_module("scriptloom.crowd.migrations.0004_returns_and_bills").Migration
+    migration.operations[-1].code(apps, None)
+    statuses = Submission.objects.order_by("pk").values_list("status", flat=True)
+    assert list(statuses) == ["partly_paid", "screened_out", "other"]

@@ -192,7 +192,8 @@ class Prolific:
             sum(bill[section][name]["amount"] for section in ("rewards", "bonuses"))
             for name in ("rewards", "fees", "tax")
         )
-        return Cost(round(amount), round(amount + fees + tax) - round(amount))
+        bonuses = round(bill["bonuses"]["rewards"]["amount"])
+        return Cost(round(amount), round(amount + fees + tax) - round(amount), bonuses)
 
     def demographics(self, part: str) -> dict[str, dict[str, str]]:
         path = f"studies/{part}/demographic-export/"
@@ -318,7 +319,7 @@ class Prolific:
         # A second group would do no harm, so a search that is refused need not stop the publishing.
         with suppress(Refusal):
             for group in self._client.pages(
-                "participant-groups/", by_offset=True, workspace_id=self._workspace
+                "participant-groups/", by_offset=True, workspace_id=self._workspace, active="true"
             ):
                 if group["name"] == name:
                     return str(group["id"])
