@@ -1,12 +1,23 @@
 """What a worker's withdrawal does to their ESDs, and erasing those and their answers."""
 
 from collections.abc import Iterator
+from typing import Any
 
 from django.db.models import QuerySet
 
 from scriptloom.annotation.collection.exclusions import exclude_esd
-from scriptloom.annotation.models import Answer, Esd, Flag, GoldStep, ImportRecord, Question, Writing
+from scriptloom.annotation.models import (
+    Answer,
+    Esd,
+    Flag,
+    GoldStep,
+    ImportRecord,
+    Question,
+    Scenario,
+    Writing,
+)
 from scriptloom.annotation.redaction import ERASED, Redaction
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.annotation.signals import erasing_work
 from scriptloom.crowd.models import Worker
 
@@ -45,6 +56,12 @@ def erase_esds(worker: Worker) -> None:
     _blank_records(worker, {esd.pk for esd in esds})
 
 
+def withdrawn_words(scenario: Scenario) -> Redaction:
+    """Of the scenario's authors who have withdrawn."""
+    staying = scenario.esds.filter(~BY_WITHDRAWN_AUTHOR, excluded=False)
+    return Redaction(_wordings(scenario.esds.filter(BY_WITHDRAWN_AUTHOR)), _wordings(staying))
+
+
 def _wordings(esds: QuerySet[Esd]) -> Iterator[str]:
     for steps, uncorrected in esds.values_list("steps", "uncorrected"):
         yield from (text for _, text in [*steps, *(uncorrected or ())])
@@ -60,14 +77,17 @@ def _redact_quotations(worker: Worker, redaction: Redaction) -> None:
     for reason in set(questions.values_list("reason", flat=True)):
         if (redacted := redaction.apply(reason)) != reason:
             questions.filter(reason=reason).update(reason=redacted)
-    # An event is often named after one of its steps.
-    gold = GoldStep.objects.filter(esd__scenario__in=scenarios)
-    named = sorted(filter(redaction.covers, set(gold.values_list("event", flat=True))))
-    for number, event in enumerate(named, start=1):
-        gold.filter(event=event).update(event=f"{ERASED} {worker.pk}.{number}")
+    blank_event_names(GoldStep.objects.filter(esd__scenario__in=scenarios), worker, redaction)
     for upload in worker.project.uploads.only("preview"):
         upload.preview = redaction.apply(upload.preview)
         upload.save(update_fields=["preview"])
+
+
+def blank_event_names(steps: QuerySet[Any], worker: Worker, redaction: Redaction) -> None:
+    """An `event` is often named after one of its steps. Each gets a name of its own, so that none merge."""
+    named = sorted(filter(redaction.covers, set(steps.values_list("event", flat=True))))
+    for number, event in enumerate(named, start=1):
+        steps.filter(event=event).update(event=f"{ERASED} {worker.pk}.{number}")
 
 
 def _blank_records(worker: Worker, ids: set[int]) -> None:

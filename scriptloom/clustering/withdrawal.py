@@ -3,14 +3,16 @@
 from collections import defaultdict
 from collections.abc import Collection, Iterator
 from dataclasses import replace
+from typing import Any
 
 from django.db.models import Q, QuerySet
 
 from scriptloom.annotation.models import Answer, Esd, Scenario
 from scriptloom.annotation.redaction import Redaction
 from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
+from scriptloom.annotation.withdrawal import blank_event_names
 from scriptloom.clustering.current_script import count_shown_events
-from scriptloom.clustering.models import Run
+from scriptloom.clustering.models import DraftStep, Run
 from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts.formats import script_from_dict, script_to_dict
 from scriptloom.engine.scripts.values import Script
@@ -110,10 +112,28 @@ def erase_from_runs(worker: Worker, redaction: Redaction, **_: object) -> None:
     for run in runs_without(worker):
         run.is_current &= bool(run.inputs["esds"])
         run.save(update_fields=["inputs", "options", "result", "uncorrected", "is_current"])
-    quoting = ["summary", "seen_edit", "rebound_edit", "edit"]
     for scenario in Scenario.objects.filter(pk__in=worker.esds.values("scenario")):
-        for correction in scenario.corrections.all():
-            for name in quoting:
-                setattr(correction, name, redaction.apply(getattr(correction, name)))
-            correction.save(update_fields=quoting)
+        _redact(scenario.corrections.all(), ["summary", "seen_edit", "rebound_edit", "edit"], redaction)
+        _redact(scenario.taggings.all(), ["result"], redaction)
+        _redact_renamed_events(scenario, redaction)
+        drafted = DraftStep.objects.filter(draft__scenario=scenario)
+        blank_event_names(drafted, worker, redaction)
         count_shown_events(scenario)
+
+
+def _redact(rows: QuerySet[Any], fields: list[str], redaction: Redaction) -> None:
+    for row in rows:
+        for name in fields:
+            setattr(row, name, redaction.apply(getattr(row, name)))
+        row.save(update_fields=fields)
+
+
+def _redact_renamed_events(scenario: Scenario, redaction: Redaction) -> None:
+    """A correction carries their words as an event's name into runs that have none of their work."""
+    for pk, corrections in list(scenario.runs.values_list("pk", "inputs__corrections")):
+        if (redacted := redaction.apply(corrections)) != corrections:
+            run = Run.objects.get(pk=pk)
+            run.inputs["corrections"] = redacted
+            for event in run.result["events"]:
+                event["label"] = redaction.apply(event["label"])
+            run.save(update_fields=["inputs", "result"])

@@ -24,7 +24,9 @@ from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 from tests.support import factories, payments
+from tests.support.batch_results import results_file
 from tests.support.runs import key, make_run
+from tests.support.uploads import ANSWER_HEADER, import_files, undo
 
 WORDS = "call my sister"
 
@@ -170,3 +172,53 @@ def test_withdrawing_changes_nothing_about_an_approval(paid_pool, prolific, stop
     withdraw_worker(submission.worker)
 
     assert routine(submission.worker.submissions.all()).exists() is not stopped
+
+
+def test_a_run_made_between_withdrawing_and_erasing_keeps_none_of_the_words(scenario, visit):
+    for step, name in (("d4", "phone"), ("a2", WORDS)):
+        rename_event(scenario, factories.owner_of(scenario.project), key(step), name)
+    withdraw_worker(visit.worker)
+    assert WORDS in str(make_run(scenario).result)
+    erase_work(visit.worker)
+    assert WORDS not in everything_stored()
+
+
+def test_answers_that_are_imported_after_a_withdrawal_reach_no_run(project, scenario):
+    import_files(project, {"answers.csv": ANSWER_HEADER + "making tea,a,1,b,w1,1\n"})
+    withdraw_worker(project.workers.get())
+    import_files(project, {"answers.csv": ANSWER_HEADER + "making tea,a,2,b,w1,2\n"})
+    assert (Answer.objects.count(), freeze_inputs(scenario, Settings()).answers) == (2, [])
+
+
+def test_tagged_stories_and_gold_drafts_lose_the_words_too(client, project, scenario, visit):
+    owner = factories.owner_of(project)
+    tagging = scenario.taggings.create(text="Tea.", result={"next": [{"event": 1, "label": WORDS}]})
+    draft = scenario.gold_drafts.create(author=owner, start="run")
+    draft.steps.create(esd=scenario.esds.get(name="a"), step=1, event=WORDS)
+    url = reverse("api:tagging", args=[project.pk, scenario.pk, tagging.pk])
+    headers = {"Authorization": f"Bearer {create_token(owner, 'tags')}"}
+    assert WORDS in client.get(url, headers=headers).text
+
+    withdraw_worker(visit.worker)
+    assert client.get(url, headers=headers).json()["result"] == {"next": [{"event": 1, "label": "[erased]"}]}
+    erase_work(visit.worker)
+    assert WORDS not in everything_stored()
+
+
+def test_an_imported_author_is_erased_and_no_undo_brings_the_words_back(project):
+    def results(*steps):
+        answers = {f"Answer.step{number}": text for number, text in enumerate(steps, start=1)}
+        return {"Batch_1_results.csv": results_file({"Input.scenario": "tea"} | answers).content}
+
+    first = import_files(project, results("boil water", WORDS))
+    second = import_files(project, results("boil water", WORDS, "sip it"), on_change="replace")
+    author = project.workers.get()
+    assert author.esds.exists()
+    assert WORDS in everything_stored()
+
+    withdraw_worker(author)
+    assert erase_work(author)
+    for upload in (second, first):
+        assert not any(text in everything_stored() for text in (WORDS, "sip it", "AWORKER1"))
+        assert not author.esds.filter(excluded=False).exists()
+        undo(upload)

@@ -5,6 +5,7 @@ from typing import Any
 from django.shortcuts import get_object_or_404
 from ninja import Field, Router, Schema, Status
 
+from scriptloom.annotation.withdrawal import withdrawn_words
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.models import Tagging
 from scriptloom.clustering.taggings import is_outdated, request_tags
@@ -25,6 +26,10 @@ class TaggingOut(Schema):
     )
     error: str = Field(description="Why the job failed, if it did.")
     outdated: bool = Field(description="The script has changed since. Post the story again.")
+
+    @staticmethod
+    def resolve_result(tagging: Tagging) -> Any:
+        return withdrawn_words(tagging.scenario).apply(tagging.result)
 
     @staticmethod
     def resolve_outdated(tagging: Tagging) -> bool:
