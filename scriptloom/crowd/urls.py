@@ -6,6 +6,7 @@ from scriptloom.crowd.views import (
     drafts,
     link_problems,
     open_link_arrival,
+    participants,
     preview,
     questionnaire_and_debrief,
     questionnaire_settings,
@@ -46,5 +47,10 @@ urlpatterns = [
         "projects/<int:project_id>/pools/<int:pool_id>/preview/",
         preview.board_document,
         name="board_document",
+    ),
+    path(
+        "projects/<int:project_id>/pools/<int:pool_id>/participants/",
+        participants.participants,
+        name="participants",
     ),
 ]

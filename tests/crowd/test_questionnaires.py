@@ -6,7 +6,7 @@ from django.urls import reverse
 from scriptloom.crowd.assignments import start_assignment
 from scriptloom.crowd.consent import DEFAULT_TEXT, current_text, give_consent, has_default_text, publish_text
 from scriptloom.crowd.demographics import answers_by_pseudonym, fetch_demographics
-from scriptloom.crowd.models import QuestionnaireReply
+from scriptloom.crowd.models import Pool, QuestionnaireReply
 from scriptloom.crowd.pools import link_batch
 from scriptloom.crowd.questionnaires import publish_closing_pages, read_questions
 from scriptloom.crowd.withdrawal import withdraw_worker
@@ -14,6 +14,7 @@ from scriptloom.crowd.workers import recognise_worker
 from scriptloom.dashboard.exports import study_report
 from scriptloom.platform.errors import RefusedError
 from tests.support import factories, payments
+from tests.support.jobs import run_jobs
 
 QUESTIONS = "Native speaker?\r\n- Yes\r\n- No\r\n \r\nAge\r\n\r\nYour town"
 
@@ -96,3 +97,23 @@ def test_demographics_are_joined_by_pseudonym_for_those_who_stay(project, paid_p
     assert fetch_demographics(project) == 1
     [(pseudonym, answers)] = answers_by_pseudonym(project.workers.all()).items()
     assert (pseudonym, answers["Prolific: Age"]) == (ann.pseudonym, "41")
+
+
+def test_demographics_are_fetched_by_a_job_and_a_returned_visit_blanks_nothing(
+    project, paid_pool, prolific, owner_client
+):
+    Pool.objects.update(assignment_size=1)
+    payments.published(paid_pool, prolific, visits_each=2)
+    first, second = payments.handed_in(prolific, "ann"), payments.arrive(prolific, "ann")
+    for submission in (first, second):
+        give_consent(submission.assignment, current_text(project))
+    prolific.give_back(second.external_id)
+    project.jobs.all().delete()
+    prolific.inject("broken", on="export_demographics")
+
+    for said in ("Nothing was fetched. Prolific had a fault", "Fetched the demographics of 1 worker."):
+        page = owner_client.post(reverse("crowd:fetch_demographics", args=[project.pk]), follow=True)
+        assert "Waiting to start" in page.text
+        run_jobs(may_fail=True)
+        assert said in owner_client.get(reverse("crowd:questionnaire_settings", args=[project.pk])).text
+    assert answers_by_pseudonym(project.workers.all())[first.worker.pseudonym]["Prolific: Age"] == "30"

@@ -51,7 +51,7 @@ ACCESS = {
             studies study steer_study comments steer_track decide_suggestion""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": """money ledger ledger_file link_visits batch submission consent_text link_problem
-            questionnaire_settings fetch_demographics preview board_document""",
+            questionnaire_settings fetch_demographics preview board_document participants""",
         "dashboard": "withdrawal report report_download data export export_run",
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews

@@ -2,6 +2,7 @@
 
 from django.urls import reverse
 
+from scriptloom.crowd.questionnaires import publish_closing_pages
 from scriptloom.crowd.withdrawal import erase_work, withdraw_worker
 from scriptloom.simplification.exports import worker_replies
 from scriptloom.simplification.models import Reply
@@ -25,3 +26,17 @@ def test_the_boards_document_shows_a_real_rewrite(client, project):
     client.force_login(owner_of(project))
     page = client.get(reverse("crowd:board_document", args=[project.pk, review.pool_id]))
     assert "Does the rewrite say the same?" in page.text
+
+
+def test_the_questionnaire_is_summed_up_for_those_who_judged_and_stayed(client, project):
+    publish_closing_pages(project, [["Age", []]], "")
+    review = sent(make_document(project, FERRY), assignment_size=1)
+    visits = vote(review, "good", "good", "good")
+    for visit, age in zip(visits, ("20", "30", "70"), strict=True):
+        project.questionnaires.get().replies.create(worker=visit.worker, answers={"Age": age})
+    withdraw_worker(visits[2].worker)
+
+    client.force_login(owner_of(project))
+    page = client.get(reverse("crowd:participants", args=[project.pk, review.pool_id]))
+    assert "2 workers sent work. 1 more withdrew" in page.text
+    assert "Median 25, from 20 to 30" in page.text

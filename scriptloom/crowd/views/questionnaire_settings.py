@@ -6,8 +6,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 from django.views.decorators.http import require_POST
 
-from scriptloom.crowd.demographics import fetch_demographics
-from scriptloom.crowd.providers.base import ProviderError
+from scriptloom.crowd.demographics import FETCH_JOB, request_demographics
 from scriptloom.crowd.questionnaires import (
     MOST_QUESTIONS,
     Questions,
@@ -56,15 +55,13 @@ def edit(request: HttpRequest, project: Project) -> HttpResponse:
         publish_closing_pages(project, **form.cleaned_data)
         messages.success(request, "Saved, for visits that end from now on.")
         return redirect(request.path)
-    return render(request, "crowd/questionnaire_settings.html", {"form": form, "section": "settings"})
+    job = project.jobs.filter(name=FETCH_JOB).order_by("pk").last()
+    context = {"form": form, "job": job, "section": "settings"}
+    return render(request, "crowd/questionnaire_settings.html", context)
 
 
 @require_POST
 @requires(Role.RESEARCHER)
 def fetch(request: HttpRequest, project: Project) -> HttpResponse:
-    try:
-        count = fetch_demographics(project)
-        messages.info(request, f"Fetched the demographics of {count} worker{'s' * (count != 1)}.")
-    except ProviderError as error:
-        messages.error(request, f"Nothing was fetched. {error}")
+    request_demographics(project)
     return redirect("crowd:questionnaire_settings", project.pk)

@@ -15,8 +15,8 @@ from scriptloom.annotation.models import Answer, Esd, Question, Study, Track
 from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.clustering.models import Run
 from scriptloom.crowd.models import LedgerEntry, Worker
+from scriptloom.crowd.participants import questionnaire_summary
 from scriptloom.crowd.payments.ledger import totals
-from scriptloom.dashboard.exports.participants import questionnaire_summary
 from scriptloom.engine.scripts.answers.choices import NONE
 from scriptloom.platform.downloads import Download, download
 

@@ -1,6 +1,7 @@
 import pytest
 
 from scriptloom.crowd.providers.base import EntryRefused, ProviderError
+from scriptloom.crowd.providers.prolific.demographics import read_demographics
 from scriptloom.crowd.providers.registry import get_provider
 from scriptloom.crowd.providers.values import Admission, BonusOrder, Requirements, Status
 from tests.fakes.parts import publish, query_of, submitted
@@ -115,3 +116,14 @@ def test_limits_on_admission_leave_the_studys_other_settings_alone(provider, fak
         "max_concurrent_submissions": -1,
         "auto_rejection_categories": ["EXCEPTIONALLY_FAST"],
     }
+
+
+def test_a_group_that_was_deleted_is_not_used_as_the_blocklist(provider, fake):
+    deleted = provider.exclusion_list("Ours")
+    fake.groups[deleted]["is_deleted"] = True
+    assert deleted != provider.exclusion_list("Ours") == provider.exclusion_list("Ours")
+
+
+def test_no_column_of_demographics_brings_an_id_along():
+    text = "Submission id,Participant id,Age,URL,Other\r\nsub1,pid1,41,https://a.example/?PID=pid1,sub1\r\n"
+    assert read_demographics(text) == {"sub1": {"Age": "41", "URL": "", "Other": ""}}

@@ -18,7 +18,12 @@ def read_demographics(text: str) -> dict[str, dict[str, str]]:
     if "submission id" not in names:
         raise ProviderError("Prolific's demographic export has no column of submission ids.")
     kept = [name for plain, name in names.items() if not _NOT_DEMOGRAPHIC.fullmatch(plain)]
-    return {
-        row[names["submission id"]]: {name: "" if row[name] in _WITHHELD else row[name] for name in kept}
-        for row in rows
-    }
+    id_columns = [names[plain] for plain in ("submission id", "participant id") if plain in names]
+    found = {}
+    for row in rows:
+        # A column that we do not know, such as an address, may hold one of the ids.
+        private = [*_WITHHELD, *(row[name] for name in id_columns if row[name])]
+        found[row[names["submission id"]]] = {
+            name: "" if any(text in row[name] for text in private) else row[name] for name in kept
+        }
+    return found
