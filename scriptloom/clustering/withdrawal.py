@@ -50,6 +50,7 @@ def script_without(script: Script, esds: Collection[str]) -> Script:
         precedes=tuple(pair for pair in script.precedes if ids.issuperset(pair)),
         flexible=tuple(pair for pair in script.flexible if ids.issuperset(pair)),
         order_counts=tuple(count for count in script.order_counts if ids.issuperset(count[:2])),
+        corrected_pairs=tuple(pair for pair in script.corrected_pairs if ids.issuperset(pair)),
         any_order=tuple(group for group in groups if len(group) > 1),
         warnings=tuple(map(redaction.apply, script.warnings)),
     )

@@ -77,6 +77,7 @@ def assemble_script(
         warnings=tuple(warnings),
         flexible=flexible_pairs(events, fixed=fixed, either=either),
         order_counts=count_orders(events),
+        corrected_pairs=tuple(sorted({*fixed, *((min(pair), max(pair)) for pair in either)})),
     )
 
 

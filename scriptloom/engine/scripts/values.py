@@ -169,6 +169,7 @@ class Script:
     any_order: groups of events on whose order the ESDs are tied.
     flexible: pairs that people do either way round. Such a pair may have a usual order too.
     order_counts: `(a, b, n)`, where n ESDs have `a` before `b`, going by the first mention of each.
+    corrected_pairs: those whose order a researcher has set. Each is flexible, or else in `precedes`.
     """
 
     scenario: str
@@ -178,3 +179,4 @@ class Script:
     warnings: tuple[str, ...] = ()
     flexible: tuple[tuple[int, int], ...] = ()
     order_counts: tuple[tuple[int, int, int], ...] = ()
+    corrected_pairs: tuple[tuple[int, int], ...] = ()

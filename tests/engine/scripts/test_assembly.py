@@ -22,6 +22,10 @@ def rare_labels(*esds):
             "boil water",
         ),
         (["kettle boils", "wait for kettle", "wait for the boil", "wait by the kettle"], "wait for kettle"),
+        (
+            ["find grandma's recipe card", "look up a recipe", "find a pan", "choose a recipe"],
+            "choose a recipe",
+        ),
         (["pick the tea I like"], "pick the tea I like"),
         (["leave the bag in the cup until the tea has turned dark brown"], "leave the bag in the cup"),
         (["x" * 100], "x" * 47 + "…"),

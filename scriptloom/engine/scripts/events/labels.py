@@ -2,7 +2,7 @@
 
 import re
 import textwrap
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 
@@ -13,6 +13,9 @@ COMFORTABLE_WORDS = 4
 COST_PER_EXTRA_WORD = 0.04
 # A bare verb ("remove") overlaps with every paraphrase, but says too little where others name its object.
 BARE_WORD_COST = 0.15
+# For each word after the verb that no other step of the event has, and again if the scenario has no other
+# use of it. Such a word is one person's detail, as in "find grandma's recipe card".
+OWN_WORD_COST = 0.06
 # The same wording from several people is unlikely to hold a typing error.
 REPEAT_BONUS = 0.08
 # People start with the verb, so the usual first word tells "go to the stop" from "the bus stops".
@@ -79,22 +82,22 @@ def _ranked_wordings(
     counts = Counter(_tidy(description.text) for description in descriptions)
     total = counts.total()
     stems_by_wording = {wording: _content_stems(wording) for wording in counts}
-    word_shares: dict[str, float] = defaultdict(float)
-    for wording, count in sorted(counts.items()):
-        for word in stems_by_wording[wording]:
-            word_shares[word] += count / total
+    steps_with = Counter(stem for wording in counts.elements() for stem in stems_by_wording[wording])
     openings = Counter(_first_stem(wording) for wording in counts.elements())
     usual_size = sum(len(stems_by_wording[wording]) * count for wording, count in counts.items()) / total
 
     def score(wording: str) -> float:
         stems = stems_by_wording[wording]
-        overlap = 2 * sum(word_shares[word] for word in sorted(stems)) / (len(stems) + usual_size)
+        overlap = 2 * sum(steps_with[stem] for stem in stems) / total / (len(stems) + usual_size)
+        own_words = sum(steps_with[stem] == 1 for stem in stems - {_first_stem(wording)})
+        own_words += sum(uses[word] == 1 for word in WORD.findall(wording)[1:] if word not in FILLERS)
         extra_words = max(0, len(wording.split()) - COMFORTABLE_WORDS)
         bare = len(stems) == 1 and counts[wording] < total / 3
         repeated = 1 - 1 / counts[wording]
         merit = overlap + REPEAT_BONUS * repeated + OPENING_BONUS * openings[_first_stem(wording)] / total
         flaws = COST_PER_EXTRA_WORD * extra_words + BARE_WORD_COST * bare + CUT_COST * wording.endswith("…")
-        return merit - flaws - LOOKALIKE_COST * (not lookalikes.isdisjoint(WORD.findall(wording)))
+        lookalike = not lookalikes.isdisjoint(WORD.findall(wording))
+        return merit - flaws - OWN_WORD_COST * own_words - LOOKALIKE_COST * lookalike
 
     typos = _outnumbered(_word_uses(descriptions), uses)
     clean = [

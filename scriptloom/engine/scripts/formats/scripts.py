@@ -28,6 +28,7 @@ def script_to_dict(script: Script) -> dict[str, Any]:
         "any_order": [list(group) for group in script.any_order],
         "flexible": [list(pair) for pair in script.flexible],
         "order_counts": [list(count) for count in script.order_counts],
+        **({"corrected_pairs": list(map(list, script.corrected_pairs))} if script.corrected_pairs else {}),
         "warnings": list(script.warnings),
     }
 
@@ -48,6 +49,7 @@ def script_from_dict(data: object) -> Script:
         warnings=tuple(checked(text, str, "a warning") for text in field(data, "warnings", list, [])),
         flexible=_pairs(data, "flexible") if "flexible" in given else flexible_pairs(events),
         order_counts=_order_counts(data) if "order_counts" in given else count_orders(events),
+        corrected_pairs=_pairs(data, "corrected_pairs"),
     )
 
 
@@ -172,6 +174,7 @@ def _check_references(script: Script) -> None:
         *script.precedes,
         *script.any_order,
         *script.flexible,
+        *script.corrected_pairs,
         *(row[:2] for row in script.order_counts),
     )
     if unknown := {event for group in groups for event in group} - ids:

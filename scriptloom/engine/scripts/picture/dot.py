@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations, pairwise, product
 
 from scriptloom.engine.scripts.order.precedence import Pair
+from scriptloom.engine.scripts.picture.arrows import order_counter
 from scriptloom.engine.scripts.picture.detail import CORE_SHARE
 from scriptloom.engine.scripts.picture.outline import Outline, Stage
 from scriptloom.engine.scripts.picture.text import (
@@ -16,6 +17,7 @@ from scriptloom.engine.scripts.picture.text import (
     MUTED,
     NOTE_SIZE,
     WASH,
+    count_of,
     percent,
     printable,
     text_width,
@@ -42,17 +44,11 @@ DEFAULTS = (
 )
 
 
-def stage_dot(script: Script, stage: Stage, *, order_counts: bool) -> str:
+def stage_dot(script: Script, outline: Outline, stage: Stage, *, order_counts: bool) -> str:
     """The inside of one stage."""
-    statements = ['graph [pad=0.02, bgcolor="transparent"];', *_stage(script, stage, order_counts)]
-    # Events with no arrow would all stand in one row. Invisible edges fold a long row.
-    linked = {event for arrow in stage.arrows for event in arrow}
-    free = [event.id for event in stage.events if event.id not in linked]
-    step = max(2, MOST_ABREAST - len(linked - {later for _, later in stage.arrows}))
-    statements += [
-        f"{above} -> {below} [style=invis];" for above, below in zip(free, free[step:], strict=False)
-    ]
-    return _digraph(statements)
+    return _digraph(
+        ['graph [pad=0.02, bgcolor="transparent"];', *_stage(script, outline, stage, order_counts)]
+    )
 
 
 def script_dot(script: Script, outline: Outline, heading: Sequence[str], *, order_counts: bool) -> str:
@@ -62,18 +58,19 @@ def script_dot(script: Script, outline: Outline, heading: Sequence[str], *, orde
         label = "".join(rf"{_escaped(printable(line))}\l" for line in heading)
         statements.append(f'graph [labelloc=t, labeljust=l, fontsize={FONT_SIZE}, label="{label}"];')
     for stage in outline.stages:
-        inside = " ".join(_stage(script, stage, order_counts))
+        inside = " ".join(_stage(script, outline, stage, order_counts))
         if len(stage.events) > 1:
-            look = f'label="flexible order"; fontsize={NOTE_SIZE}; style="rounded,dashed"; color="{MUTED}"'
+            look = f'label="{stage.heading}"; fontsize={NOTE_SIZE}; style="rounded,dashed"; color="{MUTED}"'
             inside = f"subgraph cluster_{stage.events[0].id} {{ {look}; {inside} }}"
         statements.append(inside)
         for event in stage.rare:
             statements.append(_node(event, SIDE_BY_SIDE))
             statements.append(f"{stage.events[-1].id} -> {event.id} [style=dotted, dir=none];")
-    for (tail, head), (count, both) in zip(pairwise(outline.stages), outline.links, strict=True):
+    for (tail, head), link in zip(pairwise(outline.stages), outline.links, strict=True):
         options = [f"ltail=cluster_{tail.events[0].id}"] if len(tail.events) > 1 else []
         options += [f"lhead=cluster_{head.events[0].id}"] if len(head.events) > 1 else []
-        options += [f'label=" {count:,} of {both:,}"'] if order_counts else []
+        options += [f'label=" {count_of(link.count, link.both)}"'] if order_counts else []
+        options += ["style=dashed"] if link.weak else []
         lasts = [event.id for event in tail.events if all(event.id != a for a, _ in tail.arrows)]
         firsts = [event.id for event in head.events if all(event.id != b for _, b in head.arrows)]
         drawn = lasts[len(lasts) // 2], firsts[len(firsts) // 2]
@@ -87,15 +84,40 @@ def _digraph(statements: Iterable[str]) -> str:
     return "\n".join(["digraph script {", *(f"  {line}" for line in (*DEFAULTS, *statements)), "}", ""])
 
 
-def _stage(script: Script, stage: Stage, order_counts: bool) -> Iterator[str]:
+def _stage(script: Script, outline: Outline, stage: Stage, order_counts: bool) -> Iterator[str]:
     for event in stage.events:
-        yield _node(event, SIDE_BY_SIDE if len(stage.events) > 1 else ALONE)
+        yield _node(event, SIDE_BY_SIDE if len(stage.events) > 1 else ALONE, outline.notes_on(event))
     if not order_counts:
-        yield from _bundled(stage.arrows)
+        yield from _bundled(set(stage.arrows) - stage.weak_arrows)
+        yield from (f"{a} -> {b} [style=dashed];" for a, b in sorted(stage.weak_arrows))
     elif stage.arrows:
-        counts = Counter({(a, b): count for a, b, count in script.order_counts})
+        counts = order_counter(script)
         for a, b in stage.arrows:
-            yield f'{a} -> {b} [label="  {counts[a, b]:,} of {counts[a, b] + counts[b, a]:,}  "];'
+            style = ", style=dashed" if (a, b) in stage.weak_arrows else ""
+            yield f'{a} -> {b} [label="  {count_of(counts[a, b], counts[a, b] + counts[b, a])}  "{style}];'
+    if len(stage.events) > 1:
+        yield from _places_of_free_events(script, stage)
+
+
+def _places_of_free_events(script: Script, stage: Stage) -> Iterator[str]:
+    """Graphviz would put all events with no arrow in the top row, however late they usually come."""
+    ends = {event for arrow in stage.arrows for event in arrow}
+    linked = [event.id for event in stage.events if event.id in ends]
+    firsts = ends - {later for _, later in stage.arrows}
+    usual = set(script.precedes)
+    on_top: list[int] = []
+    beside: Counter[int] = Counter()
+    for free in (event.id for event in stage.events if event.id not in ends):
+        earlier = [event for event in linked if event not in firsts and (event, free) in usual]
+        if earlier and beside[earlier[-1]] < MOST_ABREAST // 2:
+            beside[earlier[-1]] += 1
+            yield f"{{ rank=same; {earlier[-1]}; {free}; }}"
+        else:
+            on_top.append(free)
+    # Invisible edges fold a long row.
+    step = max(2, MOST_ABREAST - len(firsts))
+    for above, below in zip(on_top, on_top[step:], strict=False):
+        yield f"{above} -> {below} [style=invis];"
 
 
 def _bundled(arrows: Iterable[Pair]) -> Iterator[str]:
@@ -125,10 +147,12 @@ def _largest_bundle(arrows: set[Pair]) -> tuple[list[int], list[int]] | None:
     return (tails, heads) if size >= FEWEST_BUNDLED else None
 
 
-def _node(event: Event, size: tuple[float, int]) -> str:
+def _node(event: Event, size: tuple[float, int], notes: Sequence[int] = ()) -> str:
     least_inches, line_length = size
     lines = wrapped(event.label, line_length)
-    label = r"\n".join([*map(_escaped, lines), percent(event.share)])
+    label = r"\n".join(
+        [*map(_escaped, lines), " ".join([percent(event.share), *(f"[{note}]" for note in notes)])]
+    )
     fill, border = (WASH, ACCENT) if event.share >= CORE_SHARE else ("white", LINE)
     # Graphviz has no fonts here, and guesses widths low.
     widths = (text_width(line, FONT_SIZE) / 72 + 2 * MARGIN_INCHES for line in lines)

@@ -17,6 +17,8 @@ from scriptloom.engine.scripts.picture.text import FONT, MUTED, NOTE_SIZE, text_
 SVG = "{http://www.w3.org/2000/svg}"
 LINE_SPACING = 1.3
 BOX_PADDING = 7
+DASHED = "3,2.5"
+DOTTED = "1,2.5"
 
 # Threads share the process's one instance of Graphviz, so they take turns.
 _lock = threading.Lock()
@@ -39,14 +41,14 @@ class Figure:
         self.element.append(element)
         return element
 
-    def line(self, *points: tuple[float, float], dotted: bool = False) -> None:
+    def line(self, *points: tuple[float, float], dashes: str = "") -> None:
         path = " ".join(f"{x:.1f},{y:.1f}" for x, y in points)
-        dashes = {"stroke_dasharray": "1,2.5"} if dotted else {}
-        self.add("polyline", points=path, fill="none", stroke=MUTED, **dashes)
+        look = {"stroke_dasharray": dashes} if dashes else {}
+        self.add("polyline", points=path, fill="none", stroke=MUTED, **look)
 
-    def arrow_down(self, *points: tuple[float, float]) -> None:
+    def arrow_down(self, *points: tuple[float, float], dashed: bool) -> None:
         x, y = points[-1]
-        self.line(*points[:-1], (x, y - 6))
+        self.line(*points[:-1], (x, y - 6), dashes=DASHED if dashed else "")
         head = f"{x - 2.8:.1f},{y - 7.5:.1f} {x + 2.8:.1f},{y - 7.5:.1f} {x:.1f},{y:.1f}"
         self.add("polygon", points=head, fill=MUTED)
 
@@ -71,6 +73,8 @@ def graph_figure(dot: str) -> Figure:
             element.findall("text")[-1].attrib.update({"font-size": str(NOTE_SIZE), "fill": MUTED})
         else:
             element.attrib.pop("id", None)
+        if "stroke-dasharray" in element.attrib:
+            element.set("stroke-dasharray", DASHED)
         for title in element.findall("title"):
             element.remove(title)
     width, height = map(float, root.attrib["viewBox"].split()[2:])

@@ -9,9 +9,9 @@ from dataclasses import dataclass
 from itertools import accumulate, pairwise
 
 from scriptloom.engine.scripts.picture.dot import stage_dot
-from scriptloom.engine.scripts.picture.figures import Figure, boxed, graph_figure, text_figure
+from scriptloom.engine.scripts.picture.figures import DOTTED, Figure, boxed, graph_figure, text_figure
 from scriptloom.engine.scripts.picture.outline import Outline, Stage
-from scriptloom.engine.scripts.picture.text import INK, percent, wrapped
+from scriptloom.engine.scripts.picture.text import INK, count_of, percent, wrapped
 from scriptloom.engine.scripts.values import Event, Script
 
 # Columns are chosen so that the picture shrinks least to fit this frame: a slide, or half a page.
@@ -29,18 +29,23 @@ RARE_GAP = 7
 
 @dataclass(frozen=True, slots=True)
 class _Row:
-    """A stage, its rare events if it has any, and the count on the arrow that leaves it, if wanted."""
+    """A stage, its rare events if it has any, and the arrow that leaves it, with a count if wanted."""
 
     stage: Figure
     rare: Figure | None
     count: Figure | None
+    dashed: bool
 
 
 def lay_out(script: Script, outline: Outline, *, columns: bool, order_counts: bool) -> Figure:
-    counts = [text_figure([f"{count:,} of {both:,}"]) for count, both in outline.links if order_counts]
     rows = [
-        _Row(_stage(script, stage, order_counts), _rare_list(stage.rare), next(iter(counts[number:]), None))
-        for number, stage in enumerate(outline.stages)
+        _Row(
+            _stage(script, outline, stage, order_counts),
+            _rare_list(stage.rare),
+            text_figure([count_of(link.count, link.both)]) if link and order_counts else None,
+            bool(link and link.weak),
+        )
+        for stage, link in zip(outline.stages, [*outline.links, None], strict=False)
     ]
     if not rows:
         return Figure()
@@ -53,11 +58,11 @@ def _shrinkage(figure: Figure) -> float:
     return max(1, figure.width / FRAME_WIDTH, figure.height / FRAME_HEIGHT)
 
 
-def _stage(script: Script, stage: Stage, order_counts: bool) -> Figure:
-    inside = graph_figure(stage_dot(script, stage, order_counts=order_counts))
+def _stage(script: Script, outline: Outline, stage: Stage, order_counts: bool) -> Figure:
+    inside = graph_figure(stage_dot(script, outline, stage, order_counts=order_counts))
     if len(stage.events) == 1:
         return inside
-    return boxed(inside, "flexible order" if stage.arrows else "any order")
+    return boxed(inside, stage.heading)
 
 
 def _rare_list(events: Sequence[Event]) -> Figure | None:
@@ -87,14 +92,16 @@ def _joined(columns: Sequence[Sequence[_Row]]) -> Figure:
     top = ARROW_LENGTH - 4 if len(columns) > 1 else 0
     left = 0.0
     way_out: list[tuple[float, float]] = []
+    dashed = False
     for rows in columns:
         column, middle, foot = _column(rows)
         figure.put(column, left, top)
         if way_out:
-            figure.arrow_down(*way_out, (left + middle, 1), (left + middle, top))
+            figure.arrow_down(*way_out, (left + middle, 1), (left + middle, top), dashed=dashed)
         channel = left + column.width + COLUMN_GAP / 2
         below = top + max(foot + ARROW_LENGTH, column.height + 6)
         way_out = [(left + middle, top + foot), (left + middle, below), (channel, below), (channel, 1)]
+        dashed = rows[-1].dashed
         if rows is not columns[-1]:
             figure.height = max(figure.height, below + 1)
         left += column.width + COLUMN_GAP
@@ -107,9 +114,9 @@ def _column(rows: Sequence[_Row]) -> tuple[Figure, float, float]:
     middle = max(row.stage.width for row in rows) / 2
     y = 0.0
     hanging = []
-    for row in rows:
-        if y:
-            column.arrow_down((middle, y - ARROW_LENGTH - 1), (middle, y))
+    for number, row in enumerate(rows):
+        if number:
+            column.arrow_down((middle, y - ARROW_LENGTH - 1), (middle, y), dashed=rows[number - 1].dashed)
         column.put(row.stage, middle - row.stage.width / 2, y)
         if row.rare:
             hanging.append((row.rare, middle + row.stage.width / 2, y + row.stage.height / 2))
@@ -138,5 +145,5 @@ def _hang(column: Figure, lists: Sequence[tuple[Figure, float, float]], edge: fl
         bottom = top + entries.height
         column.put(entries, left + 5, top)
         column.line((left, top + 2), (left, bottom))
-        column.line((x, y), (edge + 3, y), (left, min(max(y, top + 7), bottom - 7)), dotted=True)
+        column.line((x, y), (edge + 3, y), (left, min(max(y, top + 7), bottom - 7)), dashes=DOTTED)
         free = bottom + RARE_GAP

@@ -3,11 +3,12 @@
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from dataclasses import dataclass, replace
-from itertools import pairwise
+from itertools import combinations, pairwise, product
 from statistics import median_low
 
 from scriptloom.engine.scripts.order.flexibility import first_mentions
-from scriptloom.engine.scripts.order.precedence import Pair, order_apart_from, transitive_reduction
+from scriptloom.engine.scripts.order.precedence import Pair, transitive_reduction
+from scriptloom.engine.scripts.picture.arrows import drawn_order, weak_orders
 from scriptloom.engine.scripts.picture.detail import Detail, shown_events
 from scriptloom.engine.scripts.values import Event, Script
 
@@ -17,46 +18,76 @@ class Stage:
     """One event, or several with no single order. All come after the stages before, and before those after.
 
     `arrows` are the fixed orders among `events` that no others imply. `rare` events happen about here.
+    It is `flexible` if people do some of its events in either order; others just lack evidence of an order.
     """
 
     events: tuple[Event, ...]
     arrows: tuple[Pair, ...] = ()
     rare: tuple[Event, ...] = ()
+    flexible: bool = False
+    weak_arrows: frozenset[Pair] = frozenset()
+
+    @property
+    def heading(self) -> str:
+        """For the box round several events."""
+        if not self.flexible:
+            return "order unclear"
+        return "flexible order" if self.arrows else "any order"
+
+
+@dataclass(frozen=True, slots=True)
+class Link:
+    """The arrow from a stage to the next: the ESDs with that order, and those that mention both stages."""
+
+    count: int
+    both: int
+    weak: bool
 
 
 @dataclass(frozen=True, slots=True)
 class Outline:
-    """`links` has a pair for each two stages in a row: the ESDs with that order, and those with both."""
+    """`exceptions` are the flexible pairs that a chain of arrows puts in order all the same."""
 
     stages: tuple[Stage, ...]
-    links: tuple[tuple[int, int], ...]
+    links: tuple[Link, ...]
+    exceptions: tuple[Pair, ...]
 
     @property
     def events(self) -> list[Event]:
         return [event for stage in self.stages for event in (*stage.events, *stage.rare)]
+
+    def notes_on(self, event: Event) -> list[int]:
+        """The numbers, from 1, of the exceptions that the event is in."""
+        return [number for number, pair in enumerate(self.exceptions, start=1) if event.id in pair]
 
 
 def outline_script(script: Script, detail: Detail = "main") -> Outline:
     main, rare = shown_events(script, detail)
     named = _named_apart([*main, *rare])
     main, rare = named[: len(main)], named[len(main) :]
-    fixed = _fixed_order(script, {event.id for event in main})
+    fixed = drawn_order(script, {event.id for event in main})
     groups = _cut_into_stages(main, fixed)
 
     stage_of = {event.id: number for number, group in enumerate(groups) for event in group}
     sequences = first_mentions(script.events)
     beside = _place_rare_events(rare, stage_of, sequences)
-    arrows = transitive_reduction(fixed)
-    stages = (
-        Stage(
-            tuple(group),
-            tuple((a, b) for a, b in arrows if stage_of[a] == stage_of[b] == number),
-            tuple(beside[number]),
+    arrows, weak = transitive_reduction(fixed), weak_orders(script, fixed)
+    tied = (pair for group in script.any_order for pair in combinations(sorted(group), 2))
+    flexible = {*script.flexible, *tied}
+    stages = []
+    for number, group in enumerate(groups):
+        inside = tuple((a, b) for a, b in arrows if stage_of[a] == stage_of[b] == number)
+        is_flexible = not flexible.isdisjoint(combinations(sorted(event.id for event in group), 2))
+        stages.append(
+            Stage(tuple(group), inside, tuple(beside[number]), is_flexible, weak.intersection(inside))
         )
-        for number, group in enumerate(groups)
-    )
     visits = [[stage_of[event] for event in sequence if event in stage_of] for sequence in sequences]
-    return Outline(tuple(stages), tuple(_link_count(visits, *pair) for pair in pairwise(range(len(groups)))))
+    links = (
+        Link(*_link_count(visits, number, number + 1), all((a.id, b.id) in weak for a, b in product(*ends)))
+        for number, ends in enumerate(pairwise(groups))
+    )
+    exceptions = (pair for pair in script.flexible if not fixed.isdisjoint((pair, pair[::-1])))
+    return Outline(tuple(stages), tuple(links), tuple(exceptions))
 
 
 def _named_apart(events: Sequence[Event]) -> list[Event]:
@@ -71,17 +102,6 @@ def _named_apart(events: Sequence[Event]) -> list[Event]:
         taken.add(label.casefold())
         named.append(replace(event, label=label))
     return named
-
-
-def _fixed_order(script: Script, ids: set[int]) -> set[Pair]:
-    """The usual order less the flexible pairs. Where the two clash, the least attested order gives way."""
-    together: Counter[frozenset[int]] = Counter()
-    for earlier, later, count in script.order_counts:
-        together[frozenset((earlier, later))] += count
-    usual = list(filter(ids.issuperset, script.precedes))
-    # Of equally attested pairs, neighbours go first, since they imply the others.
-    usual.sort(key=lambda pair: (-together[frozenset(pair)], abs(pair[1] - pair[0])))
-    return order_apart_from(usual, filter(ids.issuperset, script.flexible))
 
 
 def _cut_into_stages(events: Sequence[Event], fixed: set[Pair]) -> list[list[Event]]:

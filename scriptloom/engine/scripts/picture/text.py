@@ -38,6 +38,11 @@ def percent(share: float) -> str:
     return "<1%" if 0 < share < 0.005 else f"{share:.0%}"
 
 
+def count_of(count: int, both: int) -> str:
+    """For an arrow. One that a researcher has drawn may have no ESD to count."""
+    return f"{count:,} of {both:,}" if both else ""
+
+
 def _ems(letter: str) -> float:
     if letter in "mwMW%@…" or unicodedata.east_asian_width(letter) in {"W", "F"}:
         return 1

@@ -15,7 +15,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.order.precedence import derive_order
 from scriptloom.engine.scripts.picture.graph import to_dot, to_png, to_svg
 from scriptloom.engine.scripts.picture.outline import outline_script
-from scriptloom.engine.scripts.values import Event, Script
+from scriptloom.engine.scripts.values import Corrections, Event, Script, StepKey
 from tests.support.letters import script_of_letters
 
 SVG = "{http://www.w3.org/2000/svg}"
@@ -232,3 +232,64 @@ def test_arrows_from_several_events_to_several_others_meet_in_a_junction():
 
 def test_two_events_with_one_name_are_told_apart():
     assert list(places(to_svg(script(["stir", "Stir"], precedes=[(1, 2)])))) == ["stir", "Stir (2)"]
+
+
+def letters_in_order(drawn):
+    labels = {event.id: event.label for event in drawn.events}
+    return sorted(labels[a] + labels[b] for a, b in drawn_orders(drawn))
+
+
+def corrected(kind, first, second):
+    """About two steps of the first ESD."""
+    return Corrections(**{kind: ((StepKey("0", first), StepKey("0", second)),)})
+
+
+def test_no_arrow_joins_events_that_only_a_rare_event_puts_in_order():
+    drawn = script_of_letters(*["bcfg"] * 5, *["bdfg"] * 5, "bcz", "zdf")
+    assert (2, 3) in drawn.precedes
+    assert letters_in_order(drawn) == ["bc", "bd", "cf", "df", "fg"]
+    assert "order unclear" in words(to_svg(drawn))
+
+
+@pytest.mark.parametrize(("with_both", "dashed"), [(1, True), (2, False)])
+@pytest.mark.parametrize("order_counts", [False, True])
+@pytest.mark.parametrize("others", [[], ["gbf", "bgf", "bfg"] * 3], ids=["main line", "in a box"])
+def test_an_arrow_that_one_esd_decides_is_dashed(with_both, dashed, order_counts, others):
+    drawn = script_of_letters(*["bcdf"] * with_both, *["bcf"] * 5, *["bdf"] * 5, *others)
+    svg = to_svg(drawn, slide=True, order_counts=order_counts)
+    assert svg.count('stroke-dasharray="3,2.5"') == to_dot(drawn).count("style=dashed") == dashed
+    assert ("A dashed arrow" in words(svg)) == dashed
+
+
+def test_an_order_that_a_researcher_has_fixed_is_drawn_against_all_evidence():
+    drawn = script_of_letters(*["bcde"] * 8, corrections=corrected("precedes", 2, 1))
+    assert letters_in_order(drawn) == ["bd", "ce", "dc"]
+    svg = to_svg(drawn, slide=True)
+    assert "dasharray" not in svg
+    assert "A researcher has set the order of 1 pair of events." in words(svg)
+
+
+@pytest.mark.parametrize("esds", [1, 8])
+def test_freeing_two_distant_events_frees_none_between_them(esds):
+    drawn = script_of_letters(*["bcdef"] * esds, corrections=corrected("either_order", 0, 3))
+    assert letters_in_order(drawn) == ["bc", "cd", "de", "ef"]
+    svg = to_svg(drawn, slide=True)
+    assert [label for label, note in texts(svg).values() if note == "100% [1]"] == ["b", "e"]
+    assert "[1] “b” and “e” go in either order" in words(svg)
+
+
+def test_freed_neighbours_stand_side_by_side():
+    drawn = script_of_letters(*["bcde"] * 8, corrections=corrected("either_order", 1, 2))
+    assert letters_in_order(drawn) == ["bc", "bd", "ce", "de"]
+    assert "[1]" not in to_svg(drawn, slide=True)
+
+
+def test_an_order_that_everyone_keeps_does_not_give_way_to_a_flexible_pair():
+    drawn = script_of_letters(*["bcd"] * 6, *["db"] * 4)
+    assert letters_in_order(drawn) == ["bc", "cd"]
+    assert outline_script(drawn).exceptions == drawn.flexible == ((1, 3),)
+
+
+def test_an_event_that_roams_stands_at_its_usual_height():
+    at = places(to_svg(script_of_letters(*["bcdxe"] * 12, *["xbcde"] * 5, *["bcdex"] * 5)))
+    assert at["x"][1] == at["d"][1]
