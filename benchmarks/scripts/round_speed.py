@@ -65,12 +65,23 @@ def time_rounds(esds: Path, method: str, votes: str, rounds: int) -> dict:
     return {"seconds": seconds, "megabytes": peak_megabytes(), "digest": digest.hexdigest()}
 
 
-def time_commands(python: str, esds: Path, *options: str) -> float:
+def unused_models(folder: Path) -> Path:
+    """A folder with the models, and without the vectors that earlier commands left beside them."""
+    from scriptloom.engine.language.models import DEFAULT_MODELS, cached_folder
+
+    folder.mkdir()
+    for model in DEFAULT_MODELS:
+        (folder / model.name).symlink_to(cached_folder(model).absolute())
+    return folder
+
+
+def time_commands(python: str, esds: Path, models: Path, *options: str) -> float:
     """`induce` and then `ask`, each in a process of its own, start-up included."""
+    environment = os.environ | ONE_THREAD | {"SCRIPTLOOM_MODELS": str(models)}
     started = os.times()
     for verb in (["induce"], ["ask", "--count", str(COUNT)]):
         command = [Path(python).with_name("scriptloom"), *verb, esds, *options]
-        subprocess.run(command, env=os.environ | ONE_THREAD, stdout=subprocess.DEVNULL, check=True)
+        subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
     ended = os.times()
     return ended.children_user + ended.children_system - started.children_user - started.children_system
 
@@ -111,15 +122,17 @@ def main() -> None:
         )
         with esds.open("w", newline="", encoding="utf-8") as file:
             csv.writer(file).writerows([("scenario", "esd", "step", "text"), *rows])
-        for python in filter(None, (sys.executable, options.beside)):
+        for number, python in enumerate(filter(None, (sys.executable, options.beside))):
             command = [python, __file__, *sys.argv[1:], "--only", esds]
             result = json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD))
             digests.add(result["digest"])
             print(python, "\n  Seconds for each round:", *result["seconds"])
             print(f"  Peak memory: {result['megabytes']:.0f} MB", flush=True)
             if options.commands:
-                seconds = time_commands(python, esds, "--method", options.method, "--votes", options.votes)
-                print(f"  Seconds for both commands: {seconds:.2f}", flush=True)
+                models = unused_models(Path(folder) / f"models-{number}")
+                flags = "--method", options.method, "--votes", options.votes
+                first, again = (time_commands(python, esds, models, *flags) for _ in range(2))
+                print(f"  Seconds for both commands: {first:.2f}, and again {again:.2f}", flush=True)
     if options.scikit_learn:
         print(f"Seconds for scikit-learn: {time_scikit_learn(scenario):.2f}")
     if len(digests) > 1:

@@ -98,9 +98,12 @@ def induce(
         raise InputError(f"a PNG holds one script, and these are {len(scenarios)}; choose one by --scenario")
     if output_format == "png" and sys.stdout.isatty():
         raise InputError("a terminal cannot show a PNG; add `> script.png` to the command")
-    scripts = scriptloom.induce(
-        scenarios, answers=answers or (), corrections=corrections, settings=settings, progress=True
-    )
+    from scriptloom.engine.language.embeddings import vectors_on_disk
+
+    with vectors_on_disk():
+        scripts = scriptloom.induce(
+            scenarios, answers=answers or (), corrections=corrections, settings=settings, progress=True
+        )
     for script in scripts:
         for message in script.warnings:
             write_warning(f"{script.scenario!r}: {message}")
@@ -133,16 +136,18 @@ def ask(
     """Choose the next questions for workers, as CSV."""
     settings = _settings(locals())
     from scriptloom.engine.files.csv_output import write_csv
+    from scriptloom.engine.language.embeddings import vectors_on_disk
     from scriptloom.engine.scripts.formats.answers import QUESTION_COLUMNS, questions_to_csv
 
-    chosen = scriptloom.ask(
-        _chosen(read_scenarios(esds, locals()), scenario),
-        count=count,
-        answers=answers or (),
-        corrections=corrections,
-        settings=settings,
-        progress=True,
-    )
+    with vectors_on_disk():
+        chosen = scriptloom.ask(
+            _chosen(read_scenarios(esds, locals()), scenario),
+            count=count,
+            answers=answers or (),
+            corrections=corrections,
+            settings=settings,
+            progress=True,
+        )
     if reasons:
         rows = ((*astuple(one.question), one.reason) for one in chosen)
         write_result(write_csv((*QUESTION_COLUMNS, "reason"), rows))

@@ -15,6 +15,7 @@ from scriptloom.engine.scripts.steps.table import Floats
 BIAS = "bias"
 MAX_BYTES = 1_000_000
 MAX_WEIGHT = 1e6
+CELLS_IN_A_BLOCK = 40_000
 
 Features = Mapping[str, Floats]
 # A weight for each feature, and the bias.
@@ -68,9 +69,15 @@ def log_odds(regression: Regression, features: Features) -> Floats:
 
 def add_log_odds(odds: Floats, regression: Regression, features: Features) -> Floats:
     """The log odds that other features of the regression gave, with those of these."""
-    total, term = odds.copy(), np.empty_like(odds)
-    for name, values in features.items():
-        total += np.multiply(regression[name], values, out=term)
+    total = odds.copy()
+    # A few rows at a time, so that their sums stay in the processor's cache.
+    blocks = total.size // CELLS_IN_A_BLOCK + 1
+    height = len(total) // blocks + 1
+    for start in range(0, len(total), height):
+        rows = slice(start, start + height)
+        part, term = total[rows], np.empty_like(total[rows])
+        for name, values in features.items():
+            part += np.multiply(regression[name], values[rows], out=term)
     return total
 
 
