@@ -22,6 +22,7 @@ __all__ = [
     "InputError",
     "InputWarning",
     "LabelledPair",
+    "Match",
     "ModelMissingError",
     "Question",
     "Scenario",
@@ -37,8 +38,18 @@ __all__ = [
     "ask",
     "evaluate",
     "induce",
+    "match",
+    "read_answers",
+    "read_check_grades",
+    "read_esds",
+    "read_gold",
+    "read_pairs",
+    "read_scripts",
+    "read_stories",
     "simplify",
     "tag",
+    "to_networkx",
+    "to_rows",
     "to_svg",
 ]
 
@@ -52,19 +63,31 @@ _MODULES = (
     "scripts.formats.columns",
     "api",
     "scripts.picture.graph",
-    "clauses.whole_text",
+    "readers",
+    "rows",
+    "networkx_graph",
 )
 
 if TYPE_CHECKING:
-    from scriptloom.engine.api import Evaluation, ask, evaluate, induce, tag
+    from scriptloom.engine.api import Evaluation, ask, evaluate, induce, match, simplify, tag
     from scriptloom.engine.clauses.values import Clause, Construction, Simplification
-    from scriptloom.engine.clauses.whole_text import simplify
     from scriptloom.engine.errors import InputError, InputWarning, ModelMissingError, ScriptloomError
+    from scriptloom.engine.networkx_graph import to_networkx
+    from scriptloom.engine.readers import (
+        read_answers,
+        read_check_grades,
+        read_esds,
+        read_gold,
+        read_pairs,
+        read_scripts,
+        read_stories,
+    )
+    from scriptloom.engine.rows import to_rows
     from scriptloom.engine.scripts.evaluation.scores import Score
     from scriptloom.engine.scripts.formats.columns import Columns
     from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
-    from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
+    from scriptloom.engine.scripts.stories.values import Match, Tag, TaggedStory
     from scriptloom.engine.scripts.values import (
         Answer,
         ChosenQuestion,

@@ -41,6 +41,7 @@ def fit(
 ) -> None:
     """Fit weights for `induce` and `ask` on gold events, as JSON."""
     settings = Settings(method=method, vectors=vectors, centroid_vectors=centroid_vectors)
+    from scriptloom.engine.language.english import scenario_warnings
     from scriptloom.engine.scripts.events.training_data import gather_examples
     from scriptloom.engine.scripts.formats import read_gold
     from scriptloom.engine.scripts.inputs import load
@@ -58,6 +59,9 @@ def fit(
     examples = [example for example in examples if example.table.name not in (without or ())]
     if not examples:
         raise InputError("every scenario with gold events is left out, so there is nothing to fit on")
+    used = {example.table.name for example in examples}
+    for warning in scenario_warnings(scenario for scenario in scenarios if scenario.name in used):
+        write_warning(warning)
 
     if method == "paper":
         from scriptloom.engine.scripts.events.paper.fit import fit_paper

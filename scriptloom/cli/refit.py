@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
-from scriptloom.cli.streams import write_result
+from scriptloom.cli.streams import write_result, write_warning
 from scriptloom.engine.clauses.values import DEFAULT_METHOD, Method
 from scriptloom.engine.errors import InputError, ScriptloomError
 
@@ -39,6 +39,7 @@ def refit(
     if project is None and replace:
         raise InputError("--replace needs --project; to save the weights in a file, use --output")
     from scriptloom.engine.clauses import refit as engine_refit
+    from scriptloom.engine.language.english import text_warnings
     from scriptloom.engine.progress import share_progress
 
     reviews = [review for file in files or () for review in _read(file)]
@@ -53,6 +54,8 @@ def refit(
     if output and not replace and default == "encoder":
         # Programs written for release 0.1.0 go on to use the file with `simplify --method hybrid`.
         default = "hybrid"
+    for warning in text_warnings(" ".join(review.text for review in reviews)):
+        write_warning(warning)
     with share_progress("Refitting") as progress:
         result = engine_refit.refit(reviews, method or default, progress=progress)
     write_result(_report(result))

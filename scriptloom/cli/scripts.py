@@ -159,10 +159,7 @@ def _settings(options: dict[str, Any]) -> Settings:
     """Every setting has an option of its name."""
     chosen = {field.name: options[field.name] for field in fields(Settings)}
     if chosen["check_grades"]:
-        from scriptloom.engine.files.source import read_path
-        from scriptloom.engine.scripts.formats.check_grades import read_check_grades
-
-        chosen["check_grades"] = read_check_grades(read_path(chosen["check_grades"]))
+        chosen["check_grades"] = scriptloom.read_check_grades(chosen["check_grades"])
     return Settings(**chosen)
 
 

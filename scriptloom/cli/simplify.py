@@ -102,7 +102,7 @@ def simplify(
     if output != "docx":
         for warning in document.warnings():
             write_warning(f"{source.name}: {warning}; --format docx keeps the original")
-    for warning in text_warnings(source.name, text):
+    for warning in text_warnings(text, source.name):
         write_warning(warning)
     print(summary, file=sys.stderr)
 

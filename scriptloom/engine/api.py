@@ -5,19 +5,20 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from contextlib import AbstractContextManager, nullcontext
 from dataclasses import dataclass
 from difflib import get_close_matches
+from pathlib import Path
 
+from scriptloom.engine.clauses.values import Method, Simplification
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.records import quoted
-from scriptloom.engine.files.source import SourceFile
-from scriptloom.engine.language.english import scenario_warnings, story_warnings
+from scriptloom.engine.language.english import scenario_warnings, story_warnings, text_warnings
 from scriptloom.engine.progress import tracking
 from scriptloom.engine.scripts import formats, inputs
 from scriptloom.engine.scripts.evaluation.scores import Score, b_cubed, event_ids, pair_score
 from scriptloom.engine.scripts.formats.read_result import counted
-from scriptloom.engine.scripts.inputs import FilePath, Input
+from scriptloom.engine.scripts.inputs import FilePath, Input, Source
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.steps.table import check_size
-from scriptloom.engine.scripts.stories.values import TaggedStory
+from scriptloom.engine.scripts.stories.values import Match, TaggedStory
 from scriptloom.engine.scripts.values import (
     Answer,
     ChosenQuestion,
@@ -52,7 +53,7 @@ def induce(
 ) -> list[Script]:
     """The script of each scenario, by the scenarios' names: its events and their order.
 
-    `esds` and `answers` each take a path, a value, or several of either. `corrections` is a JSON file or
+    `esds` and `answers` each take a path, a data frame, a value, or several. `corrections` is a JSON file or
     maps scenario names to corrections. `progress` shows a bar if standard error is a terminal.
     `columns` says how to read ESDs from a table with headings of its own.
 
@@ -109,10 +110,11 @@ def evaluate(
 ) -> list[Evaluation]:
     """Score scripts against gold events (B-Cubed), labelled pairs (paraphrase and order), or both.
 
-    Each argument takes a path, a value, or several of either. A script with nothing to judge it by is left
-    out with an `InputWarning`; if that leaves none, this raises `InputError`. No model is needed.
+    Each argument takes a path, a value, or several of either; `gold` and `pairs` take data frames too.
+    A script with nothing to judge it by is left out with an `InputWarning`; if that leaves none, this raises
+    `InputError`. No model is needed.
     """
-    loaded = inputs.load(scripts, Script, _read_scripts)
+    loaded = inputs.load_scripts(scripts)
     gold_steps, labelled = defaultdict(list), defaultdict(list)
     for step in inputs.load(gold, GoldStep, formats.read_gold):
         gold_steps[step.scenario].append(step)
@@ -136,8 +138,29 @@ def evaluate(
     return scored
 
 
+def match(
+    stories: Source | Iterable[str],
+    esds: Input[Scenario],
+    *,
+    top: int = 10,
+    columns: formats.Columns | None = None,
+) -> list[Match]:
+    """The `top` closest scenarios of each story, in one list: story by story, and the best first.
+
+    `stories` is as for `tag`, and `esds` and `columns` as for `induce`. No model is needed.
+    """
+    if isinstance(top, bool) or not isinstance(top, int) or top < 1:
+        raise InputError(f"top must be a whole number from 1 up, not {top!r}")
+    texts, scenarios = inputs.load_stories(stories), inputs.load_scenarios(esds, columns)
+    for warning in story_warnings(enumerate(texts, start=1)) + scenario_warnings(scenarios):
+        inputs.warn(warning)
+    from scriptloom.engine.scripts.stories.match import match_stories
+
+    return [found for closest in match_stories(texts, scenarios, top=top) for found in closest]
+
+
 def tag(
-    stories: FilePath | Iterable[str],
+    stories: Source | Iterable[str],
     scripts: Input[Script],
     *,
     scenario: str | None = None,
@@ -145,12 +168,12 @@ def tag(
 ) -> list[TaggedStory]:
     """Mark where stories mention a script's events, and say which are implied and which may follow.
 
-    `stories` is a path or a list of texts. `scripts` takes a path, a script, or several of either.
+    `stories` is a path, a data frame or a list of texts. `scripts` takes a path, a script, or several.
     Without `scenario`, each story gets the script that fits it best, or none.
     The errors are those of `induce`.
     """
     texts = inputs.load_stories(stories)
-    by_name = inputs.scripts_by_name(inputs.load(scripts, Script, _read_scripts))
+    by_name = inputs.scripts_by_name(inputs.load_scripts(scripts))
     if scenario is not None and scenario not in by_name:
         closest = ", ".join(map(quoted, get_close_matches(scenario, by_name, cutoff=0)))
         raise InputError(f"there is no script for {quoted(scenario)}; the closest: {closest}")
@@ -164,6 +187,30 @@ def tag(
         tagged = tag_stories(texts, by_name[scenario])
     with tracking(texts, "Tagging stories") if progress else nullcontext(texts) as each:
         return [story for _, story in zip(each, tagged, strict=True)]
+
+
+def simplify(
+    text: str,
+    *,
+    method: Method | None = None,
+    threshold: float | None = None,
+    weights: str | Path | None = None,
+    split: str | Iterable[str] = "relative",
+) -> Simplification:
+    """Make a sentence of each relative clause that is safe to split and at least as sure as `threshold`.
+
+    `split` names the kinds of construction to split, with commas between them, or is "all".
+    Text that is not English gives an `InputWarning`.
+
+    >>> simplify("Ada, who lives in Leeds, sings.").simplified
+    'Ada sings. Ada lives in Leeds.'
+    """
+    from scriptloom.engine.clauses import whole_text
+
+    result = whole_text.simplify(text, method=method, threshold=threshold, weights=weights, split=split)
+    for warning in text_warnings(text):
+        inputs.warn(warning)
+    return result
 
 
 def _evaluate(script: Script, gold: Sequence[GoldStep], pairs: Sequence[LabelledPair]) -> Evaluation:
@@ -182,10 +229,6 @@ def _evaluate(script: Script, gold: Sequence[GoldStep], pairs: Sequence[Labelled
         pair_score(script, pairs, "paraphrase"),
         pair_score(script, pairs, "precedes"),
     )
-
-
-def _read_scripts(files: Iterable[SourceFile]) -> formats.Reading[list[Script]]:
-    return formats.Reading([script for file in files for script in formats.read_scripts(file)])
 
 
 def _checked_scenarios(

@@ -61,7 +61,9 @@ def test_every_public_name_exists_and_is_documented():
 def test_the_package_and_the_command_start_without_heavy_libraries():
     code = "import sys, scriptloom.cli.main; print(*sys.modules)"
     loaded = subprocess.run([sys.executable, "-c", code], capture_output=True, text=True, check=True).stdout
-    assert {"django", "gensim", "numpy", "onnxruntime", "sklearn", "spacy"}.isdisjoint(loaded.split())
+    assert {"django", "gensim", "numpy", "onnxruntime", "pandas", "sklearn", "spacy"}.isdisjoint(
+        loaded.split()
+    )
 
 
 def test_a_round_of_the_default_method_needs_neither_scikit_learn_nor_the_clause_engine():

@@ -10,6 +10,7 @@ from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.models import Tagging
 from scriptloom.clustering.taggings import is_outdated, request_tags
 from scriptloom.dashboard.api.access import ApiRequest, Id, project_for_researcher
+from scriptloom.engine.language.english import text_warnings
 
 router = Router(tags=["scenarios"])
 
@@ -26,6 +27,7 @@ class TaggingOut(Schema):
     )
     error: str = Field(description="Why the job failed, if it did.")
     outdated: bool = Field(description="The script has changed since. Post the story again.")
+    warnings: list[str] = Field(description="Such as that the story does not look like English.")
 
     @staticmethod
     def resolve_result(tagging: Tagging) -> Any:
@@ -34,6 +36,10 @@ class TaggingOut(Schema):
     @staticmethod
     def resolve_outdated(tagging: Tagging) -> bool:
         return is_outdated(tagging, shown_script(tagging.scenario))
+
+    @staticmethod
+    def resolve_warnings(tagging: Tagging) -> list[str]:
+        return text_warnings(tagging.text)
 
 
 @router.post("/projects/{project_id}/scenarios/{scenario_id}/taggings", response={202: TaggingOut})

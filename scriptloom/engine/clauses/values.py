@@ -4,6 +4,8 @@ from bisect import bisect_right
 from dataclasses import asdict, astuple, dataclass
 from typing import Any, Literal, Self, get_args
 
+from scriptloom.engine.reprs import lengths, short_repr
+
 Span = tuple[int, int]
 Method = Literal["encoder", "hybrid", "paper", "accurate"]
 Kind = Literal[
@@ -207,3 +209,11 @@ class Simplification:
     sentences: tuple[str, ...]
     clauses: tuple[Clause, ...]
     constructions: tuple[Construction, ...] = ()
+
+    def __repr__(self) -> str:
+        return short_repr(self, "simplified", **lengths(self))
+
+    def _repr_html_(self) -> str:
+        from scriptloom.engine.notebook_html import simplification_html  # It imports this module.
+
+        return simplification_html(self)

@@ -1,7 +1,9 @@
 """Noticing text that is not English, for which the models give poor results."""
 
+import re
 from collections.abc import Iterable
 
+from scriptloom.engine.clauses.lexicon import is_listed
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.scripts.values import Scenario
 
@@ -11,6 +13,11 @@ SAMPLE_CHARACTERS = 2_000
 SAMPLE_STRETCHES = 10
 # How far another language must lead English, in log-likelihood a byte. Terse steps give it a small lead.
 LEAST_LEAD = 0.35
+# Bare English nouns and verbs can pass for another language: "open door" is Dutch too. A text is English
+# whatever the lead if this share of its letters is in words that WordNet lists.
+ENGLISH_SHARE = 2 / 3
+
+_WORD = re.compile(r"[^\W\d_]+")
 
 
 def looks_foreign(text: str) -> bool:
@@ -26,11 +33,14 @@ def looks_foreign(text: str) -> bool:
     import py3langid
 
     scores = dict(py3langid.rank(sample))
-    return bool(max(scores.values()) - scores["en"] > LEAST_LEAD * len(sample))
+    lead = float(max(scores.values()) - scores["en"]) / len(sample)
+    return lead > LEAST_LEAD and not _has_english_words(text)
 
 
-def text_warnings(name: str, text: str) -> list[str]:
-    return _warnings([quoted(name)] if looks_foreign(text) else [], "the text of")
+def text_warnings(text: str, name: str | None = None) -> list[str]:
+    """A text with no name is known by how it starts."""
+    subject, shown = ("the text", text) if name is None else ("the text of", name)
+    return _warnings([quoted(shown)] if looks_foreign(text) else [], subject)
 
 
 def story_warnings(stories: Iterable[tuple[int, str]]) -> list[str]:
@@ -42,6 +52,16 @@ def story_warnings(stories: Iterable[tuple[int, str]]) -> list[str]:
 def scenario_warnings(scenarios: Iterable[Scenario]) -> list[str]:
     texts = ((one.name, " ".join(step.text for esd in one.esds for step in esd.steps)) for one in scenarios)
     return _warnings([quoted(name) for name, text in texts if looks_foreign(text)], "the text of")
+
+
+def _has_english_words(text: str) -> bool:
+    words = _WORD.findall(text.lower())
+    listed = (word for word in words if _is_listed(word) or _is_listed(word.removesuffix("s")))
+    return len("".join(listed)) >= ENGLISH_SHARE * len("".join(words).encode())
+
+
+def _is_listed(word: str) -> bool:
+    return is_listed(word, verb=True) or is_listed(word, verb=False)
 
 
 def _warnings(names: list[str], subject: str) -> list[str]:

@@ -1,5 +1,6 @@
-"""The input of the Python API and the commands: files, values, or both. What is left out is warned of."""
+"""The input of the Python API and the commands: files, frames or values. What is left out is warned of."""
 
+import inspect
 import os
 import warnings
 from collections import Counter, defaultdict
@@ -10,23 +11,31 @@ from pathlib import Path
 from typing import TypeAlias, TypeVar
 
 from scriptloom.engine.errors import InputError, InputWarning
+from scriptloom.engine.files.frames import Frame, FrameFile, Frames, reading_frames
 from scriptloom.engine.files.limits import MAX_STORY_LENGTH
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.files.source import SourceFile, read_path
 from scriptloom.engine.files.stories import read_stories
 from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
+from scriptloom.engine.scripts.formats.check_grades import read_check_grades
 from scriptloom.engine.scripts.formats.corrections import is_from_first_release
+from scriptloom.engine.scripts.settings import CheckGrade
 from scriptloom.engine.scripts.values import Answer, Corrections, Scenario, Script
 
 Value = TypeVar("Value")
 FilePath = str | os.PathLike[str]
-# A file, a value, or several of either.
-Input: TypeAlias = FilePath | Value | Iterable[FilePath | Value]
+Source = FilePath | Frame
+# A file, a data frame, a value, or several of them.
+Input: TypeAlias = Source | Value | Iterable[Source | Value]
 
 
 def warn(message: str) -> None:
-    warnings.warn(message, InputWarning, stacklevel=2)
+    """Python shows a warning once for each line that causes it, so that line must be the user's own."""
+    caller, level = inspect.currentframe(), 1
+    while caller and caller.f_globals.get("__name__", "").startswith("scriptloom.engine."):
+        caller, level = caller.f_back, level + 1
+    warnings.warn(message, InputWarning, stacklevel=level)
 
 
 def load(
@@ -34,14 +43,17 @@ def load(
     kind: type[Value],
     read: Callable[[Iterable[SourceFile]], formats.Reading[list[Value]]],
 ) -> list[Value]:
-    """The given values and those of the given files, in order."""
-    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given]
+    """The given values and those of the given files and data frames, in order."""
+    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str | Frame) else [given]
     values: list[Value] = []
-    for are_values, run in groupby(items, key=lambda item: isinstance(item, kind)):
-        if are_values:
-            values += (item for item in run if isinstance(item, kind))
-        else:
-            values += _warned(read(_open(item, kind) for item in run))
+    with reading_frames() as frames:
+        for are_values, run in groupby(items, key=lambda item: isinstance(item, kind)):
+            if are_values:
+                values += (item for item in run if isinstance(item, kind))
+            else:
+                # A frame made of no rows has no columns either, and so no header to look for.
+                sources = (item for item in run if not isinstance(item, Frame) or item.shape != (0, 0))
+                values += _warned(read(_open(item, kind, frames) for item in sources))
     return values
 
 
@@ -58,6 +70,25 @@ def load_scenarios(
         raise InputError("no ESDs were given")
     _check_once(scenario.name for scenario in scenarios)
     return scenarios
+
+
+def load_scripts(given: Input[Script]) -> list[Script]:
+    def read(files: Iterable[SourceFile]) -> formats.Reading[list[Script]]:
+        scripts = []
+        for file in files:
+            if isinstance(file, FrameFile):
+                raise TypeError(
+                    "a data frame holds no order of events; give a Script or the path of its JSON"
+                )
+            scripts += formats.read_scripts(file)
+        return formats.Reading(scripts)
+
+    return load(given, Script, read)
+
+
+def load_check_grades(given: Source) -> tuple[CheckGrade, ...]:
+    with reading_frames() as frames:
+        return read_check_grades(_open(given, Frame, frames))
 
 
 def load_answers(answers: Input[Answer], scenarios: Sequence[Scenario]) -> dict[str, list[Answer]]:
@@ -88,13 +119,14 @@ def load_corrections(
     return by_scenario
 
 
-def load_stories(given: FilePath | Iterable[str]) -> list[str]:
+def load_stories(given: Source | Iterable[str]) -> list[str]:
     """Texts are kept as they are, since tags count their characters."""
-    if isinstance(given, str | os.PathLike):
+    if isinstance(given, str | os.PathLike | Frame):
         # A story in place of a path would otherwise be reported as a missing file.
         if isinstance(given, str) and " " in given and given.rstrip().endswith((".", "!", "?")):
-            raise InputError("a string is taken as a path; to tag one story, put its text in a list")
-        return read_stories(_open(given, list))
+            raise InputError("a string is taken as a path; for one story, put its text in a list")
+        with reading_frames() as frames:
+            return read_stories(_open(given, list, frames))
     stories = list(given)
     for number, story in enumerate(stories, start=1):
         if not isinstance(story, str):
@@ -117,7 +149,9 @@ def _check_once(scenarios: Iterable[str]) -> None:
             raise InputError(f"the scenario {quoted(name)} is given {count} times; give it once")
 
 
-def _open(item: object, kind: type) -> SourceFile:
+def _open(item: object, kind: type, frames: Frames | None = None) -> SourceFile:
+    if frames and isinstance(item, Frame):
+        return frames.open(item)
     if not isinstance(item, str | os.PathLike):
         raise TypeError(f"expected a path or {kind.__name__}, not {type(item).__name__}")
     return read_path(Path(item))

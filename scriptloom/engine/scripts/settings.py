@@ -1,10 +1,12 @@
 """How a script is induced and its questions are chosen. Light enough for web processes to import."""
 
+from collections.abc import Iterable
 from dataclasses import dataclass
 from pathlib import Path
 from typing import Literal, get_args
 
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.frames import Frame
 
 Method = Literal["adaptive", "paper"]
 Votes = Literal["agreed", "all", "single"]
@@ -29,6 +31,7 @@ class Settings:
     vectors: for `paper`, a word2vec file in place of spaCy's word vectors.
     centroid_vectors: for `paper`, a second word2vec file, for the centroid feature alone.
     check_grades: for `single`, each worker's name, right answers to check questions, and checks answered.
+        A data frame with the columns `worker`, `right` and `checks` serves too.
     """
 
     method: Method = "adaptive"
@@ -58,10 +61,18 @@ class Settings:
         if self.check_grades is not None:
             if self.votes != "single":
                 raise InputError("check grades weigh single answers; choose those votes too")
-            object.__setattr__(self, "check_grades", tuple(sorted(map(_check_grade, self.check_grades))))
+            object.__setattr__(self, "check_grades", _check_grades(self.check_grades))
         for name in ("weights", "vectors", "centroid_vectors"):
             if getattr(self, name) is not None:
                 object.__setattr__(self, name, Path(getattr(self, name)))
+
+
+def _check_grades(given: Iterable[object] | Frame) -> tuple[CheckGrade, ...]:
+    if isinstance(given, Frame):
+        from scriptloom.engine.scripts.inputs import load_check_grades  # It imports this module.
+
+        given = load_check_grades(given)
+    return tuple(sorted(map(_check_grade, given)))
 
 
 def _check_grade(given: object) -> CheckGrade:

@@ -3,6 +3,8 @@
 from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
+from scriptloom.engine.reprs import lengths, short_repr
+
 
 class StepKey(NamedTuple):
     """Names a step within its scenario."""
@@ -26,6 +28,9 @@ class Esd:
     id: str
     steps: tuple[Step, ...]
 
+    def __repr__(self) -> str:
+        return short_repr(self, "id", steps=len(self.steps))
+
 
 @dataclass(frozen=True, slots=True)
 class Scenario:
@@ -33,6 +38,9 @@ class Scenario:
 
     name: str
     esds: tuple[Esd, ...]
+
+    def __repr__(self) -> str:
+        return short_repr(self, "name", esds=len(self.esds), steps=sum(len(esd.steps) for esd in self.esds))
 
 
 @dataclass(frozen=True, slots=True, order=True)
@@ -103,6 +111,9 @@ class Edit:
     label: str = ""
     esds: tuple[str, ...] = ()
 
+    def __repr__(self) -> str:
+        return short_repr(self, "kind", "label", **lengths(self))
+
 
 @dataclass(frozen=True, slots=True)
 class Corrections:
@@ -129,6 +140,9 @@ class Corrections:
     moves: tuple[tuple[StepKey, StepKey], ...] = ()
     either_order: tuple[tuple[StepKey, StepKey], ...] = ()
     edits: tuple[Edit, ...] = ()
+
+    def __repr__(self) -> str:
+        return short_repr(self, **lengths(self))
 
 
 @dataclass(frozen=True, slots=True)
@@ -160,6 +174,9 @@ class Event:
     rare: bool
     outside: bool = False
 
+    def __repr__(self) -> str:
+        return short_repr(self, "id", "label", "share", "rare", descriptions=len(self.descriptions))
+
 
 @dataclass(frozen=True, slots=True)
 class Script:
@@ -180,3 +197,20 @@ class Script:
     flexible: tuple[tuple[int, int], ...] = ()
     order_counts: tuple[tuple[int, int, int], ...] = ()
     corrected_pairs: tuple[tuple[int, int], ...] = ()
+
+    def __repr__(self) -> str:
+        steps = [step for event in self.events for step in event.descriptions]
+        counts = {
+            "events": len(self.events),
+            "rare": sum(event.rare for event in self.events),
+            "esds": len({step.esd for step in steps}),
+            "steps": len(steps),
+        }
+        if self.warnings:
+            counts["warnings"] = len(self.warnings)
+        return short_repr(self, "scenario", **counts)
+
+    def _repr_svg_(self) -> str:
+        from scriptloom.engine.scripts.picture.graph import to_svg  # It imports this module.
+
+        return to_svg(self, slide=True)

@@ -60,7 +60,7 @@ def add(request: MemberRequest, project: Project) -> HttpResponse:
             form.add_error(None, str(error))
         else:
             for each in form.documents():
-                for warning in text_warnings(each.title, each.text):
+                for warning in text_warnings(each.text, each.title):
                     messages.warning(request, f"{capfirst(warning)}.")
             return redirect(added[0]) if len(added) == 1 else redirect("simplification:documents", project.pk)
     return render(request, "simplification/new_document.html", {"section": "documents", "form": form})

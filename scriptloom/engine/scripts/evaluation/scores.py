@@ -7,6 +7,7 @@ from itertools import permutations
 from typing import Literal
 
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.reprs import short_repr
 from scriptloom.engine.scripts.values import GoldStep, LabelledPair, Script, StepKey
 
 
@@ -18,6 +19,9 @@ class Score:
     recall: float
     f: float
     count: int
+
+    def __repr__(self) -> str:
+        return short_repr(self, "precision", "recall", "f", "count")
 
 
 def b_cubed(script: Script, gold_steps: Iterable[GoldStep]) -> Score:

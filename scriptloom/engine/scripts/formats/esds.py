@@ -7,6 +7,7 @@ from pathlib import PurePath
 
 from scriptloom.engine.files.archives import is_archive
 from scriptloom.engine.files.csv_output import write_csv
+from scriptloom.engine.files.frames import FrameFile
 from scriptloom.engine.files.records import Record, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.files.tables import MissingColumnsError, read_table
@@ -39,6 +40,8 @@ def read_esds(files: Iterable[SourceFile], columns: Columns | None = None) -> Re
         read = read_esd_file(file, lambda table: fitting_columns(table, given), verbatim=given.verbatim)
         parts += [(PurePath(file.name).stem, scenario) for scenario in read.scenarios]
         warnings += read.warnings
+        if isinstance(file, FrameFile) and any(scenario.name == file.name for scenario in read.scenarios):
+            warnings.append(f"the scenario has no name, and is called {file.name!r}; add a column scenario")
     joined = join_scenarios(parts)
     return Reading(joined.value, (*warnings, *joined.warnings))
 

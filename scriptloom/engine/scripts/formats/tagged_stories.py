@@ -18,8 +18,13 @@ def stories_to_jsonl(stories: Iterable[TaggedStory]) -> str:
 
 
 def stories_to_csv(stories: Iterable[TaggedStory]) -> str:
-    rows = ((story.story, story.scenario, *row) for story in stories for row in list(_rows(story)) or [()])
-    return write_csv(COLUMNS, (row + ("",) * (len(COLUMNS) - len(row)) for row in rows))
+    return write_csv(COLUMNS, (row for story in stories for row in story_rows(story)))
+
+
+def story_rows(story: TaggedStory) -> list[tuple[object, ...]]:
+    """A story with no tags has a row too. Cells that do not apply are `None`."""
+    rows = ((story.story, story.scenario, *row) for row in list(_rows(story)) or [()])
+    return [row + (None,) * (len(COLUMNS) - len(row)) for row in rows]
 
 
 def _rows(story: TaggedStory) -> Iterator[tuple[object, ...]]:

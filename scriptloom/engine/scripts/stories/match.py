@@ -4,7 +4,6 @@ import math
 import re
 import unicodedata
 from collections.abc import Sequence
-from dataclasses import dataclass
 from functools import lru_cache
 
 import numpy as np
@@ -15,20 +14,13 @@ from gensim.parsing.preprocessing import STOPWORDS
 from gensim.similarities import SparseMatrixSimilarity
 
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.scripts.stories.values import Match
 from scriptloom.engine.scripts.values import Scenario
 
 WORD = re.compile(r"[^\W\d_]{2,}")
 # gensim's stop words include some that tell everyday activities apart.
 IGNORED_WORDS = STOPWORDS - {"bill", "call", "computer", "cry", "empty", "fill", "fire"}
 DECIMALS = 4
-
-
-@dataclass(frozen=True, slots=True)
-class Match:
-    """`score` is the cosine of the story and the scenario, from 0 (no word in common) to 1."""
-
-    scenario: str
-    score: float
 
 
 def match_stories(
@@ -40,19 +32,24 @@ def match_stories(
     scenarios = sorted(scenarios, key=lambda scenario: scenario.name)
     documents = [_stems(_text_of(scenario)) for scenario in scenarios]
     words = Dictionary(documents, prune_at=None)
+    numbered = enumerate(stories, start=1)
     if not words:
-        return [tuple(Match(scenario.name, 0.0) for scenario in scenarios[:top]) for _ in stories]
+        return [_ranked(number, scenarios, np.zeros(len(scenarios)), top) for number, _ in numbered]
     # The square root keeps a word that every ESD repeats from drowning the rest.
     weights = TfidfModel(dictionary=words, wlocal=np.sqrt, wglobal=_rarity)
     vectors = [weights[words.doc2bow(document)] for document in documents]
     index = SparseMatrixSimilarity(vectors, num_features=len(words), dtype=np.float64)
 
     matches = []
-    for story in stories:
+    for number, story in numbered:
         scores = np.round(np.ravel(index[weights[words.doc2bow(_stems(story))]]), DECIMALS)
-        best = np.argsort(-scores, kind="stable")[:top]
-        matches.append(tuple(Match(scenarios[row].name, float(scores[row])) for row in best))
+        matches.append(_ranked(number, scenarios, scores, top))
     return matches
+
+
+def _ranked(story: int, scenarios: Sequence[Scenario], scores: np.ndarray, top: int) -> tuple[Match, ...]:
+    best = enumerate(np.argsort(-scores, kind="stable")[:top], start=1)
+    return tuple(Match(story, rank, scenarios[row].name, float(scores[row])) for rank, row in best)
 
 
 def _text_of(scenario: Scenario) -> str:

@@ -1,8 +1,23 @@
-"""What tagging says of a story."""
+"""What matching and tagging say of a story."""
 
 from dataclasses import dataclass
 
+from scriptloom.engine.reprs import short_repr
+
 Span = tuple[int, int]
+
+
+@dataclass(frozen=True, slots=True)
+class Match:
+    """A scenario that is close to a story. `story` and `rank` count from 1.
+
+    `score` is the cosine of the story and the scenario, from 0 (no word in common) to 1.
+    """
+
+    story: int
+    rank: int
+    scenario: str
+    score: float
 
 
 @dataclass(frozen=True, slots=True)
@@ -43,3 +58,11 @@ class TaggedStory:
     tags: tuple[Tag, ...] = ()
     implied: tuple[ImpliedEvent, ...] = ()
     next: tuple[NextEvent, ...] = ()
+
+    def __repr__(self) -> str:
+        return short_repr(self, "story", "scenario", "text", tags=len(self.tags))
+
+    def _repr_html_(self) -> str:
+        from scriptloom.engine.notebook_html import story_html  # It imports this module.
+
+        return story_html(self)

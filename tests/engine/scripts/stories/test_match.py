@@ -1,7 +1,8 @@
 import pytest
 
 from scriptloom.engine.errors import InputError
-from scriptloom.engine.scripts.stories.match import Match, match_stories
+from scriptloom.engine.scripts.stories.match import match_stories
+from scriptloom.engine.scripts.stories.values import Match
 from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 
@@ -31,17 +32,19 @@ def test_words_match_in_any_form_and_the_name_counts_too(story, best):
 
 @pytest.mark.parametrize("story", ["", "the of and", "xylophone"])
 def test_a_story_with_no_known_word_scores_nothing_and_ties_go_by_name(story):
-    assert match_stories([story], [TEA, CAFE]) == [(Match("going out", 0), Match("making tea", 0))]
+    assert match_stories([story], [TEA, CAFE]) == [
+        (Match(1, 1, "going out", 0), Match(1, 2, "making tea", 0))
+    ]
 
 
 def test_a_lone_scenario_matches_its_own_words_fully():
-    assert match_stories(["Making tea: boil water, fill cup."], [TEA]) == [(Match("making tea", 1),)]
+    assert match_stories(["Making tea: boil water, fill cup."], [TEA]) == [(Match(1, 1, "making tea", 1),)]
 
 
 def test_scenarios_without_words_match_nothing():
     assert match_stories(["tea"], []) == [()]
-    assert match_stories(["tea"], [scenario("1", "2")]) == [(Match("1", 0),)]
-    assert match_stories(["tea"], [scenario("1", "2"), TEA])[0][1] == Match("1", 0)
+    assert match_stories(["tea"], [scenario("1", "2")]) == [(Match(1, 1, "1", 0),)]
+    assert match_stories(["tea"], [scenario("1", "2"), TEA])[0][1] == Match(1, 2, "1", 0)
 
 
 def test_asking_for_no_scenarios_is_refused():
