@@ -31,6 +31,7 @@ __all__ = [
     "ScriptloomError",
     "Settings",
     "Simplification",
+    "Stability",
     "Step",
     "StepKey",
     "Tag",
@@ -57,6 +58,7 @@ _MODULES = (
     "clauses.values",
     "scripts.values",
     "scripts.settings",
+    "scripts.stability.values",
     "scripts.stories.values",
     "scripts.evaluation.scores",
     "errors",
@@ -88,6 +90,7 @@ if TYPE_CHECKING:
     from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
     from scriptloom.engine.scripts.stories.values import Match, Tag, TaggedStory
+    from scriptloom.engine.scripts.stability.values import Stability
     from scriptloom.engine.scripts.values import (
         Answer,
         ChosenQuestion,

@@ -70,6 +70,10 @@ def induce(
     output_format: Annotated[
         Format, Option("--format", metavar="FORMAT", help="text, json, csv, dot, svg or png.")
     ] = "text",
+    stability: Annotated[
+        bool,
+        Option("--stability", help="Say how stable each event and order is, and whether to collect more."),
+    ] = False,
     detail: Annotated[
         Detail, Option(help="Which events to draw; more and all add rare ones.", rich_help_panel=PICTURE)
     ] = "main",
@@ -93,6 +97,8 @@ def induce(
 ) -> None:
     """Find each scenario's script: its events and their order."""
     settings = _settings(locals())
+    if stability and output_format not in ("text", "json", "csv"):
+        raise InputError("a picture does not show stability; choose --format text, json or csv")
     scenarios = _chosen(read_scenarios(esds, locals()), scenario)
     if output_format == "png" and len(scenarios) > 1:
         raise InputError(f"a PNG holds one script, and these are {len(scenarios)}; choose one by --scenario")
@@ -102,7 +108,7 @@ def induce(
 
     with vectors_on_disk():
         scripts = scriptloom.induce(
-            scenarios, answers=answers or (), corrections=corrections, settings=settings, progress=True
+            scenarios, answers=answers or (), corrections=corrections, settings=settings, stability=stability, progress=True
         )
     for script in scripts:
         for message in script.warnings:

@@ -2,6 +2,7 @@ from scriptloom.annotation.models import Scenario
 from scriptloom.clustering import next_round, rehearsal, runs
 from scriptloom.clustering.job_requests import ADVANCE_JOB, RECLUSTER_JOB, RESCORE_JOB
 from scriptloom.clustering.rehearsal import REHEARSE_JOB
+from scriptloom.clustering.stability import RESAMPLE_JOB, resample_run
 from scriptloom.clustering.taggings import TAG_JOB, tag_waiting_stories
 from scriptloom.platform.background.registry import Queue, job
 from scriptloom.platform.models import Job
@@ -29,6 +30,11 @@ def rescore(job: Job, scenario_id: int) -> None:
 def rehearse(job: Job, study_id: int) -> None:
     next_round.replace_outdated_rounds(study_id, job.report)
     rehearsal.rehearse(study_id, job.report)
+
+
+@job(RESAMPLE_JOB, Queue.HEAVY, memory_advice=FEWER_ESDS)
+def resample(job: Job, run_id: int) -> None:
+    resample_run(run_id, job.report)
 
 
 @job(TAG_JOB, Queue.HEAVY)

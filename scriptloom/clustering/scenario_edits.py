@@ -10,7 +10,7 @@ from django.db.models import F
 from scriptloom.annotation.models import Scenario
 from scriptloom.clustering.current_script import count_shown_events
 from scriptloom.clustering.esd_ids import give_new_ids, with_ids
-from scriptloom.clustering.models import Rewording, Run
+from scriptloom.clustering.models import Resampling, Rewording, Run
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.corrections.history import esd_checksums
 from scriptloom.platform.errors import RefusedError
@@ -54,6 +54,8 @@ def move_to_target(source: Scenario, target: Scenario, ids: Mapping[str, str], *
         dismissal.scenario, dismissal.edit = target, with_ids(dismissal.edit, ids)
         dismissal.save()
     source.rewordings.update(scenario=target)
+    # They name ESDs by their old ids, and are of no use to the joined script.
+    Resampling.objects.filter(run__scenario=source).delete()
     for pk in list(source.runs.values_list("pk", flat=True)) if ids else []:
         run = Run.objects.only("inputs", "result", "uncorrected").get(pk=pk)
         give_new_ids(run, ids)

@@ -12,6 +12,7 @@ from scriptloom.annotation.models import Scenario
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.models import Tagging
 from scriptloom.engine.files.limits import MAX_STORY_LENGTH
+from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.values import Script
 from scriptloom.platform.background.queue import enqueue
 from scriptloom.platform.background.registry import JobName
@@ -69,4 +70,6 @@ def tag_waiting_stories(scenario: Scenario, report: Callable[[float, str], None]
 
 
 def _checksum(value: Script | str | None) -> str:
-    return sha256(ascii(value).encode()).hexdigest()
+    # A script's own repr is only a summary.
+    whole = script_to_dict(value) if isinstance(value, Script) else value
+    return sha256(ascii(whole).encode()).hexdigest()

@@ -12,7 +12,7 @@ from scriptloom.annotation.redaction import Redaction
 from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.annotation.withdrawal import blank_event_names
 from scriptloom.clustering.current_script import count_shown_events
-from scriptloom.clustering.models import DraftStep, Run
+from scriptloom.clustering.models import DraftStep, Resampling, Run
 from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts.formats import script_from_dict, script_to_dict
 from scriptloom.engine.scripts.values import Script
@@ -113,6 +113,7 @@ def erase_from_runs(worker: Worker, redaction: Redaction, **_: object) -> None:
     for run in runs_without(worker):
         run.is_current &= bool(run.inputs["esds"])
         run.save(update_fields=["inputs", "options", "result", "uncorrected", "is_current"])
+        Resampling.objects.filter(run=run).delete()
     for scenario in Scenario.objects.filter(pk__in=worker.esds.values("scenario")):
         _redact(scenario.corrections.all(), ["summary", "seen_edit", "rebound_edit", "edit"], redaction)
         _redact(scenario.taggings.all(), ["result"], redaction)

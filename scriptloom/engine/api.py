@@ -49,6 +49,7 @@ def induce(
     corrections: FilePath | Mapping[str, Corrections] | None = None,
     columns: formats.Columns | None = None,
     settings: Settings = _DEFAULTS,
+    stability: bool = False,
     progress: bool = False,
 ) -> list[Script]:
     """The script of each scenario, by the scenarios' names: its events and their order.
@@ -56,6 +57,7 @@ def induce(
     `esds` and `answers` each take a path, a data frame, a value, or several. `corrections` is a JSON file or
     maps scenario names to corrections. `progress` shows a bar if standard error is a terminal.
     `columns` says how to read ESDs from a table with headings of its own.
+    `stability` also clusters samples of the ESDs, and fills in each script's `stability`.
 
     Raises `InputError` for unusable input, before any model loads, and `ModelMissingError` if a model can
     be neither found nor fetched. Input that is left out gives an `InputWarning`.
@@ -63,12 +65,19 @@ def induce(
     scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     from scriptloom.engine.scripts.induction import induce_script
+    from scriptloom.engine.scripts.stability.measures import with_stability
 
+    scripts = []
     with _tracked(scenarios, "Inducing scripts", progress) as each:
-        return [
-            induce_script(scenario, votes[scenario.name], settings=settings, corrections=edits[scenario.name])
-            for scenario in each
-        ]
+        for scenario in each:
+            name = scenario.name
+            script = induce_script(scenario, votes[name], settings=settings, corrections=edits[name])
+            if stability:
+                script = with_stability(
+                    script, votes[name], edits[name].verdicts, settings, progress=progress
+                )
+            scripts.append(script)
+    return scripts
 
 
 def ask(

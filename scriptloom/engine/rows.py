@@ -66,7 +66,11 @@ def _rows(result: Result) -> Iterable[Row]:
                 for event in result.events
                 for step in event.descriptions
             )
-            return _named(scripts.COLUMNS, steps)
+            rows = _named(scripts.COLUMNS, steps)
+            if result.stability is None:
+                return rows
+            figures = {one.event: one.stability for one in result.stability.events}
+            return [row | {"stability": figures.get(row["event"])} for row in rows]
         case Event():
             return [event_row(result)]
         case Scenario():

@@ -47,7 +47,7 @@ ACCESS = {
             imports undo_import edit_scenario edit_esd""",
         "clustering": """script status recluster correct corrections undo esds esd runs run restore questions
             adjudicate question verdict gold start_gold sort_gold place_gold finish_gold rehearse
-            stories tagging
+            stories tagging stability
             studies study steer_study comments steer_track decide_suggestion""",
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": """money ledger ledger_file link_visits batch submission consent_text link_problem
@@ -56,7 +56,7 @@ ACCESS = {
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate reanalyse workers""",
-        "api": """tag_story tagging
+        "api": """tag_story tagging measure_stability stability
             jobs job scenarios scenario script esds studies study answers documents document splits
             word_file create_import read_import start_import discard_import
             list_imports read_undo undo_import""",

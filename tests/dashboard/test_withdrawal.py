@@ -25,8 +25,8 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 from tests.support import factories, payments
 from tests.support.batch_results import results_file
-from tests.support.runs import key, make_run
 from tests.support.uploads import ANSWER_HEADER, import_files, undo
+from tests.support.runs import key, make_resampling, make_run
 
 WORDS = "call my sister"
 
@@ -52,7 +52,7 @@ def visit(study, scenario):
     factories.answer_page(other, "2")
     make_run(scenario)
     rename_event(scenario, factories.owner_of(scenario.project), key("d4"), WORDS)
-    make_run(scenario)
+    make_resampling(make_run(scenario))
     return visit
 
 
@@ -70,6 +70,7 @@ def everything_exported(client, study, scenario):
     headers = {"Authorization": f"Bearer {create_token(factories.owner_of(project), str(timezone.now()))}"}
     urls = [reverse(f"api:{name}", args=[project.pk]) for name in ("esds", "answers")]
     urls.append(reverse("api:script", args=[project.pk, scenario.pk]))
+    urls.append(reverse("api:stability", args=[project.pk, scenario.pk]))
     return "".join([*map(text_of, files), *(client.get(url, headers=headers).text for url in urls)])
 
 

@@ -28,7 +28,7 @@ from tests.support import factories, payments
 from tests.support.collecting import CAR, write_esd
 from tests.support.documents import ADA, FERRY, held, make_document
 from tests.support.jobs import run_jobs
-from tests.support.runs import key, make_run
+from tests.support.runs import key, make_resampling, make_run
 from tests.support.stories import TEA_STORY, make_sample, say
 from tests.support.uploads import ESDS, preview_of
 
@@ -170,6 +170,7 @@ def _alignment(scenario, esds, owner, fake, text):
         expected="1",
     )
     run = make_run(scenario, esds)
+    make_resampling(run)
     start_draft(scenario, owner, list(scenario.esds.all()), GoldDraft.Start.RUN)
     return {
         "scenario_id": scenario.pk,

@@ -1,15 +1,17 @@
 """Stored runs that need no model: their events are given."""
 
 from collections import defaultdict
+from dataclasses import asdict
 
 from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.inputs import freeze_inputs, inputs_to_json
-from scriptloom.clustering.models import Run
+from scriptloom.clustering.models import Resampling, Run
 from scriptloom.clustering.runs import current_run, store_run
 from scriptloom.engine.scripts.assembly import assemble_script
 from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
+from scriptloom.engine.scripts.stability.resamples import resample_of
 from scriptloom.engine.scripts.values import StepKey
 from tests.support.factories import TEA
 
@@ -42,6 +44,12 @@ def make_run(scenario, esds=TEA, **fields):
     )
     store_run(run)
     return run
+
+
+def make_resampling(run):
+    """A finished one, whose only sample agrees with the run."""
+    resamples = [asdict(resample_of(run.script))]
+    return Resampling.objects.create(run=run, resamples=resamples, finished_at=run.frozen_at)
 
 
 def key(name):

@@ -1,6 +1,7 @@
 from scriptloom.clustering.models.corrections import Correction, Dismissal, Rewording
 from scriptloom.clustering.models.gold import DraftStep, GoldDraft
 from scriptloom.clustering.models.rehearsals import Rehearsal
+from scriptloom.clustering.models.resamplings import Resampling
 from scriptloom.clustering.models.runs import Round, Run
 from scriptloom.clustering.models.taggings import Tagging
 
@@ -11,6 +12,7 @@ __all__ = [
     "GoldDraft",
     "Rehearsal",
     "Rewording",
+    "Resampling",
     "Round",
     "Run",
     "Tagging",

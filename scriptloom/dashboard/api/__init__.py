@@ -3,7 +3,7 @@
 from django.http import HttpRequest, HttpResponse, RawPostDataException
 from ninja import NinjaAPI
 
-from scriptloom.dashboard.api import documents, imports, projects, scenarios, studies, taggings
+from scriptloom.dashboard.api import documents, imports, projects, scenarios, stability, studies, taggings
 from scriptloom.dashboard.api.access import TokenAuth
 from scriptloom.engine.errors import ScriptloomError
 
@@ -15,7 +15,7 @@ root = NinjaAPI(
     docs_url=None,
     auth=TokenAuth(),
 )
-for part in (projects, scenarios, taggings, studies, documents, imports):
+for part in (projects, scenarios, stability, taggings, studies, documents, imports):
     root.add_router("", part.router)
 
 

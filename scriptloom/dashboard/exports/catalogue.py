@@ -6,6 +6,7 @@ from typing import TypeVar
 
 from scriptloom.annotation.models import Scenario
 from scriptloom.crowd.participants import questionnaire_table
+from scriptloom.clustering.stability import finished_resamplings, judged_script
 from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.exports.tables import Scenarios
 from scriptloom.engine.scripts import formats
@@ -32,8 +33,9 @@ _PICTURES: dict[str, Callable[..., str | bytes]] = {
     "script.svg": partial(graph.to_svg, slide=True),
     "script.png": graph.to_png,
 }
+_STABILITY = {"stability.json": formats.scripts_to_json, "stability.csv": formats.scripts_to_csv}
 
-EXPORTS = (*_TABLES, *_PICTURES, "esds.xml", "tables.zip", "questionnaire.csv")
+EXPORTS = (*_TABLES, *_PICTURES, *_STABILITY, "esds.xml", "tables.zip", "questionnaire.csv")
 
 
 def export(
@@ -54,6 +56,14 @@ def export(
             raise RefusedError("A picture shows one script. Choose a scenario first.")
         scripts = _require_any(tables.scripts_of(scenarios), f"“{subject}” has no script yet.")
         return download(subject, name, _PICTURES[name](scripts[0], detail=detail, order_counts=order_counts))
+    if name in _STABILITY:
+        measured = (
+            finished_resamplings(scenarios).filter(run__is_current=True).order_by("run__scenario__name")
+        )
+        refusal = f"No current script of “{subject}” has been measured. Use a scenario’s tab Stability."
+        return download(
+            subject, name, _STABILITY[name](_require_any(list(map(judged_script, measured)), refusal))
+        )
     if name == "esds.xml":
         esds = _require_any(tables.esds_of(scenarios), f"“{subject}” has no ESDs yet.")
         if scenario:

@@ -4,6 +4,7 @@ from dataclasses import dataclass, field
 from typing import Literal, NamedTuple
 
 from scriptloom.engine.reprs import lengths, short_repr
+from scriptloom.engine.scripts.stability.values import Stability
 
 
 class StepKey(NamedTuple):
@@ -187,6 +188,7 @@ class Script:
     flexible: pairs that people do either way round. Such a pair may have a usual order too.
     order_counts: `(a, b, n)`, where n ESDs have `a` before `b`, going by the first mention of each.
     corrected_pairs: those whose order a researcher has set. Each is flexible, or else in `precedes`.
+    stability: how well its events and orders survive resampling; `None` unless that was asked for.
     """
 
     scenario: str
@@ -197,6 +199,7 @@ class Script:
     flexible: tuple[tuple[int, int], ...] = ()
     order_counts: tuple[tuple[int, int, int], ...] = ()
     corrected_pairs: tuple[tuple[int, int], ...] = ()
+    stability: Stability | None = None
 
     def __repr__(self) -> str:
         steps = [step for event in self.events for step in event.descriptions]

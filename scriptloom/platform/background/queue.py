@@ -9,7 +9,7 @@ from django.db import IntegrityError, transaction
 from django.utils import timezone
 
 from scriptloom.platform.background import outbox
-from scriptloom.platform.background.registry import JOBS, JobName
+from scriptloom.platform.background.registry import JOBS, JobName, Queue
 from scriptloom.platform.models import Job
 
 RESEND_AFTER = timedelta(seconds=10)
@@ -37,6 +37,13 @@ def enqueue(name: JobName, project_id: int, title: str, **arguments: object) -> 
 
 def send(job: Job) -> None:
     outbox.post(job.pk, JOBS[job.name].queues)
+
+
+def rounds_are_waiting() -> bool:
+    """Whether a job that crowd workers wait for, in any project, could start if a worker were free."""
+    rounds = Job.objects.filter(name__in=[name for name, kind in JOBS.items() if kind.queue == Queue.ROUNDS])
+    running = rounds.filter(state=Job.State.RUNNING).values("key")
+    return rounds.filter(state=Job.State.WAITING).exclude(key__in=running).exists()
 
 
 def retry(job: Job) -> None:

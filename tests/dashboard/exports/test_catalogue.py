@@ -131,7 +131,8 @@ def test_a_script_goes_out_with_the_corrections_made_since_its_run(project, tea)
 
 
 def test_the_archive_has_every_table(project, tea):
-    tables = [name for name in EXPORTS if name.endswith((".csv", ".json")) and name != "questionnaire.csv"]
+    apart = ("questionnaire.csv", "stability.json", "stability.csv")
+    tables = [name for name in EXPORTS if name.endswith((".csv", ".json")) and name not in apart]
 
     assert unpacked(export(project, "tables.zip")) == {name: export(project, name).content for name in tables}
 

@@ -12,6 +12,11 @@ from scriptloom.engine.files.records import clean_name, quoted
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.json_shapes import checked, field, items, share
 from scriptloom.engine.scripts.formats.read_result import counted
+from scriptloom.engine.scripts.formats.stability import (
+    stability_from_dict,
+    stability_lines,
+    stability_to_dict,
+)
 from scriptloom.engine.scripts.order.flexibility import count_orders, flexible_pairs
 from scriptloom.engine.scripts.values import Description, Event, Script
 
@@ -30,6 +35,7 @@ def script_to_dict(script: Script) -> dict[str, Any]:
         "order_counts": [list(count) for count in script.order_counts],
         **({"corrected_pairs": list(map(list, script.corrected_pairs))} if script.corrected_pairs else {}),
         "warnings": list(script.warnings),
+        **({"stability": stability_to_dict(script.stability)} if script.stability else {}),
     }
 
 
@@ -50,6 +56,7 @@ def script_from_dict(data: object) -> Script:
         flexible=_pairs(data, "flexible") if "flexible" in given else flexible_pairs(events),
         order_counts=_order_counts(data) if "order_counts" in given else count_orders(events),
         corrected_pairs=_pairs(data, "corrected_pairs"),
+        stability=stability_from_dict(given["stability"]) if given.get("stability") else None,
     )
 
 
@@ -70,14 +77,18 @@ def scripts_to_json(scripts: Iterable[Script]) -> str:
 
 
 def scripts_to_csv(scripts: Iterable[Script]) -> str:
-    """A row for each step. The order of events is not in it."""
+    """A row for each step, with its event's stability if that is known. The order of events is not in it."""
+    scripts = list(scripts)
     rows = (
         (s.scenario, e.id, e.label, d.esd, d.step, d.text, round(d.confidence, 3), "yes" if e.rare else "no")
         for s in scripts
         for e in s.events
         for d in e.descriptions
     )
-    return write_csv(COLUMNS, rows)
+    if not any(script.stability for script in scripts):
+        return write_csv(COLUMNS, rows)
+    figures = {(s.scenario, e.event): e.stability for s in scripts if s.stability for e in s.stability.events}
+    return write_csv((*COLUMNS, "stability"), ((*row, figures.get(row[:2])) for row in rows))
 
 
 def scripts_to_text(scripts: Iterable[Script]) -> str:
@@ -108,6 +119,9 @@ def _text_lines(script: Script) -> Iterator[str]:
     if rare:
         yield ""
         yield f"  Rare: {' | '.join(clean_name(event.label) for event in rare)}"
+    if script.stability:
+        yield ""
+        yield from stability_lines(script, script.stability)
 
 
 def _other_wordings(event: Event) -> list[str]:
@@ -177,6 +191,9 @@ def _check_references(script: Script) -> None:
         *script.corrected_pairs,
         *(row[:2] for row in script.order_counts),
     )
+    if script.stability:
+        groups += tuple((one.event,) for one in script.stability.events)
+        groups += tuple((one.first, one.second) for one in script.stability.orders)
     if unknown := {event for group in groups for event in group} - ids:
         raise InputError(f"the order of {name} names event {min(unknown)}, which does not exist")
     seen = set()

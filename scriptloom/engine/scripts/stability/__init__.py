@@ -1,0 +1,1 @@
+"""How far a script can be trusted, judged by clustering samples of its ESDs again."""

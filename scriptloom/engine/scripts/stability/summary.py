@@ -1,0 +1,29 @@
+"""The part of a script's stability that a reader is shown first."""
+
+from collections import Counter
+from collections.abc import Iterable
+
+from scriptloom.engine.scripts.order.precedence import transitive_reduction
+from scriptloom.engine.scripts.picture.arrows import drawn_order
+from scriptloom.engine.scripts.stability.values import EventStability, OrderStability, Stability, grade
+from scriptloom.engine.scripts.values import Script
+
+
+def main_events(script: Script, stability: Stability) -> list[EventStability]:
+    main = {event.id for event in script.events if not event.rare}
+    return [one for one in stability.events if one.event in main]
+
+
+def direct_orders(script: Script, stability: Stability) -> list[OrderStability]:
+    """The flexible pairs, and the orders that the picture's arrows stand for. The least stable come first."""
+    main = {event.id for event in script.events if not event.rare}
+    direct = set(transitive_reduction(drawn_order(script, main)))
+    chosen = (one for one in stability.orders if one.flexible or (one.first, one.second) in direct)
+    return sorted(chosen, key=lambda one: one.stability or 0)
+
+
+def count_grades(items: Iterable[EventStability | OrderStability]) -> str:
+    """As in "9 stable, 2 doubtful"."""
+    counts = Counter(grade(one.stability) for one in items)
+    names = (name for name in ("stable", "doubtful", "unstable", "not judged") if name in counts)
+    return ", ".join(f"{counts[name]} {name}" for name in names) or "none"
