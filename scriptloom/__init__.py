@@ -89,8 +89,8 @@ if TYPE_CHECKING:
     from scriptloom.engine.scripts.formats.columns import Columns
     from scriptloom.engine.scripts.picture.graph import to_svg
     from scriptloom.engine.scripts.settings import Settings
-    from scriptloom.engine.scripts.stories.values import Match, Tag, TaggedStory
     from scriptloom.engine.scripts.stability.values import Stability
+    from scriptloom.engine.scripts.stories.values import Match, Tag, TaggedStory
     from scriptloom.engine.scripts.values import (
         Answer,
         ChosenQuestion,

@@ -108,7 +108,12 @@ def induce(
 
     with vectors_on_disk():
         scripts = scriptloom.induce(
-            scenarios, answers=answers or (), corrections=corrections, settings=settings, stability=stability, progress=True
+            scenarios,
+            answers=answers or (),
+            corrections=corrections,
+            settings=settings,
+            stability=stability,
+            progress=True,
         )
     for script in scripts:
         for message in script.warnings:

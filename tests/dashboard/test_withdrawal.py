@@ -25,8 +25,8 @@ from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job
 from tests.support import factories, payments
 from tests.support.batch_results import results_file
-from tests.support.uploads import ANSWER_HEADER, import_files, undo
 from tests.support.runs import key, make_resampling, make_run
+from tests.support.uploads import ANSWER_HEADER, import_files, undo
 
 WORDS = "call my sister"
 

@@ -5,8 +5,8 @@ from functools import partial
 from typing import TypeVar
 
 from scriptloom.annotation.models import Scenario
-from scriptloom.crowd.participants import questionnaire_table
 from scriptloom.clustering.stability import finished_resamplings, judged_script
+from scriptloom.crowd.participants import questionnaire_table
 from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.exports.tables import Scenarios
 from scriptloom.engine.scripts import formats
