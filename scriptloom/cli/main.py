@@ -8,6 +8,7 @@ from scriptloom.cli.evaluate import evaluate
 from scriptloom.cli.fit import fit
 from scriptloom.cli.match import match
 from scriptloom.cli.refit import refit
+from scriptloom.cli.reproduce import reproduce
 from scriptloom.cli.scripts import ask, induce
 from scriptloom.cli.simplify import simplify
 from scriptloom.cli.site.commands import backup, demo, doctor, migrate, restore, serve
@@ -26,6 +27,7 @@ app.command()(evaluate)
 app.command()(fit)
 app.command()(match)
 app.command()(tag)
+app.command()(reproduce)
 app.command()(simplify)
 app.command()(refit)
 for command in (demo, serve, migrate, backup, restore, doctor):

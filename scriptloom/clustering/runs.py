@@ -20,7 +20,15 @@ from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.values import GoldStep, Script
 
-__all__ = ["compute_run", "current_run", "recluster", "rescore_runs", "restore_run", "store_run"]
+__all__ = [
+    "compute_run",
+    "current_run",
+    "package_versions",
+    "recluster",
+    "rescore_runs",
+    "restore_run",
+    "store_run",
+]
 
 _RECORDED_PACKAGES = ["scriptloom", "numpy", "scipy", "scikit-learn", "onnxruntime", "spacy", "gensim"]
 
@@ -52,7 +60,7 @@ def compute_run(scenario: Scenario, inputs: Inputs, track: Track | None = None) 
         after_round=track.round if track else None,
         previous_number=previous.number if previous else None,
         options=inputs.options,
-        versions=_versions(),
+        versions=package_versions(),
         inputs=inputs_to_json(inputs),
         result=script_to_dict(script),
         uncorrected={} if script is uncorrected else script_to_dict(uncorrected),
@@ -107,7 +115,7 @@ def _locked_runs(scenario: Scenario) -> QuerySet[Run]:
     return Scenario.objects.select_for_update(no_key=True).get(pk=scenario.pk).runs.all()
 
 
-def _versions() -> dict[str, str]:
+def package_versions() -> dict[str, str]:
     versions = {}
     for package in _RECORDED_PACKAGES:
         # A checkout that was never installed has no version of its own.

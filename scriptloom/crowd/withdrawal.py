@@ -10,6 +10,7 @@ from scriptloom.crowd.assignments import expire_assignment, finish_assignment
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment, Worker, WorkerDemographics
 from scriptloom.crowd.payments.erasure import erase_worker
+from scriptloom.crowd.signals import work_withdrawn
 from scriptloom.crowd.workers import exclude_worker
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, ResultPage
@@ -31,6 +32,7 @@ def withdraw_worker(worker: Worker) -> None:
         else:
             expire_assignment(visit)
     worker.assignments.update(drafts={})
+    work_withdrawn.send(Worker, worker=worker)
 
 
 @transaction.atomic
@@ -49,6 +51,7 @@ def erase_work(worker: Worker) -> bool:
     WorkerDemographics.objects.filter(worker=worker).delete()
     worker.assignments.update(comment="", drafts={})
     ResultPage.objects.filter(project=worker.project_id).delete()
+    work_withdrawn.send(Worker, worker=worker)
     worker.work_erased_at = worker.work_erased_at or timezone.now()
     worker.save(update_fields=["work_erased_at"])
     return erase_worker(worker)

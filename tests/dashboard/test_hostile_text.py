@@ -78,7 +78,7 @@ def texts_in(kind, content):
     """The texts of an output, as a program of its kind reads them."""
     if kind == "zip":
         archive = zipfile.ZipFile(io.BytesIO(content))
-        assert all(re.fullmatch(r"\w[\w.-]*", name) for name in archive.namelist())
+        assert all(re.fullmatch(r"(pictures/)?\w[\w.-]*", name) for name in archive.namelist())
         return [
             text for name in archive.namelist() for text in texts_in(name.split(".")[-1], archive.read(name))
         ]
@@ -103,7 +103,9 @@ def texts_in(kind, content):
         return [part["label"] for part in parts]
     if kind in ("json", "jsonl"):
         return [str(json.loads(part)) for part in (text.splitlines() if kind == "jsonl" else [text])]
-    assert kind in ("plain", "txt", "md", "sh"), f"Teach this test to read {kind}."
+    assert kind in ("plain", "txt", "md", "sh", "bib", "cff", "SHA256SUMS"), (
+        f"Teach this test to read {kind}."
+    )
     return [text]
 
 

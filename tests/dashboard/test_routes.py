@@ -52,7 +52,8 @@ ACCESS = {
         "coverage": "samples add sample scenarios start delete stories reopen add_scenario export adjudicate",
         "crowd": """money ledger ledger_file link_visits batch submission consent_text link_problem
             questionnaire_settings fetch_demographics preview board_document participants""",
-        "dashboard": "withdrawal report report_download data export export_run",
+        "dashboard": """withdrawal report report_download data export export_run
+            release release_details search_release build_release download_release""",
         "platform": "jobs retry_jobs retry_job settings members",
         "simplification": """documents add model document passing retry delete reopen simplified reviews
             adjudicate reanalyse workers""",

@@ -18,6 +18,7 @@ from scriptloom.crowd.assignments import finish_assignment, start_assignment
 from scriptloom.crowd.consent import publish_text
 from scriptloom.crowd.pools import link_batch
 from scriptloom.crowd.workers import recognise_worker
+from scriptloom.dashboard.models import Release
 from scriptloom.platform.api_tokens import create_token
 from scriptloom.platform.members import invite
 from scriptloom.platform.models import Job, Project, Role
@@ -90,6 +91,7 @@ def full_project(fake, text):
     arguments |= _alignment(scenario, esds, owner, fake, text) | _collection(project, text)
     upload = preview_of(project, {f"{text.replace('/', '')}.csv": ESDS.replace("tea,", _cell(text) + ",")})
     job = Job.objects.create(project=project, title=text, note=text, error=text, state=Job.State.FAILED)
+    _release(project, text)
     arguments |= {
         "project_id": project.pk,
         "platform:join token": urlsplit(invite(project, owner, Role.REVIEWER, text)).path.split("/")[-2],
@@ -196,6 +198,12 @@ def _alignment(scenario, esds, owner, fake, text):
         "crowd:enter token": working.batch.token,
         "crowd:arrive token": submission.part.token,
     }
+
+
+def _release(project, text):
+    finding = {"key": "a", "text": text, "details": {"name": [text]}, "places": [text], "suggested": True}
+    details = dict.fromkeys(("title", "creators", "version", "sources"), text) | {"licence": "CC0-1.0"}
+    Release.objects.create(project=project, state="listed", details=details, findings=[finding])
 
 
 def _tags(text):
