@@ -1,4 +1,4 @@
-"""Plain SQL, for the few statements that every answer makes. Everything else uses the ORM.
+"""Plain SQL, for the few statements that every answer makes and for imports. Everything else uses the ORM.
 
 The ORM takes several times as long to build these as the database takes to run them.
 """

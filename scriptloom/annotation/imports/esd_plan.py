@@ -7,13 +7,15 @@ from difflib import SequenceMatcher
 
 from scriptloom.annotation.imports.contents import Part
 from scriptloom.annotation.models import Esd, Upload
+from scriptloom.engine.files.personal_columns import is_email_address, pseudonym
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.scripts import values
 from scriptloom.engine.scripts.formats.esd_tables import Author
 from scriptloom.engine.scripts.formats.joined_scenarios import free_id, look_alike_ids
 from scriptloom.engine.scripts.formats.lists import read_line_by_line
 from scriptloom.engine.scripts.formats.read_result import counted
-from scriptloom.engine.scripts.formats.step_text import split_steps, tidy_step
+from scriptloom.engine.scripts.formats.step_lists import split_steps, split_whole_esd
+from scriptloom.engine.scripts.formats.step_text import Tidier, tidy_step
 from scriptloom.engine.scripts.steps.table import check_size
 
 # A step that keeps this share of its letters is the same step, with a typing error corrected.
@@ -68,8 +70,9 @@ def is_rewording(stored: Esd, esd: values.Esd) -> bool:
 class ScenarioPlanner:
     """For one scenario of the project. `esds` are those that it will have, by id."""
 
-    def __init__(self, name: str, stored: Iterable[Esd], plan: EsdPlan, on_change: str) -> None:
-        self._name, self._plan, self._on_change = name, plan, on_change
+    def __init__(self, name: str, stored: Iterable[Esd], plan: EsdPlan, upload: Upload) -> None:
+        self._name, self._plan, self._on_change = name, plan, upload.on_change
+        self._key = upload.project.pseudonym_key
         # The stored ESDs that nothing in the upload has been matched with yet.
         self._unmatched = {row.name: row for row in stored}
         self._excluded = {name for name, row in self._unmatched.items() if row.excluded}
@@ -88,7 +91,7 @@ class ScenarioPlanner:
         taken = {*self.esds, *(esd.id for esd in part.scenario.esds)}
         ids, prefixed = {}, []
         for written in part.scenario.esds:
-            esd, author = written, part.authors.get(written.id)
+            esd, author = replace(written, id=self.stored_id(written.id)), part.authors.get(written.id)
             if author and written.id.partition(" (")[0] == author.id and written.id not in self.esds:
                 # An ESD's id appears in exports, where a worker's must not.
                 esd = replace(written, id=pseudonyms[author] + written.id.removeprefix(author.id))
@@ -111,6 +114,11 @@ class ScenarioPlanner:
             )
         self.warnings += look_alike_ids(self._name, list(self.esds)[len(earlier) :], earlier=earlier)
         return ids
+
+    def stored_id(self, written: str) -> str:
+        """An e-mail address is never an id, unless release 0.1.0 has stored it as one."""
+        is_personal = is_email_address(written) and written not in self.esds
+        return pseudonym(written, self._key) if is_personal else written
 
     def _add(self, esd: values.Esd, author: Author | None, displaces: Esd | None = None) -> None:
         self._plan.new.append(NewEsd(self._name, esd, author, displaces))
@@ -179,8 +187,9 @@ def _keys(row: Esd) -> set[_Key]:
     for steps in filter(None, (row.steps, row.uncorrected)):
         keys.add(tuple(values.Step(number, text) for number, text in steps))
         texts = tuple(text for _, text in steps)
-        if (tidied := _tidied(texts)) != texts:
-            keys.add(tidied)
+        # A numbered table tidies each step alone. Other files also lose counters, and have a cell split.
+        whole = split_whole_esd(texts[0]) if len(texts) == 1 else texts
+        keys |= {_tidied(texts), tuple(step.text for step in Tidier().steps(whole))} - {texts}
     return keys
 
 

@@ -77,8 +77,7 @@ class _Planner:
         for esd in Esd.objects.filter(scenario__in=self._scenarios).prefetch_related("scenario"):
             stored[esd.scenario.name].append(esd)
         self._planners = {
-            name: ScenarioPlanner(name, stored[name], self.plan.esds, upload.on_change)
-            for name in names.values()
+            name: ScenarioPlanner(name, stored[name], self.plan.esds, upload) for name in names.values()
         }
         # The project's id for each (scenario, id) of the files, so that their answers follow a prefix.
         self._ids: dict[tuple[str, str], str] = {}
@@ -185,7 +184,7 @@ class _Planner:
         return values.Question(self._names[name], source, question.source_step, target)
 
     def _id(self, scenario: str, esd: str) -> str:
-        return self._ids.get((scenario, esd), esd)
+        return self._ids.get((scenario, esd)) or self._planners[self._names[scenario]].stored_id(esd)
 
     def _warn(self, count: int, sentence: str, noun: str = "answer") -> None:
         if count:

@@ -25,7 +25,7 @@ def describe_table(table: Responses, columns: Columns, *, chosen: bool) -> dict[
     """Each column with its first cells and its role. Unless `chosen`, the roles are a guess."""
     grid = table.grid
     try:
-        groups = step_columns(grid, columns.steps)
+        groups = step_columns(grid, columns.steps, table.labels)
     except InputError:
         groups = {}
     scenarios = {heading: name for name, headings in groups.items() for heading in headings}

@@ -13,6 +13,7 @@ from django.db.models.functions import Length
 from scriptloom.annotation.imports.contents import Contents, read_contents
 from scriptloom.annotation.imports.plan import plan_import
 from scriptloom.annotation.imports.previews import describe_plan
+from scriptloom.annotation.imports.remembered_names import remembered_names
 from scriptloom.annotation.imports.tables import ANY_TABLE
 from scriptloom.annotation.models import Upload, UploadedFile
 from scriptloom.crowd.models.workers import IMPORTED
@@ -71,7 +72,7 @@ def create_upload(
     title = files[0].name + (f" and {counted(len(files) - 1, 'more file')}" if files[1:] else "")
     upload = Upload(project=project, user=user, title=title, provider=provider, on_change=on_change)
     upload.columns = _remembered_columns(project) | ({ANY_TABLE: asdict(columns)} if columns else {})
-    files, dropped, all_checked = _without_personal_data(files)
+    files, dropped, all_checked = _without_personal_data(files, project.pseudonym_key)
     upload.preview = {"dropped": dropped}
     if background and all_checked and sum(len(file.content) for file in files) > LARGE_UPLOAD_BYTES:
         upload.state = Upload.State.READING
@@ -184,13 +185,13 @@ def contents_of(upload: Upload, report: Callable[[float, str], None] | None = No
     return read_contents(files, upload.columns, report)
 
 
-def _without_personal_data(files: Sequence[SourceFile]) -> tuple[list[SourceFile], list[str], bool]:
+def _without_personal_data(files: Sequence[SourceFile], key: str) -> tuple[list[SourceFile], list[str], bool]:
     """The files to store, the headings of the columns that they have lost, and whether all could be read."""
     kept, dropped, all_checked = [], dict[str, None](), True
     for file in files:
         try:
             is_table = not (is_xml(file) or is_word_file(file))
-            stripped, headings = without_personal_columns(file) if is_table else (file, [])
+            stripped, headings = without_personal_columns(file, key) if is_table else (file, [])
         except InputError:
             # Its own reader will name the cause, together with those of the other files.
             stripped, headings, all_checked = file, [], False
@@ -202,7 +203,7 @@ def _without_personal_data(files: Sequence[SourceFile]) -> tuple[list[SourceFile
 def _preview(upload: Upload, contents: Contents) -> None:
     earlier = {scenario["name"] for scenario in upload.preview.get("scenarios", ())}
     found = set(contents.scenario_names)
-    names = _remembered_names(upload.project, found - earlier) | upload.names
+    names = remembered_names(upload.project, contents, found - earlier) | upload.names
     upload.names = {old: new for old, new in names.items() if old in found}
     upload.columns = {key: table["choice"] for key, table in contents.tables.items() if table["chosen"]}
     described = describe_plan(upload, contents, plan_import(upload, contents))
@@ -249,15 +250,6 @@ def _remembered_columns(project: Project) -> dict[str, Any]:
     """The latest choice for each set of headings. One that was undone may well have been the mistake."""
     earlier = project.uploads.filter(state=Upload.State.DONE).order_by("pk").values_list("columns", flat=True)
     return {signature: choice for choices in earlier for signature, choice in choices.items()}
-
-
-def _remembered_names(project: Project, found: set[str]) -> dict[str, str]:
-    """Earlier renamings, so that the same files land in the same scenarios again."""
-    scenarios = dict(project.scenarios.values_list("name", "former_names"))
-    today = {old: name for name, former in scenarios.items() for old in former} | {n: n for n in scenarios}
-    earlier = project.uploads.filter(state=Upload.State.DONE).order_by("pk").values_list("names", flat=True)
-    names = {old: today[new] for renamed in earlier for old, new in renamed.items() if new in today} | today
-    return {old: new for old, new in names.items() if old in found and old != new}
 
 
 def _check_size(sizes: Sequence[int]) -> None:

@@ -1,4 +1,4 @@
-"""Rows that an import writes in short steps, and that become visible with one last update."""
+"""Rows that an import writes in short steps, and that become visible a scenario at a time."""
 
 from typing import ClassVar, Self, TypeVar
 

@@ -86,9 +86,12 @@ def _packed_fields(record: Record) -> Iterator[tuple[str, str]]:
         forms = json.loads(record.optional(_PACKED, limit=MAX_ROW_LENGTH) or "[]")
     except (ValueError, RecursionError):
         raise record.error(f"{_PACKED} is not valid JSON") from None
-    for form in forms if isinstance(forms, list) else [forms]:
-        if not isinstance(form, dict):
-            raise record.error(f"{_PACKED} must hold the form's fields by name")
+    forms = forms if isinstance(forms, list) else [forms]
+    if not all(isinstance(form, dict) for form in forms) or (forms[1:] and forms[0].keys() & forms[1].keys()):
+        # The task's own script has sent a bare list, with a text or an object for each step.
+        yield "Answer.steps", json.dumps(forms)
+        return
+    for form in forms:
         for name, value in form.items():
             if isinstance(value, dict) and all(isinstance(chosen, bool) for chosen in value.values()):
                 # A group of radio buttons lists every option, with true for the chosen one.

@@ -6,13 +6,13 @@ from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from dataclasses import dataclass
-from itertools import islice
+from itertools import islice, pairwise
 from statistics import median_high
 from typing import NamedTuple
 
 from scriptloom.engine.files.archives import is_archive
 from scriptloom.engine.files.csv_output import unguard
-from scriptloom.engine.files.json_files import json_objects, to_cell
+from scriptloom.engine.files.json_files import json_objects, to_cell, unfolded
 from scriptloom.engine.files.limits import MAX_COLUMNS, MAX_ROW_LENGTH, MAX_STEP_LENGTH
 from scriptloom.engine.files.records import Cell, Record, clean_name, column_key, quoted
 from scriptloom.engine.files.source import SourceFile
@@ -38,8 +38,9 @@ _LAST_NUMBER = re.compile(r"[0-9]{1,6}(?=[^0-9]*$)")
 _USUAL_HEADING = re.compile(
     r"scenario|activity|task|esd|participant(id)?|author|worker(id)?|respondent(id)?|subject|name|id|email"
     r"|order|position|text|event|answer|description|steps?\d*|(q|event)\d+|timestamp|start(date|time)"
-    r"|responseid|assignmentid|finished"
+    r"|(response|assignment|collector)id|finished|who|what(todo|happens)?"
 )
+_LIST_ITEM = re.compile(r" *([-*+]|\d{1,3}[.)]|step \d{1,3}:?) ", re.IGNORECASE)
 _LIST_MARKER = re.compile(r"\W*(step ?)?(\d{1,3}|[a-z])?\W*", re.IGNORECASE)
 
 
@@ -117,7 +118,8 @@ def _join_twice_numbered(series: dict[str, dict[int, str]]) -> dict[str, dict[in
 def _json_grid(file: SourceFile, most: int | None) -> Grid:
     rows = []
     headings: dict[str, str] = {}
-    for place, line, value in islice(json_objects(file), most):
+    objects = ((place, line, one) for place, line, value in json_objects(file) for one in unfolded(value))
+    for place, line, value in islice(objects, most):
         names = (headings.setdefault(clean_name(name).casefold(), clean_name(name)) for name in value)
         cells = (to_cell(item, lists=True) for item in value.values())
         rows.append(Row(place, line, dict(zip(names, cells, strict=True))))
@@ -169,12 +171,27 @@ def _delimited_grid(file: SourceFile, lines: list[str], most: int | None) -> Gri
                 tabular = fit > 1 or (index in starts[:4] and _is_regular(line, sign, header, below))
         if best > 1:
             break
+    if file.suffix in (".md", ".markdown") and sum(bool(_LIST_ITEM.match(line)) for line in lines) > 1:
+        # A table beside a list holds such things as ingredients.
+        tabular = tabular and delimiter != "|"
     if file.suffix in (".txt", ".text", ".md", ".markdown", "") and not tabular:
+        _refuse_spaced_table(file, [(index, lines[index]) for index in starts])
         return Grid(file, 1, (), [], tabular=False)
     rest = delimited_rows(file, lines, start, delimiter)
     header = next(rest)
     rows = _rows(file.name, header, islice(rest, most), delimiter)
     return Grid(file, header[0], _headings(header), list(rows))
+
+
+def _refuse_spaced_table(file: SourceFile, lines: Sequence[tuple[int, str]]) -> None:
+    """As R and pandas print one. A step has spaces too, so its columns cannot be told apart for certain."""
+    for (index, line), (_, below) in pairwise(lines[:5]):
+        words = line[:1000].split()
+        usual = sum(bool(_USUAL_HEADING.fullmatch(column_key(word))) for word in words)
+        is_spaced = all("  " in text.strip() or '"' in text for text in (line, below))
+        if 2 * usual > len(words) and not _LIST_ITEM.match(line) and usual > (1 if is_spaced else 2):
+            cause = "this is a table with only spaces between its columns; save it with commas or tabs"
+            raise file.error(cause, index + 1)
 
 
 def _sample(lines: list[str], start: int, delimiter: str) -> list[Line]:
@@ -217,7 +234,9 @@ def _is_regular(line: str, delimiter: str, header: Line, below: Sequence[Line]) 
 def _headings(header: Line) -> tuple[str, ...]:
     seen: Counter[str] = Counter()
     headings = []
-    for place, cell in enumerate(header[1][: _extent(header)], 1):
+    # SurveyMonkey heads only the first box of a question, so its header can end in blanks.
+    width = len(header[1]) if "collectorid" in map(column_key, map(str, header[1])) else _extent(header)
+    for place, cell in enumerate(header[1][:width], 1):
         name = (clean_name(unguard(cell)) if isinstance(cell, str) else "") or f"{UNNAMED} {place})"
         seen[name.casefold()] += 1
         count = seen[name.casefold()]

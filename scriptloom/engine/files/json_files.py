@@ -12,6 +12,7 @@ from scriptloom.engine.files.text import read_text, unify_line_ends
 # The closing quote is optional so that a string left open costs one pass, not one for each quote in it.
 _STRING = re.compile(r'"(?:[^"\\]++|\\.)*+"?')
 _BRACKET = re.compile(r"[\[\]{}]")
+_WRAPPERS = ("esds", "scripts", "data", "responses", "lists", "items", "results")
 
 
 def read_json(file: SourceFile) -> object:
@@ -39,6 +40,33 @@ def json_objects(file: SourceFile) -> Iterator[tuple[str, int | None, dict[str, 
         if not isinstance(value, dict):
             raise file.error('each record must be a JSON object, such as {"text": "…"}', number)
         yield file.name if number else f"{file.name}, object {index}", number, value
+
+
+def unfolded(value: dict[str, object]) -> Iterator[dict[str, object]]:
+    """The object itself or, if it holds several lists of steps, an object for each.
+
+    Such as {"scenario": "tea", "esds": [{"steps": …}, …]}, {"tea": [[…], […]]} or {"ann": {"steps": …}}.
+    """
+    nested = {name: item for name, item in value.items() if _has_steps(item) or _holds_esds(item)}
+    if not nested or not {"steps", "text"}.isdisjoint(map(column_key, value)):
+        yield value
+        return
+    shared = {name: item for name, item in value.items() if name not in nested}
+    for name, item in nested.items():
+        if isinstance(item, dict):
+            yield shared | ({} if shared else {"esd": name}) | item
+        elif isinstance(item, list):
+            named = {} if shared or column_key(name) in _WRAPPERS else {"scenario": name}
+            yield from (shared | named | (one if isinstance(one, dict) else {"steps": one}) for one in item)
+
+
+def _has_steps(value: object) -> bool:
+    return isinstance(value, dict) and "steps" in map(column_key, value)
+
+
+def _holds_esds(value: object) -> bool:
+    items = value if isinstance(value, list) else []
+    return bool(items) and all(isinstance(item, list) or _has_steps(item) for item in items)
 
 
 def json_records(file: SourceFile) -> Iterator[Record]:

@@ -180,3 +180,41 @@ def test_confirming_twice_starts_one_job_and_ends_renaming_and_discarding(projec
         uploads.rename_scenarios(upload, {"tea": "chai"})
     with pytest.raises(RefusedError, match="no longer be discarded"):
         uploads.discard_upload(upload)
+
+
+@pytest.mark.parametrize(
+    "name", ["tea (1).txt", "tea - Copy.txt", "tea(1-12).txt", "tea_May 3, 2024_10.15.txt"]
+)
+def test_another_download_of_a_file_is_a_corrected_file(project, name):
+    import_files(project, {"tea.txt": "Boil\nSip"}, names={"tea": "making tea"})
+
+    preview = preview_of(project, {name: "Heat\nPour\nDrink"}).preview
+
+    assert (preview["scenarios"][0]["target"], preview["changed"]["count"]) == ("making tea", 1)
+
+
+def test_an_address_as_an_id_is_stored_as_a_pseudonym_that_later_files_find(project):
+    files = {"e.csv": "scenario,esd,step,text\ntea,ann@example.org,1,Boil\ntea,b,1,Heat\n"}
+    import_files(project, files)
+
+    later = import_files(project, files | {"g.csv": "scenario,esd,step,event\ntea,ann@example.org,1,boil\n"})
+    alone = preview_of(project, {"g.csv": "scenario,esd,step,event\ntea,ann@example.org,1,boil\n"})
+
+    assert (later.preview["new"]["esds"], later.preview["new"]["gold"], alone.preview["known"]["gold"]) == (
+        0,
+        1,
+        1,
+    )
+    assert project.scenarios.get().esds.exclude(name="b").get().name.startswith("person-")
+
+
+def test_an_address_within_a_packed_answer_is_never_stored(project):
+    packed = '"[{""steps"":[""Boil"",""Sip""],""email"":""ann@example.org"",""ip"":""192.0.2.1""}]"'
+    header = "AssignmentId,WorkerId,AssignmentStatus,Input.scenario,Answer.taskAnswers"
+
+    upload = preview_of(project, {"batch.csv": f"{header}\nA1,W1,Submitted,tea,{packed}\n"})
+
+    stored = str((bytes(upload.files.get().content), upload.preview))
+    assert upload.preview["scenarios"][0]["sample"] == ["Boil", "Sip"]
+    assert "example.org" not in stored
+    assert "192.0.2" not in stored

@@ -58,10 +58,10 @@ def test_another_projects_upload_does_not_exist(owner_client, project):
 SURVEY = b"Timestamp,Email address,Code,Q1,Q2\n5/1/2024,ann@example.org,ann,Boil water,Sip it\n"
 CHOICE = {
     "columns": "",
-    "role-0-1": "author",
-    "role-0-2": "steps",
+    "role-0-2": "author",
     "role-0-3": "steps",
-    "scenario-0-2": "tea",
+    "role-0-4": "steps",
+    "scenario-0-3": "tea",
 }
 
 

@@ -1,149 +1,227 @@
 """A guess at a table's columns, from its headings and its first rows."""
 
 import re
+from collections import Counter
 from collections.abc import Sequence
 from itertools import takewhile
 
-from scriptloom.engine.files.grids import UNNAMED, series_of
-from scriptloom.engine.files.records import column_key, whole_number
-from scriptloom.engine.scripts.formats.columns import Columns
+from scriptloom.engine.files.grids import UNNAMED, Grid, series_of
+from scriptloom.engine.files.records import column_key
+from scriptloom.engine.scripts.formats.column_samples import Column, sample_columns
+from scriptloom.engine.scripts.formats.columns import STEP_NUMBER, Columns
 from scriptloom.engine.scripts.formats.responses import ASSIGNMENT, Responses
-from scriptloom.engine.scripts.formats.step_text import listed_steps, split_steps
 
-_ROWS_SEEN = 30
 # Patterns for a heading's key, the likeliest first.
+_PERSON = "participant|author|respondent|subject|worker|annotator|writer|person|user|teilnehmer"
 _AUTHOR = (
     "esd(id)?",
-    "(participant|author|respondent|subject|worker|annotator|writer|person|user|script)(id|no|number|code)?",
-    "prolific(p?id)?|pid|responseid|yourid|id",
-    "(your|user)?name|who",
+    f"({_PERSON}|script)(id|no|number|code)?",
+    "responseid",
+    "prolific(p?id)?|pid|yourid|id",
+    "username|who",
     ".*(your|participant|prolific|worker|student).*(id|code|number)",
 )
-_SCENARIO = ("(input)?scenario(name)?", "(input)?(activity|task|topic|story)(name)?", "(input)?title")
+_SCENARIO = (
+    "(input)?s[cz][eé]nario(name)?",
+    "(input)?(activity|task|topic|story)(name)?",
+    "(input)?(title|name)",
+)
 _ORDER = ("(step|event)?(order|position|number|num|no|nr|index|rank|slot|seq|sequence)|step(id)?|n",)
 _TEXT = ("(step|event)?(text|description)|steps?|events?|action|sentence|response|answer",)
 _PLAIN_STEPS = re.compile(r"(answer)?(step|event)s?")
-_ABOUT_STEPS = re.compile(r"step|event|action|schritt|étape|paso", re.IGNORECASE)
-_NOT_STEPS = re.compile(r"comment|feedback|remark|suggestion", re.IGNORECASE)
+_IN_TURN = re.compile(
+    r"\b(first|second|third|\w+th step|\d+(st|nd|rd|th)|next|then|last|final)\b", re.IGNORECASE
+)
 _QUESTION_CODE = re.compile(r"^(?=\S*\d)\S+[.:)] ")
-_BEFORE_NAME = re.compile(r"^.*\b(?:steps?|events?) (?:of|for|in|involved in|to|when) ", re.IGNORECASE)
-_AFTER_NAME = re.compile(r"(?:[\s\-–—:_.\[(]|\bstep\b|\bevent\b|\d)*$", re.IGNORECASE)
+_BEFORE_NAME = re.compile(
+    r"^.*\b(?:(?:steps?|events?) (?:of|for|in|involved in|to|when)"
+    r"|how (?:do |would )?you|think (?:about|of)) ",
+    re.IGNORECASE,
+)
+_AFTER_NAME = re.compile(r"(?:[\s\-–—:_.\[(]|\b(?:step|event|schritt|étape|paso)s?\b|\d)*$", re.IGNORECASE)
+
+# The columns of one scenario's steps.
+Group = list[Column]
 
 
 def guess_columns(responses: Responses) -> tuple[Columns, bool]:
     """The guess, and whether the headings leave no doubt about it."""
-    grid = responses.grid
-    author = ASSIGNMENT if responses.from_mturk else _named(responses, _AUTHOR, grid.headings)
-    scenario = _named(responses, _SCENARIO, grid.headings)
-    inputs = [h for h in grid.headings if responses.from_mturk and column_key(h).startswith("input")]
+    columns = sample_columns(responses)
+    people = next((column.heading for column in columns if column.holds_people), "")
+    author = ASSIGNMENT if responses.from_mturk else _named(_AUTHOR, columns) or people
+    scenario = _named(_SCENARIO, [column for column in columns if not column.holds_people])
+    inputs = [c.heading for c in columns if responses.from_mturk and c.key.startswith("input")]
     if not scenario and len(inputs) == 1:
         scenario = inputs[0]
-    free = [h for h in grid.headings if h not in (author, scenario) and not _is_padding(responses, h)]
-    if responses.from_mturk:
-        free = [heading for heading in free if column_key(heading).startswith("answer")]
-    groups = _series(responses, free, has_scenario=bool(scenario)) or {
-        h: [h] for h in free if _holds_lists(responses, h)
-    }
+    assigned = _scenario_series(responses.grid)
+    free = [
+        column
+        for column in columns
+        if column.heading not in (author, scenario, *assigned)
+        and (column.texts or not column.heading.startswith(UNNAMED))
+        and (column.key.startswith("answer") or not responses.from_mturk)
+    ]
+    likely = [column for column in free if column.may_hold_steps]
+    groups = _groups(likely)
     if not groups:
-        order = _named(responses, _ORDER, [h for h in free if _holds_numbers(responses, h)])
-        rest = [heading for heading in free if heading != order and _words(responses, heading)]
-        text = _named(responses, _TEXT, rest) or max(rest, key=lambda h: _words(responses, h), default="")
-        plain = column_key(text) == "steps" and column_key(author) == "esd" and not order
-        return Columns([text] if text else [], author, scenario, order), plain
-    names = {name: _scenario_name(responses, headings) for name, headings in groups.items()}
-    if len(groups) > 1 and len(set(names.values()) - {""}) < len(groups):
-        names = {name: name.strip("*_ .").lower() for name in groups}
-    steps = [f"{names[n]}={n}" if names[n] and (len(groups) > 1 or not scenario) else n for n in groups]
-    guess = Columns(steps, author, scenario, "")
+        guess = _single_column(responses.grid, free, author, scenario)
+        keys = [column_key(heading) for heading in (*guess.steps, author)]
+        return guess, keys == ["steps", "esd"] and not guess.order
     if len(groups) > 1:
-        return guess, False
-    [(name, headings)] = groups.items()
+        fits = len(assigned) == len(groups)
+        names = (
+            [f"{{{heading}}}" for heading in assigned] if fits else _scenario_names(responses.grid, groups)
+        )
+        entries = [
+            f"{name}={entry}"
+            for name, group in zip(names, groups, strict=True)
+            for entry in _entries(responses.grid, group)
+        ]
+        return Columns(entries, author, scenario, ""), False
+    [group] = groups
+    name = "" if scenario else _scenario_name(group)
     # Such as "Last step", or a heading left blank: reading the series alone would lose it without a word.
-    others = (h for h in free if h not in headings and _words(responses, h) and not _NOT_STEPS.search(h))
-    if strays := [
-        heading for heading in others if "step" in column_key(heading) or heading.startswith(UNNAMED)
-    ]:
-        prefix = steps[0].removesuffix(name)
-        return Columns([*steps, *(prefix + heading for heading in strays)], author, scenario, ""), False
+    whole = [column for column in likely if column in group or _is_stray(column)]
+    entries = _entries(responses.grid, group if len(whole) == len(group) else whole)
+    guess = Columns([f"{name}={entry}" if name else entry for entry in entries], author, scenario, "")
+    if len(whole) > len(group) or len(entries) > 1:
+        return guess, False
     if responses.from_mturk:
         return guess, bool(scenario) or not inputs
     ours = column_key(author) == "esd" and column_key(scenario) == "scenario"
-    is_json_list = listed_steps(grid.rows[0].peek(name)) is not None if grid.rows else False
-    nothing_else = len(free) == len(headings)
-    return guess, bool(_PLAIN_STEPS.fullmatch(column_key(name))) and (ours or is_json_list or nothing_else)
+    is_clear = ours or group[0].holds_json_lists or len(free) == len(group)
+    return guess, is_clear and bool(_PLAIN_STEPS.fullmatch(column_key(entries[0])))
 
 
-def _named(responses: Responses, patterns: Sequence[str], headings: Sequence[str]) -> str:
+def _named(patterns: Sequence[str], columns: Sequence[Column]) -> str:
     for pattern in patterns:
-        for heading in headings:
-            names = heading, responses.labels.get(heading, "")
-            if any(re.fullmatch(pattern, column_key(name)) for name in names) and _texts(responses, heading):
-                return heading
+        for column in columns:
+            if column.texts and any(
+                re.fullmatch(pattern, key) for key in (column.key, column_key(column.label))
+            ):
+                return column.heading
     return ""
 
 
-def _series(responses: Responses, headings: Sequence[str], *, has_scenario: bool) -> dict[str, list[str]]:
-    """The numbered series that hold steps: those that say so, or else those whose cells are phrases."""
-    found = {name: list(members.values()) for name, members in series_of(headings).items()}
-    found = {
-        name: members
-        for name, members in found.items()
-        if _words(responses, members[0]) or not _texts(responses, members[0])
-    }
-    several = {
-        name: members
-        for name, members in found.items()
-        if (len(members) > 1 or _PLAIN_STEPS.fullmatch(column_key(name)))
-        and any(_texts(responses, heading) for heading in members)
-        # Q1 and Q2 may each be a box for a whole list, but not Step 1 and Step 2.
-        and ((len(members) > 1 and column_key(name) == "step") or not _holds_lists(responses, members[0]))
-    }
-    named = {
-        name: members
-        for name, members in several.items()
-        if _ABOUT_STEPS.search(name + responses.labels.get(members[0], ""))
-    }
-    if (named and has_scenario) or (not named and any(_holds_lists(responses, h) for h in headings)):
+def _scenario_series(grid: Grid) -> list[str]:
+    """Such as "Scenario 1" and "Scenario 2", which say what each set of steps in the row is about."""
+    for name, members in series_of(grid.headings).items():
+        if len(members) > 1 and any(re.fullmatch(pattern, column_key(name)) for pattern in _SCENARIO):
+            return list(members.values())
+    return []
+
+
+def _groups(columns: Sequence[Column]) -> list[Group]:
+    """Those that say that they hold steps, or else those whose cells look like it."""
+    lists = [column for column in columns if column.holds_lists]
+    if plain := [c for c in lists if c.holds_json_lists and _PLAIN_STEPS.fullmatch(c.key)]:
+        return [[column] for column in plain]
+    series = [group for group in _numbered(columns) if any(column.texts for column in group)]
+    if named := [group for group in series if group[0].is_about_steps]:
         return named
-    return {
-        name: members
-        for name, members in several.items()
-        if name in named or (_words(responses, members[0]) > 1 and not _NOT_STEPS.search(name))
-    }
+    if any(column.is_about_steps for column in lists):
+        # Ticked boxes look like a list too, but are not on lines of their own.
+        lists = [column for column in lists if column.is_about_steps or "\n" in "".join(column.texts)]
+    in_turn = [column for column in columns if column.texts and _IN_TURN.search(column.question)]
+    phrases = [group for group in series if group[0].words > 1]
+    return [[column] for column in lists] or ([in_turn] if len(in_turn) > 1 else phrases)
 
 
-def _is_padding(responses: Responses, heading: str) -> bool:
-    return heading.startswith(UNNAMED) and not _texts(responses, heading)
+def _numbered(columns: Sequence[Column]) -> list[Group]:
+    """By the numbers of the steps in their questions, or else by those in their headings."""
+    asked: dict[tuple[str, int], Group] = {}
+    seen: Counter[tuple[str, int]] = Counter()
+    others = {}
+    for column in columns:
+        if found := STEP_NUMBER.search(column.label):
+            start = column_key(column.label[: found.start()][-150:])
+            seen[start, int(found[1])] += 1
+            asked.setdefault((start, seen[start, int(found[1])]), []).append(column)
+        else:
+            others[column.heading] = column
+    groups = list(asked.values())
+    for name, members in series_of(others).items():
+        group, key = [others[heading] for heading in members.values()], column_key(name)
+        # Q1 and Q2 may each be a box for a whole list, but not Step 1 and Step 2.
+        is_series = (len(group) > 1 and key == "step") or not group[0].holds_lists
+        if is_series and (len(group) > 1 or _PLAIN_STEPS.fullmatch(key)) and not re.fullmatch(_PERSON, key):
+            groups += ([others[members[number]] for number in run] for run in _runs(list(members)))
+    return groups
 
 
-def _texts(responses: Responses, heading: str) -> list[str]:
-    return [text for row in responses.grid.rows[:_ROWS_SEEN] if (text := row.peek(heading))]
+def _runs(numbers: list[int]) -> list[list[int]]:
+    """Excel tells a repeated heading apart by a digit, so a second "Step 1" and "Step 2" are 12 and 22."""
+    first = [number for place, number in enumerate(numbers, 1) if number == place]
+    rest = numbers[len(first) :]
+    repeats = [
+        [number for number in rest if number % 10 == digit] for digit in sorted({n % 10 for n in rest})
+    ]
+    are_repeats = all(run[1:] and [n // 10 for n in run] == first[: len(run)] for run in repeats)
+    return [first, *repeats] if are_repeats else [numbers]
 
 
-def _words(responses: Responses, heading: str) -> float:
-    """How many a cell has on average."""
-    texts = _texts(responses, heading)
-    return sum(len(re.findall(r"[^\W\d_]{2,}", text)) for text in texts) / max(len(texts), 1)
+def _is_stray(column: Column) -> bool:
+    says_step = "step" in column.key or re.search(r"\bstep\b", column.label, re.IGNORECASE)
+    return bool(column.texts and (says_step or column.heading.startswith(UNNAMED)))
 
 
-def _holds_numbers(responses: Responses, heading: str) -> bool:
-    return all(whole_number(text) is not None for text in _texts(responses, heading))
+def _single_column(grid: Grid, free: Sequence[Column], author: str, scenario: str) -> Columns:
+    """Each row holds one step, or a whole list that has only commas or full stops in it."""
+    numbers = [column for column in free if column.holds_numbers]
+    order = _named(_ORDER, numbers) or next((column.heading for column in numbers if column.words), "")
+    rest = [column for column in free if column.texts and column.may_hold_steps and column not in numbers]
+    likeliest = max(
+        rest, key=lambda column: (column.words > 1 and column.is_about_steps, column.words), default=None
+    )
+    text = _named(_TEXT, rest) or (likeliest.heading if likeliest else "")
+    people = [c.heading for c in rest if re.fullmatch(f"({_PERSON})[0-9]+", c.key)]
+    if order and people[1:]:
+        return Columns(people, "", scenario, order)
+    if order and not (author and _repeats(grid, author)):
+        others = (column.heading for column in free if column.heading not in (text, order) and column.texts)
+        owners = (h for h in others if _repeats(grid, h) and not _repeats(grid, h, scenario, order))
+        author = next(owners, "")
+    name = "" if scenario else "".join(_scenario_name([c]) for c in rest if c.heading == text)
+    return Columns([f"{name}={text}" if name else text] if text else [], author, scenario, order)
 
 
-def _holds_lists(responses: Responses, heading: str) -> bool:
-    texts = _texts(responses, heading)
-    lists = sum(len(split_steps(text, "|;")) > 1 or listed_steps(text) is not None for text in texts)
-    return 2 * lists > len(texts) and not _NOT_STEPS.search(heading + responses.labels.get(heading, ""))
+def _repeats(grid: Grid, *headings: str) -> bool:
+    return len({tuple(map(row.peek, headings)) for row in grid.rows}) < len(grid.rows)
 
 
-def _scenario_name(responses: Responses, headings: Sequence[str]) -> str:
+def _entries(grid: Grid, group: Group) -> list[str]:
+    """The name of the series, if it has just these columns."""
+    headings = [column.heading for column in group]
+    alike = (name for name, members in series_of(grid.headings).items() if {*members.values()} == {*headings})
+    name = "" if group[0].holds_lists and len(group) == 1 else next(alike, "")
+    return [name] if name else headings
+
+
+def _scenario_names(grid: Grid, groups: Sequence[Group]) -> list[str]:
+    """All different, so that no two scenarios are run together."""
+    for names in (
+        [_scenario_name(group) for group in groups],
+        # A loop of Qualtrics puts what it is about before the question.
+        [group[0].label.partition(" - ")[0].lower()[:60] for group in groups],
+        [_entries(grid, group)[0].strip("*_ .").lower() for group in groups],
+    ):
+        if len(set(names) - {""}) == len(groups):
+            return names
+    return [f"scenario {number}" for number in range(1, len(groups) + 1)]
+
+
+def _scenario_name(group: Group) -> str:
     """What "Making tea - Step 1" or "List the steps of making tea" is about; "" if they name nothing."""
-    questions = ((responses.labels.get(heading) or heading)[:300] for heading in headings)
+    questions = ((column.label or column.heading)[:300] for column in group)
     letters = zip(*(_QUESTION_CODE.sub("", question) for question in questions), strict=False)
     shared = "".join(alike[0] for alike in takewhile(lambda alike: len(set(alike)) == 1, letters))
     name = _BEFORE_NAME.sub("", shared.replace("_", " ").removeprefix("Answer."))
-    if name == shared and len(headings) == 1:
+    if name == shared and (len(group) == 1 or not _is_series(group)):
         return ""
     name = _AFTER_NAME.sub("", re.split(r"[.?!,:]\s", name)[0]).strip(" ?\"'“”")
-    is_name = 2 < len(name) <= 60 and not _PLAIN_STEPS.fullmatch(column_key(name))
-    return name.lower() if is_name and column_key(name) not in ("answer", "question", "text") else ""
+    is_name = 2 < len(name) <= 60 and column_key(name) not in ("answer", "question", "text")
+    return name.lower() if is_name else ""
+
+
+def _is_series(group: Group) -> bool:
+    return all(re.search("[0-9]", column.label or column.heading) for column in group)

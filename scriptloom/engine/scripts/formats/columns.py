@@ -2,12 +2,14 @@
 
 import re
 import shlex
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.grids import Grid, series_of
-from scriptloom.engine.files.records import clean_name, column_key, quoted
+from scriptloom.engine.files.records import clean_name, column_key, quoted, whole_number
+
+STEP_NUMBER = re.compile(r"(?<![a-z])(?:step|event|schritt|étape|paso)[\s_#.-]*([0-9]{1,6})", re.IGNORECASE)
 
 _HEADINGS_SHOWN = 40
 
@@ -17,8 +19,9 @@ class Columns:
     """How to read ESDs from a table with headings of its own. What is `None` is guessed; "" is no column.
 
     Each of `steps` is a heading, or a numbered series such as `Q1_*`. With a name before it, as in
-    `making tea=Q1_*`, its steps belong to that scenario. `order` holds the steps' numbers where each has
-    a row. `verbatim` keeps typed numbers, entities and fillers.
+    `making tea=Q1_*`, its steps belong to that scenario; `{Topic 1}=Q1_*` takes the name from a column.
+    `order` holds the steps' numbers where each has a row. `verbatim` keeps typed numbers, entities and
+    fillers.
     """
 
     steps: str | Sequence[str] = ()
@@ -52,7 +55,12 @@ def columns_needed(grid: Grid, guess: Columns, problem: str = "") -> ColumnsNeed
     return ColumnsNeededError(cause, file=grid.file.name, line=grid.line)
 
 
-def step_columns(grid: Grid, entries: Sequence[str]) -> dict[str, list[str]]:
+def step_number(text: str) -> int | None:
+    """Of a cell such as "3" or "Step 3"."""
+    return int(found[1]) if (found := STEP_NUMBER.fullmatch(text)) else whole_number(text)
+
+
+def step_columns(grid: Grid, entries: Sequence[str], labels: Mapping[str, str]) -> dict[str, list[str]]:
     """The headings of each scenario's steps, in order. Those with no scenario of their own are under ""."""
     series = series_of(grid.headings)
     groups: dict[str, dict[str, None]] = {}
@@ -68,12 +76,12 @@ def step_columns(grid: Grid, entries: Sequence[str]) -> dict[str, list[str]]:
                 break
         else:
             raise _no_column(grid, cuts[-1][1])
-    return {scenario: _by_number(list(headings)) for scenario, headings in groups.items()}
+    return {scenario: _by_number(list(headings), labels) for scenario, headings in groups.items()}
 
 
 def has_steps(grid: Grid, columns: Columns) -> bool:
     try:
-        return bool(step_columns(grid, columns.steps))
+        return bool(step_columns(grid, columns.steps, {}))
     except ColumnsNeededError:
         return False
 
@@ -88,7 +96,7 @@ def _matching(grid: Grid, series: dict[str, dict[int, str]], name: str) -> list[
     if "*" not in name or name in grid.headings:
         return [found] if (found := _spelt_like(name, grid.headings)) else []
     if found := _spelt_like(name, list(series)):
-        return list(series[found].values())
+        return [heading for heading in grid.headings if heading in series[found].values()]
     start, _, end = name.casefold().partition("*")
     return [h for h in grid.headings if h.casefold().startswith(start) and h.casefold().endswith(end)]
 
@@ -101,8 +109,15 @@ def _spelt_like(name: str, headings: Sequence[str]) -> str:
     return ""
 
 
-def _by_number(headings: list[str]) -> list[str]:
+def _by_number(headings: list[str], labels: Mapping[str, str]) -> list[str]:
     """Programs that sort columns by name put Step 10 before Step 2."""
+    for names in ([labels.get(heading, "") for heading in headings], headings):
+        numbers = [int(found[1]) for name in names if (found := STEP_NUMBER.search(name))]
+        if len(set(numbers)) == len(headings):
+            return [heading for _, heading in sorted(zip(numbers, headings, strict=True))]
+    # Qualtrics numbers its boxes as they were made, and exports them as they were shown.
+    if any(map(labels.get, headings)) and headings != sorted(headings):
+        return headings
     series = [list(members.values()) for members in series_of(headings).values()]
     return series[0] if series and len(series[0]) == len(headings) else headings
 

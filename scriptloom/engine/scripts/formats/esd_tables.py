@@ -16,13 +16,17 @@ from scriptloom.engine.scripts.formats.columns import (
     columns_needed,
     find_column,
     step_columns,
+    step_number,
 )
 from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.formats.responses import WORKER, Responses
-from scriptloom.engine.scripts.formats.step_text import Tidier, split_steps
+from scriptloom.engine.scripts.formats.step_lists import is_list, split_steps, split_whole_esd
+from scriptloom.engine.scripts.formats.step_text import Tidier
 from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 _PROVIDERS = {"prolificpid": "prolific", "prolificid": "prolific", "mturkid": "mturk", "workerid": "mturk"}
+_AT_PUNCTUATION = "took the commas or full stops in {} for the ends of steps"
+_ONE_STEP = "found just one step in {}"
 
 
 class Author(NamedTuple):
@@ -84,7 +88,7 @@ def complete_columns(responses: Responses, given: Columns) -> Columns:
     if not given.steps and not settled:
         raise columns_needed(responses.grid, guess, responses.problem)
     steps = given.steps or guess.steps
-    taken = {h for headings in step_columns(responses.grid, steps).values() for h in headings}
+    taken = {h for headings in step_columns(responses.grid, steps, {}).values() for h in headings}
     roles = {}
     for role in ROLES:
         if (name := getattr(given, role)) is None:
@@ -97,12 +101,19 @@ def complete_columns(responses: Responses, given: Columns) -> Columns:
 def from_responses(responses: Responses, columns: Columns, tidier: Tidier) -> EsdFile:
     """`columns` must be complete."""
     grid = responses.grid
-    groups = step_columns(grid, columns.steps)
+    groups = step_columns(grid, columns.steps, responses.labels)
     headings = [heading for some in groups.values() for heading in some]
-    if columns.order and not (columns.author and len(headings) == 1):
-        raise grid.file.error("a table with a row for each step needs one column of steps and one of authors")
+    if columns.order and columns.author and len(headings) > 1:
+        raise grid.file.error("a table with a row for each step needs just one column of steps")
     if columns.order or (len(headings) == 1 and _has_row_for_each_step(responses, columns, headings[0])):
-        read = from_step_rows(_step_rows(responses, columns, *groups, *headings), tidier, grid.file.name)
+        rows = (
+            # Where several columns hold steps, each is one person's.
+            row._replace(esd=heading) if headings[1:] else row
+            for name, some in groups.items()
+            for heading in some
+            for row in _step_rows(responses, columns, name, heading)
+        )
+        read = from_step_rows(rows, tidier, grid.file.name)
         if provider := _PROVIDERS.get(column_key(columns.author or "")):
             read.authors = {(s.name, e.id): Author(provider, e.id) for s in read.scenarios for e in s.esds}
     else:
@@ -119,20 +130,32 @@ def _left_out(responses: Responses) -> str:
 
 def _has_row_for_each_step(responses: Responses, columns: Columns, heading: str) -> bool:
     rows = responses.grid.rows
-    if not columns.author or len({row.peek(columns.author) for row in rows}) == len(rows):
+    owners = {(row.peek(columns.author or ""), row.peek(columns.scenario or "")) for row in rows}
+    if not columns.author or len(owners) == len(rows):
         return False
-    return 2 * sum(len(split_steps(row.peek(heading), "|;")) > 1 for row in rows) < len(rows)
+    return 2 * sum(is_list(row.peek(heading)) for row in rows) < len(rows)
 
 
 def _step_rows(responses: Responses, columns: Columns, name: str, heading: str) -> Iterator[StepRow]:
-    author, order = columns.author or "", columns.order
+    """With no column of authors, a new ESD starts where the steps' numbers start again."""
     seen: Counter[tuple[str, str]] = Counter()
+    esds: Counter[str] = Counter()
+    last: dict[str, int] = {}
     for row in responses.grid.rows:
-        if text := row.text(heading):
-            key = name or _scenario(responses, columns, row), row.record(author).name(author)
-            seen[key] += 1
-            number = row.record(order).number(order) if order else seen[key]
-            yield StepRow(row.record(heading), *key, number, text)
+        if not (text := row.text(heading)):
+            continue
+        scenario = _scenario(responses, columns, name, row)
+        author = row.record(columns.author).name(columns.author) if columns.author else ""
+        seen[scenario, author] += 1
+        number = _number(row, columns.order) if columns.order else seen[scenario, author]
+        esds[scenario] += number <= last.get(scenario, number)
+        last[scenario] = number
+        yield StepRow(row.record(heading), scenario, author or str(esds[scenario]), number, text)
+
+
+def _number(row: Row, heading: str) -> int:
+    number = step_number(row.text(heading))
+    return row.record(heading).number(heading) if number is None else number
 
 
 def _from_person_rows(
@@ -140,42 +163,36 @@ def _from_person_rows(
 ) -> EsdFile:
     grid, read = responses.grid, EsdFile([])
     scenarios: dict[str, dict[str, Esd]] = defaultdict(dict)
-    separators = {name: _separators(grid.rows, headings) for name, headings in groups.items()}
     notes: Counter[str] = Counter()
     uses: Counter[tuple[str, str]] = Counter()
     for index, row in enumerate(grid.rows, 1):
-        lists = {name: tidier.steps(_texts(row, groups[name], separators[name])) for name in groups}
+        lists = {name: tidier.steps(_texts(row, groups[name])) for name in groups}
         notes["left out {} with no steps"] += not any(lists.values())
         for name, steps in lists.items():
             if not steps:
                 continue
-            scenario = name or _scenario(responses, columns, row)
+            scenario = _scenario(responses, columns, name, row)
             esd = given = _id(row, columns.author or "") or (f"row {index}" if columns.author else str(index))
             while esd in scenarios[scenario]:
                 uses[scenario, given] += 1
                 esd = f"{given[:190]} ({uses[scenario, given] + 1})"
             notes["added a number to the id of {} whose author had one already"] += esd != given
+            if len(groups[name]) == 1 and not is_list(row.peek(groups[name][0])):
+                notes[_AT_PUNCTUATION if len(steps) > 1 else _ONE_STEP] += 1
             scenarios[scenario][esd] = Esd(esd, steps)
             if author := _author(responses, columns, row):
                 read.authors[scenario, esd] = author
     read.scenarios = [Scenario(name, tuple(esds.values())) for name, esds in scenarios.items()]
-    read.warnings = [f"{grid.file.name}: {note.format(counted(n, 'row'))}" for note, n in notes.items() if n]
     if all(len(esd.steps) == 1 for esds in scenarios.values() for esd in esds.values()):
-        read.warnings.append(f"{grid.file.name}: every ESD has just one step; check the choice of columns")
+        notes[_ONE_STEP], notes["every ESD has just one step; check the choice of columns"] = 0, 1
+    read.warnings = [f"{grid.file.name}: {note.format(counted(n, 'row'))}" for note, n in notes.items() if n]
     return read
 
 
-def _separators(rows: Sequence[Row], headings: Sequence[str]) -> str:
-    """MTurk joins the boxes of one name with a bar. A semicolon separates only where most cells have one."""
-    if len(headings) > 1:
-        return ""
-    texts = [text for row in rows if (text := row.peek(headings[0]))]
-    return "|;" if 2 * sum(len(split_steps(text, ";")) > 1 for text in texts) > len(texts) else "|"
-
-
-def _texts(row: Row, headings: Sequence[str], separators: str) -> Iterator[str]:
+def _texts(row: Row, headings: Sequence[str]) -> Iterator[str]:
+    split = split_steps if len(headings) > 1 else split_whole_esd
     for heading in headings:
-        for part in split_steps(row.text(heading, limit=MAX_ROW_LENGTH), separators):
+        for part in split(row.text(heading, limit=MAX_ROW_LENGTH)):
             yield " ".join(Record(row.place, row.line, {"astep": part}).optional("a step").split("\n"))
 
 
@@ -183,7 +200,15 @@ def _id(row: Row, heading: str) -> str:
     return row.record(heading).name(heading) if heading and clean_name(row.text(heading)) else ""
 
 
-def _scenario(responses: Responses, columns: Columns, row: Row) -> str:
+def _scenario(responses: Responses, columns: Columns, name: str, row: Row) -> str:
+    """`name` is what stands before the `=` of the steps' columns."""
+    if name.startswith("{") and name.endswith("}"):
+        heading = (
+            name[1:-1] if name[1:-1] in responses.grid.headings else find_column(responses.grid, name[1:-1])
+        )
+        return row.record(heading).name(heading)
+    if name:
+        return name
     if columns.scenario:
         return row.record(columns.scenario).name(columns.scenario)
     return descript.scenario_of(responses.grid.file)

@@ -16,13 +16,19 @@ _RULE = re.compile(r"[-=_*]{3,}")
 _HEADING = re.compile(r"\#+\s+(.*)")
 _PICTURE = re.compile(r"\[(picture|object|\^e?\d+)\]")
 _CHECKBOX = re.compile(r"^\[[ xX]?\]\s+")
+_HTML_ITEM = re.compile(r"<li\b[^<>]*>((?:(?!</?(?:li|[ou]l)\b).)*)|<[ou]l\b", re.IGNORECASE | re.DOTALL)
+_TAG = re.compile(r"<[^<>]*>")
+_FRONT_MATTER = re.compile(r"---\n(?:(?:[\w-]+:| ).*\n)+---\n")
 _BREAK_TAG = re.compile(r"<br\s*/?>", re.IGNORECASE)
 
 
 class ListLine(NamedTuple):
-    """`marked` says that it had a bullet or a `number`. A `gap` ends an ESD, unless the numbers go on."""
+    """`marked` says that it had a bullet or a `number`. A `gap` ends an ESD, unless the numbers go on.
 
-    kind: Literal["text", "nested", "heading", "gap"]
+    A `title` is a heading that has no markup to prove it, so leaving it out takes a warning.
+    """
+
+    kind: Literal["text", "nested", "heading", "title", "gap"]
     text: str = ""
     marked: bool = False
     number: int | None = None
@@ -44,8 +50,13 @@ def plain_lines(file: SourceFile) -> list[ListLine]:
     """What is indented below an item goes on with it or, with a marker of its own, is nested in it."""
     lines: list[ListLine] = []
     item_indent: int | None = None
-    for place, raw in enumerate(read_text(file).split("\n"), 1):
+    text = read_text(file)
+    skipped = found[0].count("\n") if (found := _FRONT_MATTER.match(text)) else 0
+    for place, raw in enumerate(text.split("\n")[skipped:], skipped + 1):
         line = typed_line(file, place, raw)
+        stands_alone = lines[-2:-1] in ([], [GAP]) and lines and not lines[-1].marked and lines[-1].text
+        if stands_alone and raw.startswith("===") and line == GAP:
+            lines[-1] = ListLine("title", lines[-1].text)
         indent = len(raw.expandtabs(4)) - len(raw.expandtabs(4).lstrip())
         # One space is a slip, or lines up 9. with 10.
         is_inside = line.kind == "text" and item_indent is not None and indent > item_indent + 1
@@ -60,7 +71,7 @@ def plain_lines(file: SourceFile) -> list[ListLine]:
 
 
 def markdown_lines(file: SourceFile) -> list[ListLine]:
-    """Front matter, pictures, fenced code and HTML blocks are no steps."""
+    """Front matter, pictures, fenced code and HTML other than lists are no steps."""
     from scriptloom.engine.files.markdown.parser import markdown_parser
 
     # Text copied from a web page has no-break spaces, which Markdown does not take for indentation.
@@ -86,6 +97,10 @@ def markdown_lines(file: SourceFile) -> list[ListLine]:
         elif token.type == "code_block" and not depth:
             # People indent a whole list, and do not mean code by it.
             lines += [GAP, *(typed_line(file, place, raw) for raw in token.content.split("\n"))]
+        elif token.type == "html_block" and not depth and not token.content.startswith("<!--"):
+            for found in _HTML_ITEM.finditer(token.content):
+                words = _checked(file, place, " ".join(_TAG.sub("", found[1] or "").split()))
+                lines.append(GAP if found[1] is None else ListLine("text", words, True))
         elif token.type != "inline" or {"footnote_reference_open", "table_open"} & {*around}:
             continue
         elif depth:

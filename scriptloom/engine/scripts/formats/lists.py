@@ -1,6 +1,5 @@
 """ESDs as people type them: a step a line, and a blank line between ESDs."""
 
-import re
 from collections import defaultdict
 from collections.abc import Iterable
 from contextlib import suppress
@@ -19,16 +18,13 @@ from scriptloom.engine.scripts.formats.list_lines import (
     typed_line,
     word_lines,
 )
+from scriptloom.engine.scripts.formats.list_shapes import NO_STEPS, plain_shape
 from scriptloom.engine.scripts.formats.read_result import Reading, counted
 from scriptloom.engine.scripts.formats.step_text import Tidier
 from scriptloom.engine.scripts.values import Esd
 
 MARKDOWN_SUFFIXES = (".md", ".markdown")
 
-_NO_STEPS = re.compile(
-    r"(ingredients|materials|equipment|supplies|tools|notes|tips|(what )?you(['’]ll| will)? need):?",
-    re.IGNORECASE,
-)
 # Some site generators fence their front matter with this. A paragraph with a longer line is prose.
 _FRONT_MATTER = "+++"
 _WRAPPED = 60
@@ -47,7 +43,7 @@ def list_esds(file: SourceFile, tidier: Tidier) -> Reading[list[Esd]]:
     has_markup = is_archive(file) or file.suffix in MARKDOWN_SUFFIXES
     read = word_lines if is_archive(file) else markdown_lines if has_markup else plain_lines
     left_out: dict[str, list[str]] = defaultdict(list)
-    blocks = _blocks(_without_outer_list(list(read(file)), left_out[_TITLE]), left_out)
+    blocks = _blocks(_without_outer_list(plain_shape(list(read(file))), left_out[_TITLE]), left_out)
     if any(sum(line.marked for line in block) > 1 for block in blocks):
         blocks = [kept for block in blocks if (kept := _without_prose(block, has_markup, left_out[_TITLE]))]
         # A remark may have stood between two steps.
@@ -69,7 +65,7 @@ def list_esds(file: SourceFile, tidier: Tidier) -> Reading[list[Esd]]:
 
 def _without_outer_list(lines: list[ListLine], titles: list[str]) -> list[ListLine]:
     """Where every bullet has a numbered list within it, the bullets name people and the lists are ESDs."""
-    filled = [line for line in lines if line.text and line.kind != "heading"]
+    filled = [line for line in lines if line.text and line.kind in ("text", "nested")]
     outer = [(line, below) for line, below in pairwise([*filled, GAP]) if line.kind == "text"]
     if not all(line.number is None and (below.kind, below.number) == ("nested", 1) for line, below in outer):
         return lines
@@ -79,13 +75,23 @@ def _without_outer_list(lines: list[ListLine], titles: list[str]) -> list[ListLi
 
 def _blocks(lines: Iterable[ListLine], left_out: dict[str, list[str]]) -> list[Block]:
     blocks: list[Block] = []
-    after_gap, in_supplies = True, False
+    after_gap = True
+    # The heading or title of the supplies that are being listed, and the latest of them.
+    supplies: list[ListLine] = []
     for line in lines:
-        if line.kind in ("gap", "heading"):
+        if supplies[1:] and _ends_supplies(supplies, line):
+            supplies = []
+        if line.kind in ("gap", "heading", "title"):
             after_gap = True
-            in_supplies = bool(_NO_STEPS.fullmatch(line.text)) if line.kind == "heading" else in_supplies
-        elif line.text and (in_supplies or line.kind == "nested"):
-            left_out[_SUPPLIES if in_supplies else _NESTED].append(line.text)
+            if line.kind != "gap":
+                supplies = [line] if NO_STEPS.fullmatch(line.text) else []
+            if line.kind == "title":
+                left_out[_TITLE].append(line.text)
+        elif line.text and supplies:
+            supplies[1:] = [line]
+            left_out[_SUPPLIES].append(line.text)
+        elif line.text and line.kind == "nested":
+            left_out[_NESTED].append(line.text)
         elif line.text:
             # Where lines are numbered, the numbers say better than blank lines where an ESD starts.
             previous = blocks[-1][-1].number if blocks else None
@@ -96,6 +102,14 @@ def _blocks(lines: Iterable[ListLine], left_out: dict[str, list[str]]) -> list[B
             blocks[-1].append(line)
             after_gap = False
     return blocks
+
+
+def _ends_supplies(supplies: list[ListLine], line: ListLine) -> bool:
+    """A heading holds until the next one, and a mere title until a gap. Numbers after bullets end both."""
+    start, latest = supplies
+    return (start.kind == "title" and line == GAP) or (
+        line.number == 1 and latest.marked and not latest.number
+    )
 
 
 def _without_prose(block: Block, has_markup: bool, left_out: list[str]) -> Block:

@@ -1,4 +1,4 @@
-"""The rows of a table that are people's responses, less what Qualtrics and MTurk put among them."""
+"""The rows of a table that are people's responses, less what survey tools and MTurk put among them."""
 
 import hashlib
 from collections import Counter
@@ -6,8 +6,8 @@ from collections.abc import Mapping
 from dataclasses import dataclass, field, replace
 
 from scriptloom.engine.files.batch_results import is_batch_results, read_batch_results
-from scriptloom.engine.files.grids import Grid, Row, read_grid
-from scriptloom.engine.files.personal_columns import personal_columns
+from scriptloom.engine.files.grids import UNNAMED, Grid, Row, read_grid
+from scriptloom.engine.files.personal_columns import without_personal_data
 from scriptloom.engine.files.records import column_key
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats.mturk import rejections
@@ -41,10 +41,24 @@ class Responses:
 
 def read_responses(file: SourceFile) -> Responses:
     grid = read_grid(file)
-    responses = _assignments(grid) if is_batch_results(grid.headings) else _survey(grid)
-    personal = personal_columns(responses.grid)
-    headings = tuple(heading for heading in responses.grid.headings if heading not in personal)
-    return replace(responses, grid=replace(responses.grid, headings=headings))
+    if is_batch_results(grid.headings):
+        responses = _assignments(grid)
+        return replace(responses, grid=without_personal_data(responses.grid)[0])
+    grid = without_personal_data(grid)[0]
+    return _survey_monkey(grid) if "collectorid" in map(column_key, grid.headings) else _survey(grid)
+
+
+def _survey_monkey(grid: Grid) -> Responses:
+    """A question heads only its first box, and a second row names each box."""
+    collector = next(heading for heading in grid.headings if column_key(heading) == "collectorid")
+    if not grid.rows or grid.rows[0].peek(collector):
+        return Responses(grid)
+    labels, question = {}, ""
+    for heading in grid.headings:
+        question = question if heading.startswith(UNNAMED) else heading
+        if box := grid.rows[0].peek(heading):
+            labels[heading] = f"{question} - {box}".removesuffix(" - Open-Ended Response")
+    return Responses(replace(grid, rows=grid.rows[1:]), labels)
 
 
 def _assignments(grid: Grid) -> Responses:

@@ -1,18 +1,16 @@
 """A step's text without what people type around it. Every reader and the workers' page tidy it here."""
 
-import ast
 import html
-import json
 import re
 import unicodedata
-import warnings
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from contextlib import suppress
+from string import ascii_uppercase
 from typing import NamedTuple
 
 from scriptloom.engine.files.records import is_spreadsheet_error, quoted, without_controls
 from scriptloom.engine.scripts.formats.read_result import counted
+from scriptloom.engine.scripts.formats.step_lists import ENTITY, split_steps
 from scriptloom.engine.scripts.values import Step
 
 # A number needs its punctuation: "2 eggs", "1.5 cups" and "2-3 minutes" are the start of a step.
@@ -20,23 +18,20 @@ _MARKER = re.compile(
     r"""
       (?: step\s*\#?(?P<named>\d{1,3}) (?:\s*[.,:)\-–—](?!\d)|\t|\s(?=(?-i:[A-Z][a-z]))|$)
         | [(\[\#]?(?P<number>\d{1,3}) (?:\.?\)|\]|[.:．](?!\d)|\s+[-–—]\s(?!\d)|[-–—]\s|\t|$)
-        | \(?[a-z]\)\s | (?-i:[a-z])\.\s
+        | \(?[a-z]\)\s | (?-i:[a-z])\.\s | \(?(?-i:i{2,3}|iv|vi{1,3}|ix|xi{1,3})[.)]\s
         | [-*+–—>](?:\s+\[[ x]\])?(?:\s|$) | [-*](?=[^\W\d_][^*]*$) | [•◦▪▫‣⁃·●○■□☐✓→\uf0b7] | o\t
       ) \s*
     """,
     re.VERBOSE | re.IGNORECASE,
 )
 _BOLD_MARKER = re.compile(r"^(\*\*|__)((?:step\s*)?\d{1,3}[.:)]?)\1", re.IGNORECASE)
-# Only with the semicolon: `html.unescape` would also change "cut&copy".
-_ENTITY = re.compile(r"&(?:amp;)*(?:#[0-9]{1,7}|#[xX][0-9a-fA-F]{1,6}|[A-Za-z][A-Za-z0-9]{1,30});")
 # Qualtrics writes -99 for a box that was seen and left empty, and MTurk writes {}.
 _FILLER = re.compile(
     r"[(\[<]?(?:n ?[/.\\]? ?a|none|null|nan|nil|not applicable|-99)[)\]>]?\.?|[-–—._/{}\[\] …]+",
     re.IGNORECASE,
 )
-_NUMBER_IN_LINE = re.compile(r"(?:^|(?<=[\s,;]))(?:step\s*)?(\d{1,2})[.):](?!\d)", re.IGNORECASE)
-_LONGEST_LIST = 100_000
-_ORDER_KEYS = ("step", "order", "position", "number", "index", "n")
+# These could start a step of any kind, so they count only where they run through a whole list.
+_COUNTERS = ([f"{number} " for number in range(1, 100)], [f"{letter}. " for letter in ascii_uppercase])
 
 _MARKERS, _ENTITIES, _FILLERS = "markers", "entities", "fillers"
 
@@ -75,7 +70,7 @@ def _tidied(text: str) -> tuple[str, set[str]]:
     while text := unicodedata.normalize("NFC", text).strip():
         if _FILLER.fullmatch(text):
             break
-        if (decoded := _ENTITY.sub(_character, text)) != text:
+        if (decoded := ENTITY.sub(_character, text)) != text:
             text = decoded
             changes.add(_ENTITIES)
         elif (item := without_marker(text)).marked:
@@ -109,7 +104,13 @@ class Tidier:
 
     def steps(self, texts: Iterable[str]) -> tuple[Step, ...]:
         """Counted from 1."""
-        return tuple(Step(number, text) for number, text in enumerate(filter(None, map(self.tidy, texts)), 1))
+        kept = list(filter(None, map(self.tidy, texts)))
+        for counter in () if self.verbatim else _COUNTERS:
+            if 2 < len(kept) <= len(counter) and all(map(str.startswith, kept, counter)):
+                self._counts[_MARKERS] += len(kept)
+                self._examples.setdefault(_MARKERS, kept[0])
+                kept = list(filter(None, (self.tidy(text.partition(" ")[2]) for text in kept)))
+        return tuple(Step(number, text) for number, text in enumerate(kept, 1))
 
     def numbered(self, steps: Iterable[Step]) -> tuple[Step, ...]:
         """The numbers stay, since answers and gold events name them."""
@@ -126,60 +127,3 @@ class Tidier:
             for change, (sentence, noun) in sentences.items()
             if (count := self._counts[change])
         ]
-
-
-def split_steps(text: str, separators: str = "") -> list[str]:
-    """The steps in one cell: a JSON or Python list, lines, "1. … 2. …", or parts between separators."""
-    if (items := listed_steps(text)) is not None:
-        return items
-    if "\n" in text:
-        return text.split("\n")
-    numbers = list(_NUMBER_IN_LINE.finditer(text))
-    starts = [number.start() for number in numbers]
-    if starts[1:] and starts[0] == 0 and all(int(found[1]) == n for n, found in enumerate(numbers, 1)):
-        return [text[a:b].rstrip(" ,;|") for a, b in zip(starts, [*starts[1:], None], strict=True)]
-    # The semicolon of an entity separates nothing.
-    masked = _ENTITY.sub(lambda entity: " " * len(entity[0]), text)
-    for separator in separators:
-        if ends := [place for place, sign in enumerate(masked) if sign == separator]:
-            return [text[a + 1 : b] for a, b in zip([-1, *ends], [*ends, None], strict=True)]
-    return [text]
-
-
-def listed_steps(text: str) -> list[str] | None:
-    """The items of a list, as JSON or as a data frame prints it. `None` for any other text."""
-    if not text.startswith(("[", '{"')) or len(text) > _LONGEST_LIST:
-        return None
-    for parse in (json.loads, ast.literal_eval):
-        with suppress(ValueError, SyntaxError, TypeError, RecursionError, MemoryError):
-            with warnings.catch_warnings(action="ignore"):
-                value = parse(text)
-            return _items(value) if isinstance(value, list | dict) else None
-    return None
-
-
-def _in_order(items: list[object]) -> list[object]:
-    """By their numbers, if all are objects such as {"step": 2, "text": "Pour"}."""
-    fields = [
-        {str(k).lower(): v for k, v in item.items()} if isinstance(item, dict) else {} for item in items
-    ]
-    for key in _ORDER_KEYS:
-        if all(isinstance(field.get(key), int) for field in fields):
-            return [items[place] for place in sorted(range(len(items)), key=lambda at: fields[at][key])]
-    return items
-
-
-def _items(value: object) -> list[str]:
-    if isinstance(value, list):
-        return [text for item in _in_order(value) for text in _items(item)]
-    if not isinstance(value, dict):
-        return ["" if value is None else str(value)]
-    by_name = {str(name).lower(): item for name, item in value.items()}
-    for name in ("steps", "text", "description", "step", "event", "value"):
-        if isinstance(by_name.get(name), str | list):
-            return _items(by_name[name])
-    # The fields of a form, such as step1 and step2.
-    numbers = {name: re.search(r"[0-9]{1,6}$", name) for name in by_name}
-    if numbered := sorted((int(found[0]), name) for name, found in numbers.items() if found):
-        return _items([by_name[name] for _, name in numbered])
-    return _items([item for item in by_name.values() if isinstance(item, str | list)])

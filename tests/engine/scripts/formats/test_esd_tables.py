@@ -5,6 +5,7 @@ import json
 import pytest
 
 from scriptloom.engine.errors import InputError
+from scriptloom.engine.files.grids import read_grid
 from scriptloom.engine.files.personal_columns import without_personal_columns
 from scriptloom.engine.files.source import SourceFile
 from scriptloom.engine.scripts.formats import Columns, read_esds
@@ -29,6 +30,41 @@ LAYOUTS = {
         ["2024-05-01", "IP Address", "192.0.2.1", "True", "ann", *ANN],
         ["2024-05-01", "IP Address", "192.0.2.2", "False", "cy", "Find a cup", "", ""],
         ["2024-05-01", "IP Address", "192.0.2.3", "True", "bo", *BO, ""],
+    ],
+    "qualtrics with other questions and reordered boxes": [
+        ["ResponseId", "Q1", "Q2_1", "Q2_4", "Q2_2", "Q3", "Q4_1", "Q4_2", "Q5"],
+        ["Response ID", "Do you consent?", *LABELS, "Comments", "Tea is - good", "Tea is - hot", "Your name"],
+        [
+            "ann",
+            "Yes I do",
+            *ANN,
+            "Mail me at ann@example.org",
+            "Strongly agree",
+            "Somewhat agree",
+            "Ann Lee",
+        ],
+        ["bo", "Yes I do", *BO, "", "", "Somewhat agree", "Strongly agree", "Bo Lee"],
+    ],
+    "surveymonkey": [
+        ["Respondent ID", "Collector ID", "List the steps of making tea", "", ""],
+        ["", "", "Step 1", "Step 2", "Step 3"],
+        ["ann", "7", *ANN],
+        ["bo", "7", *BO, ""],
+    ],
+    "microsoft forms": [
+        ["ID", "Email", "Name", "Describe the steps of making tea", "Which do you drink?"],
+        ["ann", "ann@example.org", "Ann Lee", "\n".join(ANN), "Black;Green;"],
+        ["bo", "bo@example.org", "Bo Lee", ", ".join(BO), "Green;Herbal;"],
+    ],
+    "uneven headings": [
+        ["Activity", "Participant", "Step 1 (required)", "Step 2", "Step 3"],
+        ["making tea", "ann", *ANN],
+        ["making tea", "bo", *BO, ""],
+    ],
+    "melted": [
+        ["Activity", "sequence_id", "variable", "what", "Comments"],
+        *(["making tea", "ann", f"step_{n}", ANN[n - 1], "A remark of a good many words"] for n in (2, 1, 3)),
+        *(["making tea", "bo", f"step_{n}", BO[n - 1], ""] for n in (1, 2)),
     ],
     "limesurvey": [
         ["PID. Your participant code", *(f"G1Q1[SQ00{n}]. Making tea [Step {n}]" for n in (1, 2, 3))],
@@ -85,7 +121,8 @@ def test_every_layout_is_guessed_however_it_is_saved_and_needs_no_personal_colum
     stripped, _ = without_personal_columns(file)
 
     assert texts(read_as_guessed(file)) == texts(read_as_guessed(stripped)) == TEA
-    assert not any(secret in str(read_responses(stripped).grid.rows) for secret in ("192.0.2", "example.org"))
+    stored = str(read_grid(stripped).rows)
+    assert not any(secret in stored for secret in ("192.0.2", "example.org", "Lee"))
 
 
 RECORDS = [{"scenario": "making tea", "esd": esd, "steps": steps} for esd, steps in TEA["making tea"].items()]
@@ -98,6 +135,9 @@ RECORDS = [{"scenario": "making tea", "esd": esd, "steps": steps} for esd, steps
         SourceFile("t.jsonl", "\n".join(map(json.dumps, RECORDS)).encode()),
         SourceFile("t.json", json.dumps(RECORDS, indent=1).encode()),
         SourceFile("t.json", json.dumps({"esds": RECORDS}, indent=1).encode()),
+        SourceFile("t.json", json.dumps([{"scenario": "making tea", "esds": RECORDS}]).encode()),
+        SourceFile("t.json", json.dumps([one | {"tags": ["hot", "wet"]} for one in RECORDS]).encode()),
+        SourceFile("making_tea.json", json.dumps({"ann": {"steps": ANN}, "bo": {"steps": BO}}).encode()),
     ],
 )
 def test_headings_that_settle_it_need_no_choice(file):
@@ -127,6 +167,67 @@ def test_a_row_can_hold_several_scenarios():
         "tea": {"ann": BO},
         "bath": {"ann": ["Fill it", "Get in"], "bo": ["Soak"]},
     }
+
+
+def test_each_set_of_steps_can_take_its_scenario_from_a_column():
+    header = ["id", "Scenario 1", "Steps 1", "Scenario 2", "Steps 2"]
+    rows = [
+        ["ann", "tea", "Boil\nSip", "bath", "Fill\nSoak"],
+        ["bo", "bath", "Run\nWash", "tea", "Heat\nPour"],
+    ]
+
+    assert texts(read_as_guessed(delimited([header, *rows]))) == {
+        "tea": {"ann": ["Boil", "Sip"], "bo": ["Heat", "Pour"]},
+        "bath": {"ann": ["Fill", "Soak"], "bo": ["Run", "Wash"]},
+    }
+
+
+@pytest.mark.parametrize(
+    ("rows", "esds"),
+    [
+        ([["step", "text"], [1, "Boil"], [2, "Sip"], [1, "Heat"]], [["Boil", "Sip"], ["Heat"]]),
+        (
+            [["Step", "Person 1", "Person 2"], [1, "Boil", "Heat"], [2, "Sip", ""]],
+            [["Boil", "Sip"], ["Heat"]],
+        ),
+        (
+            [["Step 1", "Step 2", "Step 12", "Step 22"], ["Boil", "Sip", "Fill", ""]],
+            [["Boil", "Sip"], ["Fill"]],
+        ),
+        ([["id", "First step", "Next step"], [1, "Boil", "Sip"]], [["Boil", "Sip"]]),
+    ],
+)
+def test_other_layouts_keep_their_esds_apart(rows, esds):
+    found = texts(read_as_guessed(delimited(rows)))
+
+    assert [steps for scenario in found.values() for steps in scenario.values()] == esds
+
+
+@pytest.mark.parametrize("author", ["Name", "What is your e-mail address?", "Participant"])
+def test_a_name_or_an_address_says_who_wrote_a_row_but_only_as_a_pseudonym(author):
+    ann, bo = ("Ann Lee", "Bo Lee") if author == "Name" else ("ann@example.org", "bo@example.org")
+    file = delimited([[author, "Order", "Text"], [ann, 1, "Boil"], [bo, 1, "Heat"], [ann, 2, "Sip"]])
+
+    here, there = (texts(read_as_guessed(without_personal_columns(file, key)[0]))["t"] for key in "ab")
+
+    for esds in (here, texts(read_as_guessed(file))["t"]):
+        assert list(esds.values()) == [["Boil", "Sip"], ["Heat"]]
+        assert all(name.startswith("person-") for name in esds)
+    assert here.keys().isdisjoint(there)
+
+
+def test_a_split_at_commas_and_a_lone_step_get_warnings():
+    file = delimited(
+        [["esd", "steps"], ["a", "Boil\nSip"], ["b", "Heat (slowly, if need be), sip"], ["c", "Sip"]]
+    )
+
+    reading = read_esds([file])
+
+    assert texts(reading)["t"]["b"] == ["Heat (slowly, if need be)", "sip"]
+    assert reading.warnings == (
+        "t.csv: took the commas or full stops in 1 row for the ends of steps",
+        "t.csv: found just one step in 1 row",
+    )
 
 
 def test_one_choice_serves_files_with_other_headings_too():

@@ -27,6 +27,15 @@ def read(name, content):
         ("a.md", "1. Boil the water\n2. Pour it\n\nNow wait.\n\n3. Sip"),
         ("a.md", "- Ann\n  1. Boil the water\n  2. Pour it\n  3. Sip"),
         ("a.txt", "Name: Ann\nTask: tea\nStep 1, Boil the water\nStep 2, Pour it\nStep 3, Sip"),
+        ("a.md", "# Tea\n## Step 1: Boil the water\nUse a kettle.\n## Step 2\n\nPour it\n## Step 3: Sip"),
+        ("a.md", "**Ingredients:**\n\n- tea\n- water\n\n1. Boil the water\n2. Pour it\n3. Sip"),
+        ("a.md", "| Name | Description |\n|-|-|\n| tea | black |\n\n- Boil the water\n- Pour it\n- Sip"),
+        ("a.md", "<ol>\n<li>Boil the water</li>\n<li><b>Pour</b> it\n<li>Sip</li>\n</ol>"),
+        ("a.txt", "Step 1\nBoil the water\n\nStep 2:\nPour it\n\nStep 3\nSip"),
+        ("a.txt", "---\ntitle: Tea\n---\nParticipant 1:\nBoil the water\nPour it\nSip"),
+        ("a.txt", "Tea\n===\n1 Boil the water\n2 Pour it\n3 Sip"),
+        ("a.txt", "i. Boil the water\nii. Pour it\niii. Sip"),
+        ("a.txt", "1. Boil the water 2. Pour it 3. Sip"),
         ("a.txt", "1\tBoil the water\n2\tPour it\n3\tSip"),
     ],
 )
@@ -47,6 +56,18 @@ def test_what_is_no_step_is_left_out_with_a_warning(name):
             f"{name}: left out 2 lines under a heading for ingredients, equipment or notes: 'tea'",
         ),
     )
+
+
+def test_bullets_with_blank_lines_between_them_are_one_list_under_each_heading():
+    bullets = "".join(f"- {step}\n\n" for step in TEA)
+
+    assert read("a.md", f"# Ann\n\n{bullets}# Bo\n\n{bullets}")[0] == [TEA, TEA]
+
+
+@pytest.mark.parametrize("text", ["who  order  text\nann  1      Sip", '"who" "text"\n"ann" "Sip it"'])
+def test_a_table_with_spaces_between_its_columns_is_no_list(text):
+    with pytest.raises(InputError, match="only spaces between its columns"):
+        read("a.txt", text)
 
 
 def test_steps_with_commas_are_no_table():

@@ -27,6 +27,8 @@ def read(*rows):
         ({"Answer.s": "boil, then wait|sip||"}, "Answer.s"),
         ({"Answer.taskAnswers": '[{"s1": "boil, then wait", "s2": "sip", "s3": null}]'}, "Answer.s*"),
         ({"Answer.taskAnswers": '[{"steps": ["1. boil, then wait", "sip", "N/A"]}]'}, ()),
+        ({"Answer.taskAnswers": '["boil, then wait", "sip"]'}, ()),
+        ({"Answer.taskAnswers": '[{"step": "boil, then wait"}, {"step": "sip"}]'}, ()),
         ({"Answer.steps": '["boil, then wait", "sip"]', "Answer.comment": "A nice task"}, ()),
     ],
 )
@@ -90,7 +92,6 @@ def test_an_assignment_can_hold_several_questions():
         ({"Answer.q": "1", "Input.s1": "1"}, {"source_step": "Input.s*"}, "not numbered as the answers are"),
         ({"Answer.q": ""}, {}, "has anything in 'Answer.q'"),
         ({"Answer.taskAnswers": "[" * 5000}, {}, "line 2: Answer.taskAnswers is not valid JSON"),
-        ({"Answer.taskAnswers": "[3]"}, {}, "must hold the form's fields by name"),
     ],
 )
 def test_what_cannot_be_read_is_refused_with_its_cause(row, mapping, message):

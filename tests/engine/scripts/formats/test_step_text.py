@@ -2,7 +2,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from scriptloom.engine.scripts.formats.step_text import split_steps, tidy_step
+from scriptloom.engine.scripts.formats.step_lists import split_whole_esd
+from scriptloom.engine.scripts.formats.step_text import tidy_step
 
 
 @pytest.mark.parametrize(
@@ -47,7 +48,14 @@ def test_tidying_twice_is_tidying_once(pieces):
         "Salt & stir\nSip",
         "1. Salt & stir, 2. Sip",
         "Salt &amp; stir; Sip",
+        "Salt & stir -> Sip",
+        "Salt & stir<br>Sip",
+        "Salt & stir, Sip",
+        "['Salt & stir' 'Sip']",
+        'c("Salt & stir", "Sip")',
+        '[{"id": "s1", "instruction": "Salt & stir"}, {"id": "s2", "instruction": "Sip"}]',
+        '{"mine": ["Salt & stir", "Sip"], "browser": "Some browser"}',
     ],
 )
 def test_a_list_in_one_cell_is_taken_apart(cell):
-    assert [tidy_step(part) for part in split_steps(cell, ";")] == ["Salt & stir", "Sip"]
+    assert [tidy_step(part) for part in split_whole_esd(cell)] == ["Salt & stir", "Sip"]
