@@ -15,6 +15,9 @@ from scriptloom.engine.scripts.values import Event
 
 # Slips and misplaced steps reverse up to a tenth of a fixed pair; a quarter is plainly a choice.
 FLEXIBLE_SHARE = 0.15
+# Where this many ESDs have both events and no more than a tenth reverse them, no estimate overrules that.
+ESDS_TO_SETTLE = 10
+SLIP_SHARE = 0.1
 # The timeline's opinion on a pair weighs as much as this many sure ESDs.
 TIMELINE_WEIGHT = 3
 
@@ -58,6 +61,10 @@ def _found_flexible(events: Sequence[Event]) -> set[Pair]:
         """Seen both ways round. A rare event has few chances of that, so it is enough if either one roams."""
         return ((a, b) in counts and (b, a) in counts) or bool(rare & {a, b} and roaming & {a, b})
 
+    def settled(a: int, b: int) -> bool:
+        both = counts.get((a, b), 0), counts.get((b, a), 0)
+        return sum(both) >= ESDS_TO_SETTLE and min(both) <= SLIP_SHARE * sum(both)
+
     pairs = sorted({(min(pair), max(pair)) for pair in counts})
     weights = _weighted_counts(events)
     forward, backward = np.array([(weights[a, b], weights[b, a]) for a, b in pairs]).T
@@ -67,7 +74,7 @@ def _found_flexible(events: Sequence[Event]) -> set[Pair]:
     return {
         pair
         for pair, share in zip(pairs, shares.tolist(), strict=True)
-        if min(share, 1 - share) >= FLEXIBLE_SHARE and attested(*pair)
+        if min(share, 1 - share) >= FLEXIBLE_SHARE and attested(*pair) and not settled(*pair)
     }
 
 

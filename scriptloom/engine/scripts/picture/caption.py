@@ -8,7 +8,7 @@ MOST_LISTED_PAIRS = 30
 
 
 def caption(script: Script, outline: Outline, *, order_counts: bool) -> list[str]:
-    """Sentences on just what this picture has."""
+    """Paragraphs on just what this picture has: how to read it, its notes, and what it leaves out."""
     esds = esd_count(script)
     sentences = [
         f"Percentages: how many of {esds:,} ESD{'s' * (esds != 1)} mention the event (shaded from 50%)."
@@ -26,11 +26,11 @@ def caption(script: Script, outline: Outline, *, order_counts: bool) -> list[str
         sentences.append(
             f"A researcher has set the order of {corrected:,} pair{'s' * (corrected != 1)} of events."
         )
-    for number, (a, b) in enumerate(outline.exceptions, start=1):
-        sentences.append(
-            f"[{number}] “{labels[a]}” and “{labels[b]}” go in either order, despite the arrows."
-        )
-    return [*sentences, _left_out(script, outline)]
+    notes = (
+        f"[{number}] “{labels[a]}” and “{labels[b]}” go in either order, despite the arrows."
+        for number, (a, b) in enumerate(outline.exceptions, start=1)
+    )
+    return [" ".join(sentences), *notes, _left_out(script, outline)]
 
 
 def flexible_counts(script: Script, outline: Outline) -> list[str]:

@@ -93,8 +93,7 @@ def _slide(script: Script, detail: Detail, order_counts: bool) -> Figure:
 def _notes(
     script: Script, outline: Outline, order_counts: bool, line_length: int = SHORTEST_CAPTION_LINE
 ) -> list[str]:
-    *reading, left_out = caption(script, outline, order_counts=order_counts)
-    paragraphs = [" ".join(reading), left_out]
+    paragraphs = caption(script, outline, order_counts=order_counts)
     if order_counts and (pairs := flexible_counts(script, outline)):
         paragraphs += ["In either order:", *(f"• {pair}" for pair in pairs)]
     return [line for text in paragraphs for line in textwrap.wrap(printable(text), line_length)]

@@ -29,6 +29,11 @@ def test_reversals_by_doubtful_steps_count_for_little():
     assert flexible(*["bcde"] * 12, *["bDce"] * 5) == []
 
 
+def test_doubt_about_the_usual_order_does_not_free_a_pair_that_hardly_anyone_reverses():
+    assert flexible(*["bCde"] * 18, *["bdce"] * 3) == ["cd"]
+    assert flexible(*["bCde"] * 18, *["bdce"] * 2) == []
+
+
 def test_a_rare_event_borrows_from_one_that_roams_across_its_place():
     roaming = ["bocdef", "bcodef", "bcdoef"] * 5
     assert "or" in flexible(*roaming, "bocrdef", "bcrdef")
