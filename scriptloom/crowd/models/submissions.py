@@ -59,6 +59,8 @@ class Submission(models.Model):
     attempts = models.PositiveIntegerField(default=0)
     # Why the last decision could not be carried out.
     problem = models.TextField(blank=True)
+    # An owner has seen that the provider paid for it after it was compensated.
+    overpayment_noted = models.BooleanField(default=False, db_default=False)
 
     class Meta:
         constraints = [

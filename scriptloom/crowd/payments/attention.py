@@ -3,12 +3,12 @@
 from dataclasses import dataclass, fields
 from datetime import timedelta
 
-from django.db.models import Q, QuerySet
+from django.db.models import F, Q, QuerySet
 from django.utils import timezone
 
 from scriptloom.crowd.models import Assignment, Batch, Bonus, Submission
 from scriptloom.crowd.models.batches import BILL_LAG, OVERDUE_AFTER
-from scriptloom.crowd.models.submissions import ASKED_TO_RETURN, LAPSED
+from scriptloom.crowd.models.submissions import ASKED_TO_RETURN, LAPSED, UNDERPAID
 from scriptloom.crowd.payments.decisions import compensated, routine
 from scriptloom.crowd.providers.values import Status
 from scriptloom.platform.models import Project
@@ -30,6 +30,7 @@ class Attention:
     # Finished here, but the provider has not confirmed the hand-off.
     unconfirmed: QuerySet[Submission]
     owed: QuerySet[Submission]
+    overpaid: QuerySet[Submission]
     bonuses: QuerySet[Bonus]
 
     def count(self) -> int:
@@ -52,6 +53,7 @@ def needs_a_person(project: Project) -> Attention:
         unclear=submissions.filter(stuck | Q(status=Status.OTHER)).exclude(pk__in=compensated()),
         unconfirmed=submissions.filter(_FINISHED, status=Status.WORKING),
         owed=owed(submissions).exclude(status=Status.OTHER),
+        overpaid=overpaid(submissions).filter(overpayment_noted=False),
         bonuses=bonuses.filter(state__in=[Bonus.State.UNKNOWN, Bonus.State.FAILED]).select_related(
             "submission__worker", "submission__part__batch"
         ),
@@ -65,3 +67,17 @@ def owed(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
     agreed = Q(status=Status.RETURNED, decision=Submission.Decision.RETURN)
     unpaid = (worked & Q(status__in=LAPSED) & ~agreed) | Q(status=Status.OTHER)
     return submissions.filter(unpaid).exclude(pk__in=compensated())
+
+
+def overpaid(submissions: QuerySet[Submission]) -> QuerySet[Submission]:
+    """Compensated, and then paid by the provider after all, in whole or in part."""
+    # Compensation that was granted after a part payment has allowed for it.
+    in_part = Q(submission__status__in=UNDERPAID, ledger__created_at__lt=F("submission__status_changed_at"))
+    sent = Bonus.objects.filter(compensation=True, state=Bonus.State.PAID, amount__gt=0)
+    paid_again = sent.filter(Q(submission__status=Status.APPROVED) | in_part)
+    return submissions.filter(pk__in=paid_again.values("submission"))
+
+
+def note_overpayment(submission: Submission) -> None:
+    """Take it off the list. No money moves."""
+    overpaid(Submission.objects.filter(pk=submission.pk)).update(overpayment_noted=True)

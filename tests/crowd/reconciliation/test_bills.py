@@ -313,3 +313,36 @@ def test_the_upgrade_names_the_two_statuses_that_the_first_release_did_not_know(
     migration.operations[-1].code(apps, None)
     statuses = Submission.objects.order_by("pk").values_list("status", flat=True)
     assert list(statuses) == ["partly_paid", "screened_out", "other"]
+
+
+@pytest.mark.parametrize(("status", "amount"), [("APPROVED", 150), ("PARTIALLY APPROVED", 75)])
+def test_pay_on_prolifics_site_after_compensation_is_listed_until_an_owner_has_seen_it(
+    project, prolific, timed_out, owner_client, status, amount
+):
+    decide = reverse("crowd:decide_submission", args=[project.pk, timed_out.pk])
+    make_up(timed_out, 150)
+    for _ in range(2):
+        reconcile()
+        prolific.advance(minutes=3)
+    owner_client.post(decide, {"action": "note_overpayment"})
+    assert (Bonus.objects.get().state, listed(project)) == ("paid", {})
+
+    prolific.settle(prolific.submissions[timed_out.external_id], status, amount)
+    prolific.advance(days=2)
+    recheck_settled_batches()
+    reconcile()
+
+    assert listed(project) == {"overpaid": [timed_out]}
+    assert "Paid twice" in owner_client.get(reverse("crowd:money", args=[project.pk])).text
+    page = owner_client.post(decide, {"action": "note_overpayment"}, follow=True).text
+    assert ("has had both" in page, "I have seen this" in page, listed(project)) == (True, False, {})
+
+
+def test_compensation_that_tops_up_a_part_payment_is_not_paid_twice(project, prolific, timed_out):
+    prolific.settle(prolific.submissions[timed_out.external_id], "PARTIALLY APPROVED", 100)
+    prolific.advance(days=2)
+    recheck_settled_batches()
+    reconcile()
+    prolific.advance(minutes=1)
+    make_up(timed_out, 50, outside=True)
+    assert listed(project) == {}

@@ -26,7 +26,7 @@ LONGEST_LIST = 20
 @requires(Role.RESEARCHER)
 def overview(request: MemberRequest, project: Project) -> HttpResponse:
     attention = needs_a_person(project)
-    names = ("undecided", "bonuses", "owed", "unconfirmed", "returning", "unclear")
+    names = ("undecided", "bonuses", "owed", "unconfirmed", "returning", "unclear", "overpaid")
     sums = totals(project.ledger.all())
     pools = project.pools.filter(batches__provider=LINK).order_by("-pk")
     return money_page(

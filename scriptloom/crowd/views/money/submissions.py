@@ -9,11 +9,10 @@ from django.views.decorators.http import require_POST
 
 from scriptloom.crowd.models import Bonus, Submission, Worker
 from scriptloom.crowd.models.submissions import PENDING
-from scriptloom.crowd.payments.attention import owed
+from scriptloom.crowd.payments.attention import note_overpayment, overpaid, owed
 from scriptloom.crowd.payments.bonuses import can_have_bonus
 from scriptloom.crowd.payments.decisions import LONGEST_REASON, approve, approve_many, ask_for_return, reject
 from scriptloom.crowd.payments.erasure import erase_worker
-from scriptloom.crowd.providers.values import Status
 from scriptloom.crowd.views.money.shared import (
     chosen_submissions,
     get_batch,
@@ -39,8 +38,7 @@ def _page(request: MemberRequest, submission: Submission) -> HttpResponse:
         batch=submission.part.batch,
         bonuses=submission.bonuses.order_by("pk"),
         owed=owed(Submission.objects.filter(pk=submission.pk)).exists(),
-        paid_twice=submission.status == Status.APPROVED
-        and submission.bonuses.filter(compensation=True, state=Bonus.State.PAID, amount__gt=0).exists(),
+        overpaid=overpaid(Submission.objects.filter(pk=submission.pk)).exists(),
         under_way=(bool(submission.decision) and submission.status in PENDING and not submission.decidable)
         or submission.bonuses.filter(state__in=Bonus.UNDER_WAY).exists(),
         can_have_bonus=can_have_bonus(submission),
@@ -64,6 +62,8 @@ def decide(request: MemberRequest, project: Project, submission_id: int) -> Http
                 reject(submission, request.POST.get("reason", ""), member=request.user, category=category)
             case "return":
                 ask_for_return(submission, request.POST.get("return_reason", ""), member=request.user)
+            case "note_overpayment":
+                note_overpayment(submission)
             case "exclude":
                 exclude_worker(submission.worker, Worker.Exclusion.RESEARCHER)
         return redirect("crowd:submission", project.pk, submission.pk)
