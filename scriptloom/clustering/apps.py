@@ -7,7 +7,9 @@ class ClusteringConfig(AppConfig):
     def ready(self) -> None:
         from scriptloom.annotation import signals
         from scriptloom.clustering import job_requests, scenario_edits, withdrawal
+        from scriptloom.crowd.signals import work_withdrawn
 
+        work_withdrawn.connect(withdrawal.recluster_outdated)
         signals.next_round_needed.connect(job_requests.request_advance)
         signals.scenario_changed.connect(job_requests.request_run)
         signals.erasing_work.connect(withdrawal.erase_from_runs)

@@ -12,6 +12,7 @@ from scriptloom.annotation.scenarios import esds_in_use, gold_steps
 from scriptloom.clustering.current_script import count_shown_events, current_run
 from scriptloom.clustering.inputs import Inputs, freeze_inputs, inputs_to_json
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.withdrawal import used_withdrawn_work
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.corrections.corrected_script import apply_edits
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
@@ -19,6 +20,7 @@ from scriptloom.engine.scripts.evaluation.scores import b_cubed
 from scriptloom.engine.scripts.formats import script_to_dict
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.engine.scripts.values import GoldStep, Script
+from scriptloom.platform.errors import RefusedError
 
 __all__ = [
     "compute_run",
@@ -105,6 +107,10 @@ def store_run(run: Run) -> None:
 @transaction.atomic
 def restore_run(run: Run) -> None:
     """Show an earlier run again. All answers and corrections are kept."""
+    if used_withdrawn_work(run.pk):
+        raise RefusedError(
+            f"Run {run.number} cannot be restored: it used the work of someone who has withdrawn."
+        )
     runs = _locked_runs(run.scenario)
     runs.filter(is_current=True).update(is_current=False)
     runs.filter(pk=run.pk).update(is_current=True)

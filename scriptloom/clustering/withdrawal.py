@@ -5,13 +5,14 @@ from collections.abc import Collection, Iterator
 from dataclasses import replace
 from typing import Any
 
-from django.db.models import Q, QuerySet
+from django.db.models import Exists, OuterRef, Q, QuerySet
 
 from scriptloom.annotation.models import Answer, Esd, Scenario
 from scriptloom.annotation.redaction import Redaction
 from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
 from scriptloom.annotation.withdrawal import blank_event_names
 from scriptloom.clustering.current_script import count_shown_events
+from scriptloom.clustering.job_requests import request_run
 from scriptloom.clustering.models import DraftStep, Resampling, Run
 from scriptloom.crowd.models import Worker
 from scriptloom.engine.scripts.formats import script_from_dict, script_to_dict
@@ -108,12 +109,40 @@ def runs_without(worker: Worker) -> Iterator[Run]:
             yield run
 
 
+def used_withdrawn_work(run_id: int) -> bool:
+    run = Run.objects.select_related("scenario").get(pk=run_id)
+    withdrawn = Worker.objects.filter(project=run.scenario.project_id, withdrawn_at__isnull=False)
+    return bool(run.inputs.get("incomplete")) or remove_work(run, withdrawn)
+
+
+def outdated_scenarios(scenarios: QuerySet[Scenario]) -> list[Scenario]:
+    """Those whose current run used the work of someone who has withdrawn since."""
+    scenario, frozen_at = OuterRef("scenario"), OuterRef("frozen_at")
+    answers = Answer.objects.filter(question__scenario=scenario, worker__withdrawn_at__gte=frozen_at)
+    esds = Esd.objects.filter(scenario=scenario, author__withdrawn_at__gte=frozen_at)
+    # A run's inputs are large, so only those of the likely ones are read.
+    likely = Run.objects.filter(
+        Exists(answers.filter(read=True)) | Exists(esds), scenario__in=scenarios, is_current=True
+    )
+    rows = likely.values_list("pk", "scenario")
+    outdated = [scenario_id for run_id, scenario_id in rows if used_withdrawn_work(run_id)]
+    return list(Scenario.objects.filter(pk__in=outdated).order_by("name"))
+
+
+def recluster_outdated(worker: Worker, **_: object) -> None:
+    """An exclusion reclusters too, but a run from before it may have been restored since."""
+    for scenario in outdated_scenarios(worker.project.scenarios.all()):
+        request_run(scenario)
+
+
 def erase_from_runs(worker: Worker, redaction: Redaction, **_: object) -> None:
     """`apps.py` connects this to the annotation app's signal."""
     for run in runs_without(worker):
         run.is_current &= bool(run.inputs["esds"])
         run.save(update_fields=["inputs", "options", "result", "uncorrected", "is_current"])
         Resampling.objects.filter(run=run).delete()
+        if run.is_current:
+            request_run(run.scenario)
     for scenario in Scenario.objects.filter(pk__in=worker.esds.values("scenario")):
         _redact(scenario.corrections.all(), ["summary", "seen_edit", "rebound_edit", "edit"], redaction)
         _redact(scenario.taggings.all(), ["result"], redaction)

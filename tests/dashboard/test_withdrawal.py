@@ -13,7 +13,9 @@ from scriptloom.annotation.collection.exclusions import restore_esd
 from scriptloom.annotation.models import Answer
 from scriptloom.clustering.corrections import rename_event
 from scriptloom.clustering.inputs import freeze_inputs
+from scriptloom.clustering.job_requests import RECLUSTER_JOB
 from scriptloom.clustering.models import Run
+from scriptloom.clustering.runs import restore_run
 from scriptloom.crowd.models import Assignment, Worker
 from scriptloom.crowd.payments.decisions import routine
 from scriptloom.crowd.withdrawal import erase_work, withdraw_worker
@@ -223,3 +225,42 @@ def test_an_imported_author_is_erased_and_no_undo_brings_the_words_back(project)
         assert not any(text in everything_stored() for text in (WORDS, "sip it", "AWORKER1"))
         assert not author.esds.filter(excluded=False).exists()
         undo(upload)
+
+
+@pytest.mark.parametrize("excluded_before", [False, True])
+def test_withdrawn_answers_leave_the_current_script_and_no_restore_brings_them_back(
+    owner_client, project, scenario, study, excluded_before
+):
+    def warned():
+        pages = (scenario.get_absolute_url(), reverse("dashboard:data", args=[project.pk]))
+        return ["someone who has withdrawn" in owner_client.get(url).text for url in pages]
+
+    without = make_run(scenario)
+    visit = factories.visit(study.pool, "ann")
+    factories.answer_page(visit, "2")
+    used = make_run(scenario)
+    if excluded_before:
+        exclude_worker(visit.worker, Worker.Exclusion.RESEARCHER)
+        make_run(scenario)
+        restore_run(used)
+    Job.objects.all().delete()
+    assert warned() == [False, False]
+
+    withdraw_worker(visit.worker)
+
+    assert (Job.objects.get().name, warned()) == (RECLUSTER_JOB, [True, True])
+    make_run(scenario)
+    assert warned() == [False, False]
+    for run, said in ((used, "Run 2 cannot be restored"), (without, "Run 1 is shown")):
+        restore = reverse("clustering:restore", args=[project.pk, scenario.pk, run.number])
+        assert said in owner_client.post(restore, follow=True).text
+    assert warned() == [False, False]
+
+
+def test_erasing_reclusters_a_script_that_still_rests_on_the_work(scenario, visit):
+    withdraw_worker(visit.worker)
+    Job.objects.update(state=Job.State.FAILED)
+    erase_work(visit.worker)
+    assert Job.objects.get(state=Job.State.WAITING).name == RECLUSTER_JOB
+    with pytest.raises(RefusedError, match="cannot be restored"):
+        restore_run(scenario.runs.get(number=1))

@@ -15,9 +15,11 @@ from scriptloom.clustering.models import Round, Run
 from scriptloom.clustering.runs import restore_run
 from scriptloom.clustering.views.picture import chosen_look, picture
 from scriptloom.clustering.views.scenario_page import PAGE_SIZE, scenario_view, show
+from scriptloom.clustering.withdrawal import used_withdrawn_work
 from scriptloom.crowd.rates import accounts_of
 from scriptloom.engine.scripts.evaluation.comparison import compare_scripts
 from scriptloom.platform.access import MemberRequest
+from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.pagination import requested_page
 from scriptloom.platform.plots import line_plot
 
@@ -45,6 +47,7 @@ def run(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse
     met = scenario.corrections.filter(created_at__lte=run.frozen_at).exclude(undone_at__lte=run.frozen_at)
     context |= {"corrections": met.count(), "verdicts": len(run.inputs["corrections"]["verdicts"])}
     context["unscored"] = number in runs_without_gold(scenario)
+    context["withdrawn"] = used_withdrawn_work(run.pk)
     drawn = picture(run.script, {}, chosen_look(request))
     return show(request, scenario, "run", "runs", run=run, picture=drawn, **context)
 
@@ -52,7 +55,11 @@ def run(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse
 @scenario_view
 @require_POST
 def restore(request: MemberRequest, scenario: Scenario, number: int) -> HttpResponse:
-    restore_run(get_object_or_404(scenario.runs.defer("inputs", "result"), number=number))
+    try:
+        restore_run(get_object_or_404(scenario.runs.defer("inputs", "result"), number=number))
+    except RefusedError as error:
+        messages.error(request, str(error))
+        return redirect(scenario)
     messages.success(
         request, f"Run {number} is shown until the next one. All answers and corrections are kept."
     )

@@ -20,6 +20,7 @@ from scriptloom.clustering.models import Run
 from scriptloom.clustering.views.picture import Look, chosen_look, picture
 from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show
 from scriptloom.clustering.views.side_panel import LinkedScript, panel_for
+from scriptloom.clustering.withdrawal import outdated_scenarios
 from scriptloom.crowd.models.workers import SIMULATED
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.background.queue import retry
@@ -91,6 +92,7 @@ def _status(scenario: Scenario, run: Run | None) -> dict[str, Any]:
         "job": job,
         "progress": progress,
         "studying": studying,
+        "outdated": bool(outdated_scenarios(Scenario.objects.filter(pk=scenario.pk))),
         "busy": studying or (job is not None and job.state != Job.State.FAILED),
         "simulated": scenario.project.rehearsal and simulated.exists(),
         "esd_count": esds_in_use(scenario).count(),

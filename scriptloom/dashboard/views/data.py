@@ -11,6 +11,7 @@ from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.clustering.models import Run
 from scriptloom.clustering.stability import finished_resamplings
 from scriptloom.clustering.views.picture import look_in
+from scriptloom.clustering.withdrawal import outdated_scenarios
 from scriptloom.crowd.demographics import answers_by_pseudonym
 from scriptloom.dashboard import exports
 from scriptloom.dashboard.exports.runs import induce_command
@@ -36,6 +37,7 @@ def data(request: MemberRequest, project: Project) -> HttpResponse:
         "scenarios": project.scenarios.order_by("name").values_list("pk", "name"),
         "query": f"?scenario={scenario.pk}" if scenario else "",
         "scripts": runs.count(),
+        "outdated": outdated_scenarios(scenarios),
         "measured": finished_resamplings(scenarios).filter(run__is_current=True).count(),
         "esds": Esd.objects.filter(~BY_WITHDRAWN_AUTHOR, scenario__in=scenarios).aggregate(
             kept=Count("pk", filter=Q(excluded=False)), left_out=Count("pk", filter=Q(excluded=True))
