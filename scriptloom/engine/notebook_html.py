@@ -38,7 +38,7 @@ def story_html(story: TaggedStory) -> str:
     pieces, position = [], 0
     for tag in story.tags:
         start, end = tag.span
-        label = f'<small style="font-weight: bold"> → {escape(tag.label)}</small>'
+        label = f'<small style="font-weight: bold"> →&nbsp;{escape(tag.label)}</small>'
         title = f"Event {tag.event}, confidence {tag.confidence:.0%}"
         pieces.append(escape(story.text[position:start]))
         pieces.append(

@@ -72,8 +72,10 @@ def test_a_round_of_the_default_method_needs_neither_scikit_learn_nor_the_clause
     assert {"sklearn", "scriptloom.engine.clauses.analysis"}.isdisjoint(loaded.split())
 
 
-def test_the_example_in_the_manual_runs():
+def test_the_examples_in_the_manual_run(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
     page = (Path(__file__).parents[2] / "docs" / "python.md").read_text(encoding="utf-8")
     names = {}
-    exec(page.split("```python")[1].split("```")[0], names)
+    for example in page.split("```python")[1:]:
+        exec(example.split("```")[0], names)
     assert "boil water" in names["picture"]

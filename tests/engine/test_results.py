@@ -146,7 +146,7 @@ def test_a_story_shows_its_tags_and_keeps_text_as_text():
 
     page = lxml.html.fromstring(html)
     assert without(html, "small") == STORY.text
-    assert [mark.text_content() for mark in page.iter("mark")] == [f"poured {MARKUP} → {MARKUP}"]
+    assert [mark.text_content() for mark in page.iter("mark")] == [f"poured {MARKUP} →\xa0{MARKUP}"]
     assert [note.text_content() for note in page[1:]] == [
         f"Story 1: {MARKUP}",
         f"Implied: {MARKUP}",
