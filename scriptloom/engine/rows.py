@@ -7,6 +7,7 @@ from typing import Any
 from scriptloom.engine.api import Evaluation
 from scriptloom.engine.clauses.values import Clause, Construction, Simplification, Span
 from scriptloom.engine.scripts.formats import answers, esds, gold, scripts, tagged_stories
+from scriptloom.engine.scripts.stability.values import EventStability, GrowthPoint, OrderStability, Stability
 from scriptloom.engine.scripts.stories.values import Match, TaggedStory
 from scriptloom.engine.scripts.values import (
     Answer,
@@ -24,12 +25,16 @@ Result = (
     | ChosenQuestion
     | Evaluation
     | Event
+    | EventStability
     | GoldStep
+    | GrowthPoint
     | LabelledPair
     | Match
+    | OrderStability
     | Scenario
     | Script
     | Simplification
+    | Stability
     | TaggedStory
 )
 
@@ -83,8 +88,10 @@ def _rows(result: Result) -> Iterable[Row]:
         case LabelledPair():
             pair = result.scenario, *result.first, *result.second, result.relation, result.holds
             return _named(gold.PAIR_COLUMNS, [pair])
-        case GoldStep() | Match():
+        case GoldStep() | Match() | EventStability() | OrderStability() | GrowthPoint():
             return [asdict(result)]
+        case Stability():
+            return to_rows(result.events)
         case Evaluation():
             scores = {"b_cubed": result.b_cubed, "paraphrase": result.paraphrase, "order": result.order}
             return [

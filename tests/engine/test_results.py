@@ -1,8 +1,9 @@
 """Results as reprs, pictures, rows and graphs. The examples are model-written."""
 
+import json
 import subprocess
 import sys
-from dataclasses import replace
+from dataclasses import asdict, replace
 
 import lxml.html
 import networkx
@@ -25,7 +26,7 @@ from scriptloom import (
     Tag,
     TaggedStory,
 )
-from scriptloom.engine.scripts.formats import scripts_to_json
+from scriptloom.engine.scripts.stability.values import EventStability, GrowthPoint, OrderStability, Stability
 from scriptloom.engine.scripts.stories.values import ImpliedEvent, NextEvent
 from tests.support.scripts import TEA, TEA_GOLD, key, scenario_of, votes
 
@@ -56,6 +57,15 @@ STORY = TaggedStory(
     (Tag(2, MARKUP, (2, 8), (2, 9 + len(MARKUP)), 0.8),),
     (ImpliedEvent(1, MARKUP),),
     (NextEvent(3, MARKUP, 0.6),),
+)
+STABILITY = Stability(
+    20,
+    tuple(EventStability(event.id, 0.9) for event in EVENTS),
+    (OrderStability(1, 2, True, 0.7),),
+    (GrowthPoint(5, 2.5, 3.0),),
+    0.1,
+    "enough",
+    "Enough.",
 )
 LONG = "A long\ntext. " * 1000
 MANY = (key("a1"),) * 1000
@@ -164,6 +174,9 @@ def test_a_story_shows_its_tags_and_keeps_text_as_text():
             4,
         ),
         (EVENTS, "event label steps share confidence rare outside", (1, "boil", 1, 1, 0.75, False, False), 4),
+        (STABILITY, "event stability merges_with", (1, 0.9, None), 4),
+        (STABILITY.orders, "first second flexible stability", (1, 2, True, 0.7), 1),
+        (STABILITY.growth, "esds main_events recurring_events", (5, 2.5, 3), 1),
         (
             Evaluation("tea", None, None, Score(1, 0.5, 0.6, 9)),
             "scenario measure precision recall f count",
@@ -205,9 +218,10 @@ def test_rows_read_back(read, values):
 
 
 def test_scripts_read_back(tmp_path):
-    (tmp_path / "tea.json").write_text(scripts_to_json([SCRIPT]))
+    script = replace(SCRIPT, stability=STABILITY)
+    (tmp_path / "tea.json").write_text(json.dumps({"scripts": [asdict(script)]}))
 
-    assert scriptloom.read_scripts(tmp_path / "tea.json") == [SCRIPT]
+    assert scriptloom.read_scripts(tmp_path / "tea.json") == [script]
 
 
 def test_match_ranks_the_scenarios_of_each_story():
