@@ -8,7 +8,7 @@ demo: $(INSTALLED)
 	$(BIN)/scriptloom demo $(if $(PORT),--port $(PORT))
 
 test: $(INSTALLED)
-	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 $(ARGS)
+	$(BIN)/pytest --numprocesses=auto --maxprocesses=4 --dist=worksteal $(ARGS)
 
 check: $(INSTALLED)
 	$(BIN)/ruff check .

@@ -114,13 +114,15 @@ def _analysis(part: Segment, parses: Mapping[Size, Parse], kinds: tuple[Kind, ..
     """Whatever the method, other kinds than relative clauses are read off the encoder's tree."""
     first = next(iter(parses.values()), None)
     if first and not may_have(part.text, kinds):
-        return Analysis(part.text, first.words, part.open_quote, part.following)
+        return Analysis(part.text, first.words, part.open_quote, part.following, (), part.shared_surnames)
     parse = first if isinstance(first, EncoderParse) else parse_sentence(part.text)
     arcs = tuple(
         Arc(head, relation, round(parse.head_chance(index) * parse.relation_chances[index], 3))
         for index, (head, relation) in enumerate(zip(parse.ud.heads, parse.ud.relations, strict=True))
     )
-    return Analysis(part.text, (first or parse).words, part.open_quote, part.following, arcs)
+    return Analysis(
+        part.text, (first or parse).words, part.open_quote, part.following, arcs, part.shared_surnames
+    )
 
 
 def _sentences(

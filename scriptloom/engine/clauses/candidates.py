@@ -1,10 +1,10 @@
 """The words that a clause could be about, and those that it could end on."""
 
-from scriptloom.engine.clauses.openings import CONJUNCTIONS, Opening, joins_another
+from scriptloom.engine.clauses.openings import Opening, joins_another
 from scriptloom.engine.clauses.phrases import is_head
 from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
-from scriptloom.engine.clauses.word_lists import word_set
+from scriptloom.engine.clauses.word_lists import CONJUNCTIONS, word_set
 
 FARTHEST_HEAD = 40
 FARTHEST_END = 120

@@ -7,7 +7,7 @@ from importlib.resources import files
 from typing import Any
 
 from scriptloom.engine.clauses.values import Word
-from scriptloom.engine.clauses.word_lists import PERSONAL_PRONOUNS
+from scriptloom.engine.clauses.word_lists import PERSONAL_PRONOUNS, WORDS_BY_TAG
 
 ANIMATE = frozenset({"person", "group", "animal"})
 
@@ -24,24 +24,7 @@ _CLASS_OF_ENTITY = {
     "DATE": "abstraction",
     "MONEY": "possession",
 }
-_CLOSED_CLASSES = {
-    "DT": "the a an this these those some no every any each another all both",
-    "PRP": "i me you he him she it we us they them",
-    "PRP$": "my your his her its our their",
-    "IN": "of in on at by for from with about after before into over under near if as during",
-    "TO": "to",
-    "CC": "and but or",
-    "WDT": "which that",
-    "WP": "who whom whose",
-    "WRB": "where when",
-    "MD": "can could will would shall should may might must",
-    "VBZ": "is has does",
-    "VBP": "are am have do",
-    "VBD": "was were had did said made took came went got gave saw met left found bought built wrote won",
-    "RB": "not never also then now very",
-    "POS": "'s ’s",
-}
-_TAGS = {word: tag for tag, words in _CLOSED_CLASSES.items() for word in words.split()}
+_TAGS = {word: tag for tag, words in WORDS_BY_TAG.items() for word in words.split()}
 
 
 def noun_class(word: Word) -> str:

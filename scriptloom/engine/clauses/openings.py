@@ -6,11 +6,15 @@ from dataclasses import dataclass, replace
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.punctuation import DASHES, QUOTES
 from scriptloom.engine.clauses.values import Words, word_at
-from scriptloom.engine.clauses.word_lists import ASIDES, ASKING, FIRST_OF_TWO_PREPOSITIONS
+from scriptloom.engine.clauses.word_lists import (
+    ASIDES,
+    ASKING,
+    CONJUNCTIONS,
+    FIRST_OF_TWO_PREPOSITIONS,
+    RELATIVE_PRONOUNS,
+)
 
-PRONOUNS = frozenset({"who", "which", "whom", "whose"})
 HAS_PRONOUN = re.compile(r"(?<![^\W_])wh(?:o|ich|om|ose)(?![^\W_])", re.IGNORECASE)
-CONJUNCTIONS = frozenset({"and", "but", "or", "yet", "nor"})
 
 _LONGEST_LEAD = 7
 
@@ -35,7 +39,7 @@ def find_openings(words: Words) -> list[Opening]:
     """Every clause with who, which, whom or whose, other than questions."""
     openings: list[Opening] = []
     for index, word in enumerate(words):
-        if word.lower not in PRONOUNS:
+        if word.lower not in RELATIVE_PRONOUNS:
             continue
         opening = open_at(words, index)
         if opening.joined and openings:
@@ -65,7 +69,7 @@ def open_at(words: Words, pronoun: int) -> Opening:
 def joins_another(words: Words, index: int) -> bool:
     """Whether "and who" or "but for which" starts here."""
     following = word_at(words, index + 1 + (word_at(words, index + 1).tag in ("IN", "TO")))
-    return word_at(words, index).lower in CONJUNCTIONS and following.lower in PRONOUNS
+    return word_at(words, index).lower in CONJUNCTIONS and following.lower in RELATIVE_PRONOUNS
 
 
 def clause_verb(words: Words, opening: Opening) -> int | None:
@@ -112,7 +116,7 @@ def _start(words: Words, pronoun: int) -> int:
         word = words[index]
         if word.text in (",", "(", ";") or word.lower in CONJUNCTIONS or _is_dash(words, index):
             return index + 1 if _leads_clause(words, index + 1, pronoun) else start
-        if word.is_finite or word.lower in PRONOUNS:
+        if word.is_finite or word.lower in RELATIVE_PRONOUNS:
             break
     return start
 

@@ -7,7 +7,7 @@ from itertools import pairwise
 
 from scriptloom.engine.clauses.punctuation import CITATION, quotations
 from scriptloom.engine.clauses.values import Span
-from scriptloom.engine.clauses.word_lists import BEFORE_NUMBER, NEVER_FINAL, SOMETIMES_FINAL
+from scriptloom.engine.clauses.word_lists import BEFORE_NUMBER, NEVER_FINAL, SENTENCE_OPENERS, SOMETIMES_FINAL
 
 LONGEST_SENTENCE = 20_000
 """Longer runs of text are cut at a space, which bounds the parser's memory."""
@@ -25,11 +25,8 @@ _LAST_WORD = re.compile(r"[\w.]*$")
 _PLAIN_WORD_AT_END = re.compile(r"(?<![^\s(])[^\W\d_]+(?:-[^\W\d_]+)*$")
 _DOTTED = re.compile(r"(?:[^\W\d_]{1,2}\.)*[^\W\d_]|Ph\.D")
 _WITHOUT_VOWEL = re.compile(r"[B-DF-HJ-NP-TV-Z][b-df-hj-np-tv-xz]+")
-_OPENS_SENTENCE = re.compile(
-    r"[\"“]?(?:The|This|That|These|Those|He|She|It|They|We|You|I|In|But|However|There|When|His|Her|An?"
-    r"|Its|Their|Our|My|Your|Then|Yet|So|If|After|Although|Because|While|Since|Some|Many|Most|Both|Each"
-    r"|Nobody|Everyone|What|Why|How|Later|Meanwhile|Please|Thanks?|Can|Do|Let|And|As|With|For)\b(?!\.)"
-)
+_OPENS_SENTENCE = re.compile(rf"[\"“]?(?:{'|'.join(sorted(SENTENCE_OPENERS))})\b(?!\.)")
+_TWO_NAMES = re.compile(r"\b([A-Z][^\W\d_]+)(?= (?:[A-Z]\. )?([A-Z][\w-]+))")
 # A name within the sentence, not one that is called out. Before "?" it is a title of several words.
 _NAME_AT_END = {
     "!": re.compile(r"\w [A-Z][a-z]+$"),
@@ -55,6 +52,7 @@ class Segment:
     open_quote: str = ""
     following: str = ""
     is_code: bool = False
+    shared_surnames: tuple[str, ...] = ()
 
     @property
     def end(self) -> int:
@@ -67,6 +65,7 @@ def segment(text: str, *, lines: bool = False) -> Iterator[Segment]:
     With `lines`, each line is a text of its own; otherwise a sentence may be wrapped over several.
     """
     open_quote, previous_end = "", 0
+    shared = _shared_surnames(text)
     for (start, end), is_code in _single_lines(text) if lines else _blocks(text):
         if is_code:
             yield Segment(start, text[start:end], is_code=True)
@@ -75,9 +74,21 @@ def segment(text: str, *, lines: bool = False) -> Iterator[Segment]:
             open_quote = ""
         for first, last in _sentences(text, start, end):
             following = text[last : min(last + _FOLLOWING_LENGTH, end)].lstrip()
-            yield Segment(first, text[first:last], open_quote, following)
+            surnames = tuple(name for _, name in _TWO_NAMES.findall(text, first, last) if name in shared)
+            yield Segment(first, text[first:last], open_quote, following, shared_surnames=surnames)
             _, open_quote = quotations(text[first:last], open_quote)
             previous_end = last
+
+
+def _shared_surnames(text: str) -> set[str]:
+    """ "Holloway" would not say who is meant in a text about both Ada and Tom Holloway."""
+    first_bearer: dict[str, str] = {}
+    names = (match.groups() for match in _TWO_NAMES.finditer(text))
+    return {
+        surname
+        for given, surname in names
+        if given not in SENTENCE_OPENERS and first_bearer.setdefault(surname, given) != given
+    }
 
 
 def line_spans(text: str) -> Iterator[Span]:

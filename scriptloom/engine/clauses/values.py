@@ -104,6 +104,8 @@ class Analysis:
     """How the next sentence of the paragraph begins."""
     arcs: tuple[Arc, ...] = ()
     """One for each word, or none if only relative clauses were looked for."""
+    shared_surnames: tuple[str, ...] = ()
+    """Those of its words that follow more than one given name in the whole text."""
 
     def to_json(self) -> dict[str, Any]:
         return {
@@ -112,13 +114,16 @@ class Analysis:
             "open_quote": self.open_quote,
             "following": self.following,
             "arcs": [[arc.head, arc.relation, arc.chance] for arc in self.arcs],
+            "shared_surnames": list(self.shared_surnames),
         }
 
     @classmethod
     def from_json(cls, value: dict[str, Any]) -> Self:
         words = tuple(Word(*fields) for fields in value["words"])
-        arcs = tuple(Arc(*fields) for fields in value.get("arcs", ()))  # Release 0.1.0 stored none.
-        return cls(value["text"], words, value["open_quote"], value["following"], arcs)
+        # Release 0.1.0 stored neither.
+        arcs = tuple(Arc(*fields) for fields in value.get("arcs", ()))
+        shared_surnames = tuple(value.get("shared_surnames", ()))
+        return cls(value["text"], words, value["open_quote"], value["following"], arcs, shared_surnames)
 
 
 @dataclass(frozen=True, slots=True)

@@ -6,9 +6,11 @@ def word_set(words: str) -> frozenset[str]:
 
 
 # Links between clauses
+CONJUNCTIONS = word_set("and but or yet nor")
 COORDINATORS = word_set("and but yet so")
 CONCESSIVES = word_set("although though whereas")
 TIME_LINKS = word_set("when after before while as upon on")
+SCENE_PREPOSITIONS = TIME_LINKS | word_set("in at during following from by since soon shortly")
 DIRECTIONS = word_set("in out up down off away back along here there")
 LEADING_ADVERBS = word_set("then hence instead now today afterwards sometimes maybe perhaps")
 CONNECTING_ADVERBS = word_set(
@@ -16,6 +18,7 @@ CONNECTING_ADVERBS = word_set(
     currently still yet additionally finally well actually unfortunately fortunately luckily
     anyway overall second first honestly personally just"""
 )
+PRESENT_ADVERBS = word_set("now currently today presently nowadays")
 MOVES_ON = word_set("then later soon afterwards subsequently eventually finally since now still today")
 GIVES_EXAMPLES = (
     ("such", "as"),
@@ -25,6 +28,7 @@ GIVES_EXAMPLES = (
     ("for", "instance"),
     ("e.g.",),
 )
+ABBREVIATED_LINKS = word_set("i.e. e.g. cf. viz.")
 NARROWS = word_set("especially particularly notably namely mainly mostly chiefly i.e.")
 
 # Words whose scope a split must not cut
@@ -45,6 +49,12 @@ QUANTIFIERS = word_set(
 )
 
 # Pronouns and what settles them
+RELATIVE_PRONOUNS = word_set("who which whom whose")
+AS_SUBJECT = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
+AS_OBJECT = {"I": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
+AS_OWNER = {"I": "my", "you": "your", "he": "his", "she": "her", "it": "its", "we": "our", "they": "their"}
+# A second "this" would be read as the sentence before it.
+SAID_AGAIN = {"i": "I", "this": "it", "that": "it", "these": "they", "those": "they"}
 SUBJECT_PRONOUNS = word_set("i you he she it we they this that these those")
 THIRD_PERSON = word_set("he she it they his her its their him them")
 GENDERED = word_set("he she his her")
@@ -133,7 +143,34 @@ SAME_IN_THE_PAST = word_set(
     upset"""
 )
 STATES = word_set("be have own live know include contain consist belong lie stand mean seem like love")
+UNREAL_MODALS = word_set("would might")
 DEMANDING_MODALS = word_set("must should would can")
+
+# For guessing a tag where there is no tagger
+WORDS_BY_TAG = {
+    "DT": "the a an this these those some no every any each another all both",
+    "PRP": "i me you he him she it we us they them",
+    "PRP$": "my your his her its our their",
+    "IN": "of in on at by for from with about after before into over under near if as during",
+    "TO": "to",
+    "CC": "and but or",
+    "WDT": "which that",
+    "WP": "who whom whose",
+    "WRB": "where when",
+    "MD": "can could will would shall should may might must",
+    "VBZ": "is has does",
+    "VBP": "are am have do",
+    "VBD": "was were had did said made took came went got gave saw met left found bought built wrote won",
+    "RB": "not never also then now very",
+    "POS": "'s ’s",
+}
+
+# Words whose capital shows that a sentence starts
+SENTENCE_OPENERS = word_set(
+    """The This That These Those He She It They We You I In But However There When His Her A An Its Their Our
+    My Your Then Yet So If After Although Because While Since Some Many Most Both Each Nobody Everyone What
+    Why How Later Meanwhile Please Thank Thanks Can Do Let And As With For"""
+)
 
 # Abbreviations, by whether a sentence can end with them
 NEVER_FINAL = word_set(

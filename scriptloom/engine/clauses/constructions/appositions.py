@@ -5,7 +5,8 @@ from collections.abc import Iterator
 from scriptloom.engine.clauses.constructions.proposals import Proposal, placed_aside
 from scriptloom.engine.clauses.constructions.scope import CONDITION, NO_STATEMENT, setting
 from scriptloom.engine.clauses.constructions.syntax import Syntax
-from scriptloom.engine.clauses.lexicon import noun_class
+from scriptloom.engine.clauses.lexicon import ANIMATE, noun_class
+from scriptloom.engine.clauses.punctuation import is_balanced
 from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, elaborates
 from scriptloom.engine.clauses.rewrite.edits import Aside
 from scriptloom.engine.clauses.rewrite.excerpts import excerpt
@@ -15,7 +16,7 @@ from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.values import last_word_before
-from scriptloom.engine.clauses.word_lists import FEMALE, MALE
+from scriptloom.engine.clauses.word_lists import FEMALE, MALE, PRESENT_ADVERBS
 
 LIST = "it may be an item of a list"
 UNLIKE = "it may describe something else"
@@ -53,15 +54,16 @@ def _is_description(syntax: Syntax, head: int) -> bool:
     is_determined = first.lower in ("a", "an", "the") or any(
         syntax.arcs[each].relation == "nmod:poss" for each in syntax.children(head)
     )
-    is_role = noun_class(word) == "person" and syntax.children(head, "nmod") and first.tag in ("NN", "JJ")
+    # After an adjective a role would need an article, and the text does not say which.
+    is_role = noun_class(word) == "person" and syntax.children(head, "nmod") and first.tag == "NN"
     return word.tag in ("NN", "NNS") and len(below) > 1 and bool(is_determined or is_role)
 
 
 def _subject(syntax: Syntax, named: int, anchor: int, head: int) -> str:
     words, below = syntax.words, syntax.below(head)
     is_person = noun_class(words[head]) == "person"
-    if words[anchor].tag == "NN" and not syntax.children(named, "det", "nmod", "nummod", "acl"):
-        return excerpt(syntax.analysis, phrase_start(words, anchor), anchor)  # "Acetic acid" names a kind.
+    if _names_kind(syntax, anchor):
+        return excerpt(syntax.analysis, phrase_start(words, anchor), anchor)
     mention = mention_of(syntax.analysis, anchor, last_word_before(words, below[0]) + 1, is_person=is_person)
     if syntax.subject(syntax.main_clauses[0]) != named or not words[anchor].is_name:
         return mention
@@ -70,10 +72,16 @@ def _subject(syntax: Syntax, named: int, anchor: int, head: int) -> str:
     return short if short in mention.split() and not syntax.analysis.following else mention
 
 
+def _names_kind(syntax: Syntax, noun: int) -> bool:
+    """As "acetic acid" does."""
+    return syntax.words[noun].tag == "NN" and not syntax.children(noun, "det", "nmod", "nummod", "acl")
+
+
 def _verb(syntax: Syntax, anchor: int, head: int) -> str:
-    """In the tense of the sentence, but a place stays what it is."""
+    """In the tense of the sentence, but a place or a kind of thing stays what it is."""
     word = syntax.words[anchor]
-    is_past = syntax.is_past(syntax.main_clauses[0]) and word.entity not in ("GPE", "LOC")
+    lasts = word.entity in ("GPE", "LOC") or _names_kind(syntax, anchor)
+    is_past = syntax.is_past(syntax.main_clauses[0]) and not lasts
     verb = (("is", "are"), ("was", "were"))[is_past][syntax.words[head].is_plural]
     needs_article = (
         syntax.lower(head) in MALE | FEMALE
@@ -108,13 +116,25 @@ def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[st
     # A clause after it is about the same thing, and would lose its place.
     if following is not None and words[following].tag.startswith("W"):
         yield UNLIKE
-    if following is not None and elaborates(words, following):
+    if not is_balanced(syntax.analysis.text[words[anchor].end : words[below[0]].start]):
+        yield UNLIKE  # The name in brackets only glosses the one before it.
+    has_tail = following is not None and words[following].tag == "IN" and main < anchor
+    if has_tail or (following is not None and elaborates(words, following)):
         yield LEFT_BEHIND
     if not _are_alike(syntax, named, anchor, head):
         yield UNLIKE
-    is_place = words[anchor].entity in ("GPE", "LOC")
-    if is_place and syntax.is_past(main) and syntax.lower(below[0]) not in ("a", "an"):
+    if syntax.is_past(main) and _may_still_hold(syntax, anchor, head):
         yield TENSE
+
+
+def _may_still_hold(syntax: Syntax, anchor: int, head: int) -> bool:
+    """Whether neither "was" nor "is" is safe, as for a book, or for "the capital" in a tale of old times."""
+    word, below = syntax.words[anchor], syntax.below(head)
+    if word.entity in ("GPE", "LOC"):
+        return syntax.lower(below[0]) not in ("a", "an")
+    is_thing = word.is_name and noun_class(syntax.words[head]) not in ANIMATE
+    is_defined = syntax.lower(below[0]) in ("a", "an")
+    return (is_thing and is_defined) or any(syntax.lower(each) in PRESENT_ADVERBS for each in below)
 
 
 def _are_alike(syntax: Syntax, named: int, anchor: int, head: int) -> bool:

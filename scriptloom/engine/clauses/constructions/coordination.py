@@ -15,6 +15,7 @@ from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.rewrite.edits import Cut
 
 PURPOSE = '"so" may give a purpose and not a result'
+JOINT_CAUSE = 'a later "so" may follow from both parts'
 WHICH_AND = 'the second part may start at another "and"'
 
 _FEWEST_WORDS = 2
@@ -61,6 +62,10 @@ def _refusals(syntax: Syntax, first: int, members: list[int]) -> Iterator[str]:
         or not (syntax.is_statement(first) or syntax.is_order(first) or leaning)
     ):
         yield NO_STATEMENT
+    if any(
+        (subject := syntax.subject(each)) is not None and not syntax.agrees(subject, each) for each in members
+    ):
+        yield NO_STATEMENT
     if syntax.is_order(last) and (leaning or not syntax.mark_before(link)):
         yield NO_STATEMENT
     if syntax.is_order(last) and syntax.is_negated(first):
@@ -73,6 +78,9 @@ def _refusals(syntax: Syntax, first: int, members: list[int]) -> Iterator[str]:
         yield from covering(syntax, first, member, start, is_additive=is_additive)
     if syntax.lower(link) == "so" and _may_be_purpose(syntax, last, link):
         yield PURPOSE
+    later = range(link + 2, len(syntax.words))
+    if is_additive and any(syntax.lower(each) == "so" and syntax.mark_before(each) == "," for each in later):
+        yield JOINT_CAUSE
     if is_additive and _has_rival_link(syntax, last, link):
         yield WHICH_AND
     if shortest_part(syntax, first, members) < (

@@ -13,6 +13,7 @@ from scriptloom.engine.clauses.word_lists import (
     MOVES_ON,
     NEGATIVES,
     REPORTING_VERBS,
+    SCENE_PREPOSITIONS,
     TIME_LINKS,
     WISHING_VERBS,
 )
@@ -103,17 +104,22 @@ def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
     is_story = syntax.is_past(head) or (
         verb is not None and verb != head and syntax.lower(verb) in ("has", "have")
     )
-    if syntax.lower(phrase) in HEDGES:
+    # "Of the voters, most were old, and many were men" counts among them twice.
+    if syntax.lower(phrase) in HEDGES or syntax.lower(syntax.below(phrase)[0]) in ("of", "among"):
         return True
     if relation == "advcl":
         links = {syntax.lower(syntax.below(phrase)[0]), *map(syntax.lower, syntax.children(phrase, "mark"))}
         sets_scene = is_story and (links & TIME_LINKS or not syntax.children(phrase, "mark"))
         return not sets_scene and links.isdisjoint({"although", "though", "while"})
-    is_setting = relation in ("obl", "advmod") and syntax.lower(phrase) not in CONNECTING_ADVERBS
+    is_setting = relation in ("obl", "nmod", "advmod") and syntax.lower(phrase) not in CONNECTING_ADVERBS
     is_tight = not syntax.mark_before(cut) or not any(
         syntax.subject(each) is not None for each in syntax.children(head, "conj") if each > cut
     )
-    return is_setting and is_tight and not is_story
+    # A time or a place sets a scene. "Together with his friends" and "despite the ban" do not.
+    words = [syntax.words[each] for each in syntax.below(phrase)]
+    sets_scene = (relation == "advmod" and len(words) == 1) or words[0].lower in SCENE_PREPOSITIONS
+    sets_scene |= any(word.entity in _TIMES for word in words)
+    return is_setting and is_tight and not (is_story and sets_scene)
 
 
 def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
@@ -141,7 +147,9 @@ def _is_reported(syntax: Syntax, first: int, second: int, cut: int, *, is_additi
     end = last_word_before(syntax.words, cut)
     for content in range(cut):
         source = syntax.arcs[content].head
-        if _is_content(syntax, content) and (source == first or syntax.below(content)[-1] >= end):
+        # "He said that it rained, but the boat went on and sank" may all be what he said.
+        leads = source == syntax.arcs[first].head and syntax.relation(first) == "conj"
+        if _is_content(syntax, content) and (source == first or leads or syntax.below(content)[-1] >= end):
             # The writer's own "I think" is no claim of another's that the second part could fall out of.
             is_own = _is_writer(syntax, source) and syntax.words[source].lemma not in WISHING_VERBS
             if not is_own or (is_additive and (syntax.is_past(source) or not syntax.mark_before(cut))):

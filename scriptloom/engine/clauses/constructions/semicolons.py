@@ -6,6 +6,8 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, after
 from scriptloom.engine.clauses.constructions.scope import NO_STATEMENT, covering
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.rewrite.edits import Cut
+from scriptloom.engine.clauses.values import word_at
+from scriptloom.engine.clauses.word_lists import ABBREVIATED_LINKS
 
 LIST = "the semicolon may separate the items of a list"
 
@@ -25,10 +27,10 @@ def find(syntax: Syntax) -> Iterator[Proposal]:
 
 
 def _refusals(syntax: Syntax, first: int, second: int, mark: int) -> Iterator[str]:
-    is_subordinate = syntax.children(second, "mark") or syntax.words[syntax.below(second)[0]].tag in (
-        "WDT",
-        "WP",
-    )
+    opener, next_word = word_at(syntax.words, mark + 1), word_at(syntax.words, mark + 2)
+    # "; despite which" and "; i.e." cannot open a sentence.
+    leans = opener.tag in ("WDT", "WP") or (next_word.tag in ("WDT", "WP") and opener.tag == "IN")
+    is_subordinate = syntax.children(second, "mark") or leans or opener.lower in ABBREVIATED_LINKS
     if not (syntax.is_statement(syntax.main_clauses[0]) and syntax.is_statement(second)) or is_subordinate:
         yield NO_STATEMENT
     if any(word.text == ":" for word in syntax.words[:mark]):

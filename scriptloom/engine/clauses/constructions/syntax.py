@@ -4,8 +4,9 @@ from collections import defaultdict
 from functools import cached_property
 from math import prod
 
+from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.values import Analysis, Span, word_at
-from scriptloom.engine.clauses.word_lists import NEGATIVES
+from scriptloom.engine.clauses.word_lists import KIND_NOUNS, NEGATIVES, PARTITIVES
 
 
 class Syntax:
@@ -55,6 +56,22 @@ class Syntax:
     def is_past(self, head: int) -> bool:
         verb = self.finite_verb(head)
         return verb is not None and self.words[verb].tag == "VBD"
+
+    def agrees(self, subject: int, head: int) -> bool:
+        """False if a common noun and its verb differ in number, which betrays a wrong tree."""
+        noun, verb = self.words[subject], self.finite_verb(head)
+        if verb is None or noun.tag not in ("NN", "NNS") or self.relation(subject) != "nsubj":
+            return True
+        if noun.is_plural:
+            return noun.lower == noun.lemma or not (
+                self.words[verb].tag == "VBZ" or self.lower(verb) == "was"
+            )
+        is_many = (
+            self.children(subject, "conj")
+            or noun.lemma in PARTITIVES | KIND_NOUNS
+            or noun_class(noun) == "group"
+        )
+        return bool(is_many) or not (self.words[verb].tag == "VBP" or self.lower(verb) == "were")
 
     def is_statement(self, head: int) -> bool:
         """Whether the clause has a subject and then a finite verb, unlike an order or a question."""

@@ -3,10 +3,18 @@
 from collections.abc import Iterator
 
 from scriptloom.engine.clauses.constructions.proposals import Proposal, after
-from scriptloom.engine.clauses.constructions.scope import NEGATION, NO_STATEMENT, SHARED, TOO_SHORT, covering
+from scriptloom.engine.clauses.constructions.scope import (
+    NEGATION,
+    NO_STATEMENT,
+    SHARED,
+    SUBORDINATE,
+    TOO_SHORT,
+    covering,
+)
 from scriptloom.engine.clauses.constructions.series import series_in, shortest_part
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.rewrite.edits import Cut
+from scriptloom.engine.clauses.rewrite.excerpts import excerpt
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
@@ -16,6 +24,9 @@ from scriptloom.engine.clauses.word_lists import (
     LEADING_ADVERBS,
     PARTITIVES,
     QUANTIFIERS,
+    SAID_AGAIN,
+    SAME_IN_THE_PAST,
+    SELECTORS,
     SUBJECT_PRONOUNS,
 )
 
@@ -24,6 +35,7 @@ SHARED_WORDS = "the verbs may share an object or an auxiliary"
 
 _FEWEST_WORDS = 3
 _FEWEST_IN_SERIES = 6
+_LONGEST_KIND = 6
 
 
 def find(syntax: Syntax) -> Iterator[Proposal]:
@@ -51,7 +63,7 @@ def _cut(syntax: Syntax, first: int, subject: int, head: int) -> Cut:
     if body > start + len(links):
         leading = syntax.analysis.text[after(syntax, start + len(links) - 1) : syntax.words[body - 1].end]
         opening.append(" ".join(leading.split()))
-    opening.append(_subject_again(syntax, subject, start))
+    opening.append(_subject_again(syntax, first, subject, start))
     if auxiliary := _shared_auxiliary(syntax, first, head):
         opening.append(auxiliary)
     end = syntax.words[start].start if links else after(syntax, start - 1)
@@ -81,12 +93,12 @@ def _shared_auxiliary(syntax: Syntax, first: int, head: int) -> str:
     return helper if is_perfect or (helper == "will" and tag == "VB") else ""
 
 
-def _subject_again(syntax: Syntax, subject: int, cut: int) -> str:
+def _subject_again(syntax: Syntax, first: int, subject: int, cut: int) -> str:
     words, below = syntax.words, syntax.below(subject)
     if syntax.relation(subject) != "nsubj":
         raise UnsplittableError(NO_SUBJECT)
     if below == [subject] and syntax.lower(subject) in SUBJECT_PRONOUNS:
-        return "I" if syntax.lower(subject) == "i" else syntax.lower(subject)
+        return SAID_AGAIN.get(syntax.lower(subject), syntax.lower(subject))
     between = words[below[-1] + 1 : cut]
     if joined := syntax.children(subject, "conj"):
         is_plain = all(words[each].is_noun for each in (subject, *joined)) and "or" not in map(
@@ -102,8 +114,21 @@ def _subject_again(syntax: Syntax, subject: int, cut: int) -> str:
         limit -= 1
     if _is_amount(syntax, head) or not words[head].is_noun:
         raise UnsplittableError(NO_SUBJECT)
-    mention = mention_of(syntax.analysis, head, limit)
+    # In a story, "officers" are certain officers.
+    if _names_kind(syntax, subject) and not (words[subject].is_plural and syntax.is_past(first)):
+        mention = excerpt(syntax.analysis, below[0], limit - 1)
+        if len(mention.split()) > _LONGEST_KIND:
+            raise UnsplittableError(NO_SUBJECT)
+    else:
+        mention = mention_of(syntax.analysis, head, limit)
     return short_form(syntax.analysis, head, mention, between, is_person=False, always=True)
+
+
+def _names_kind(syntax: Syntax, noun: int) -> bool:
+    """ "Sodium" and "young frogs" do, so "this sodium" would narrow them."""
+    earlier = [syntax.words[each] for each in syntax.below(noun) if each < noun]
+    is_bare = not any(word.tag in ("DT", "CD", "PRP$", "POS") or word.lower in SELECTORS for word in earlier)
+    return is_bare and syntax.words[noun].tag in ("NN", "NNS")
 
 
 def _is_amount(syntax: Syntax, head: int) -> bool:
@@ -137,6 +162,10 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
     is_stranded = words[start - 1].tag in ("IN", "TO", "RP")
     if is_bare or is_stranded or any(_may_share_auxiliary(syntax, first, each) for each in members):
         yield SHARED_WORDS
+    if any(_may_be_infinitive(syntax, first, each) for each in members):
+        yield SUBORDINATE
+    if not all(syntax.agrees(subject, each) for each in (first, *members)):
+        yield NO_SUBJECT
     tenses = {words[verb].tag for each in (first, *members) if (verb := syntax.finite_verb(each)) is not None}
     if tenses >= {"VBZ", "VBP"}:
         yield NO_SUBJECT  # The verbs disagree in number, so one has another subject.
@@ -152,6 +181,15 @@ def _is_predicate(syntax: Syntax, first: int, head: int) -> bool:
     # In "and in walked a man" the subject follows its verb.
     leading = syntax.words[_body(syntax, head) : verb]
     return all(word.tag == "RB" and word.lower not in DIRECTIONS for word in leading)
+
+
+def _may_be_infinitive(syntax: Syntax, first: int, second: int) -> bool:
+    """In "They met to form a party and set a date", "set" may follow "to"."""
+    verb, start = syntax.words[second], syntax.below(second)[0]
+    has_infinitive = any(word.tag == "TO" for word in syntax.words[first:start])
+    looks_bare = verb.tag == "VBP" or verb.lower in SAME_IN_THE_PAST
+    is_plain = syntax.finite_verb(second) == second and verb.lemma != "be"
+    return has_infinitive and looks_bare and is_plain and syntax.lower(start) == "and"
 
 
 def _may_share_auxiliary(syntax: Syntax, first: int, second: int) -> bool:

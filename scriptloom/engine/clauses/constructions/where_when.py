@@ -6,10 +6,11 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, after, p
 from scriptloom.engine.clauses.constructions.scope import CONDITION, NEGATION, NO_STATEMENT, covering, setting
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
-from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, elaborates
+from scriptloom.engine.clauses.phrases import chunk_at, determiner
+from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, OVERRUNS, elaborates
 from scriptloom.engine.clauses.rewrite.edits import Aside, Cut, Edit
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
-from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
+from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL, RESTRICTIVE
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.values import last_word_before
 from scriptloom.engine.clauses.word_lists import NEGATIVES, QUANTIFIERS
@@ -83,6 +84,16 @@ def _refusals(syntax: Syntax, marker: int, clause: int, anchor: int) -> Iterator
         yield from covering(syntax, main, clause, marker, is_additive=False)
     elif any(syntax.lower(each) in NEGATIVES | QUANTIFIERS for each in syntax.below(clause)):
         yield NEGATION  # "The house is where nobody waited" would single the house out.
+    # "In many places, where it is banned, …" says which places are meant.
+    is_known = word.is_name or determiner(syntax.words, chunk_at(syntax.words, anchor)) == "definite"
+    if not is_known and not syntax.ends_sentence(syntax.below(clause)[-1]):
+        yield RESTRICTIVE
+    # In "It lies in Kent, where the river bends, and has cliffs" the last verb is the main clause's.
+    if any(
+        syntax.subject(each) is None and syntax.mark_before(syntax.below(each)[0])
+        for each in syntax.children(clause, "conj")
+    ):
+        yield OVERRUNS
     rest = range(syntax.below(clause)[-1] + 1, len(syntax.words))
     following = next((each for each in rest if not syntax.words[each].is_punctuation), None)
     if following is not None and elaborates(syntax.words, following):

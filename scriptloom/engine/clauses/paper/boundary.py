@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from itertools import takewhile
 from typing import Literal
 
-from scriptloom.engine.clauses.openings import CONJUNCTIONS, PRONOUNS, Opening, clause_verb
+from scriptloom.engine.clauses.openings import Opening, clause_verb
 from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
+from scriptloom.engine.clauses.word_lists import CONJUNCTIONS, RELATIVE_PRONOUNS
 
 Verdict = Literal["go on", "end", "undecided"]
 
@@ -44,7 +45,7 @@ def judge_comma(words: Words, opening: Opening, comma: int) -> Verdict:
         return "go on" if first_of_group.tag in ("VBN", "VBG") else "end"
     if before.tag[:2] == following.tag[:2] and before.tag[:2] in ("JJ", "RB"):
         return "go on"
-    return "go on" if following.lower in (PRONOUNS - {pronoun}) | {"when", "where"} else "undecided"
+    return "go on" if following.lower in (RELATIVE_PRONOUNS - {pronoun}) | {"when", "where"} else "undecided"
 
 
 def _limit(words: Words, opening: Opening) -> int:

@@ -6,14 +6,14 @@ from itertools import takewhile
 
 from scriptloom.engine.clauses.candidates import candidate_ends, farthest_end
 from scriptloom.engine.clauses.lexicon import could_be_finite
-from scriptloom.engine.clauses.openings import CONJUNCTIONS, PRONOUNS, Opening, clause_verb, joins_another
+from scriptloom.engine.clauses.openings import Opening, clause_verb, joins_another
 from scriptloom.engine.clauses.paper.boundary import find_end, judge_comma
 from scriptloom.engine.clauses.phrases import chunk_at
 from scriptloom.engine.clauses.punctuation import DASHES
 from scriptloom.engine.clauses.ranker.scores import Features
 from scriptloom.engine.clauses.ranker.trees import Reading, View
 from scriptloom.engine.clauses.values import Word, Words, word_at
-from scriptloom.engine.clauses.word_lists import SUBORDINATORS, TAKES_MORE
+from scriptloom.engine.clauses.word_lists import CONJUNCTIONS, RELATIVE_PRONOUNS, SUBORDINATORS, TAKES_MORE
 
 _CLOSED_CLASSES = ("IN", "CC", "WDT", "WP", "WRB", "TO")
 
@@ -58,7 +58,7 @@ def _need(words: Words, opening: Opening) -> str:
     need = "verb"
     for stretch in filter(None, stretches):
         first = stretch[1] if stretch[0].tag == "CC" and len(stretch) > 1 else stretch[0]
-        is_dependent = first.lower in SUBORDINATORS | PRONOUNS or first.tag in (
+        is_dependent = first.lower in SUBORDINATORS | RELATIVE_PRONOUNS or first.tag in (
             "IN",
             "TO",
             "VBG",
@@ -66,7 +66,9 @@ def _need(words: Words, opening: Opening) -> str:
             "WRB",
         )
         if is_dependent:
-            need = "nothing" if need == "nothing" else "verb" if first.lower in PRONOUNS else "clause"
+            need = (
+                "nothing" if need == "nothing" else "verb" if first.lower in RELATIVE_PRONOUNS else "clause"
+            )
         elif any(word.is_finite for word in stretch) or first.tag == "VB":
             need = "nothing"
         elif need == "clause":

@@ -5,7 +5,7 @@ from itertools import takewhile
 
 from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.openings import clause_verb, verb_number
-from scriptloom.engine.clauses.phrases import chunk_at, is_plural
+from scriptloom.engine.clauses.phrases import chunk_at, determiner, is_plural
 from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
@@ -18,7 +18,9 @@ from scriptloom.engine.clauses.word_lists import (
     REPORTING_VERBS,
     SAME_IN_THE_PAST,
     STATES,
+    STRANDED_PREPOSITIONS,
     SUBORDINATORS,
+    UNREAL_MODALS,
 )
 
 LIST = "the clause may be about one item of a list or about all"
@@ -28,6 +30,7 @@ PLACE = '"who" is not about a place'
 DISAGREES = "the antecedent does not agree with the verb of the clause"
 NOT_A_GROUP = "the clause counts some of a group, but the antecedent is one thing"
 FAR = "the antecedent is too far from the clause"
+IN_ASIDE = "the clause may be about the noun before the aside"
 STRANDED = "the verb after the clause may belong to it"
 ATTRIBUTED = "the clause may be part of what someone says"
 EXAMPLE = "the clause may be about an example or about what it is an example of"
@@ -103,8 +106,12 @@ def _about_noun(placed: Placed, head: int) -> Iterator[str]:
         yield FAR
     if _strands_verb(placed):
         yield STRANDED
-    if _is_attributed(placed):
+    if _is_attributed(placed) or _is_reported(placed, head):
         yield ATTRIBUTED
+    if _is_in_aside(placed, head):
+        yield IN_ASIDE
+    if _has_loose_tail(placed):
+        yield OVERRUNS
     # "We gave Ada, who had helped, a book" still needs its book.
     wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in GIVING
     if (
@@ -219,3 +226,51 @@ def _is_attributed(placed: Placed) -> bool:
     verbs = [word for word in rest if word.is_finite]
     is_tag = len(verbs) == 1 and verbs[0].lemma in REPORTING_VERBS and verbs[0] is rest[-1] is not rest[0]
     return rest[0].lower == "according" or (is_tag and rest[0].tag not in ("CC", "IN"))
+
+
+def _is_reported(placed: Placed, head: int) -> bool:
+    """In "She said that he had a plan, which would fail", the plan and its end may be only her claim."""
+    words = placed.analysis.words
+    is_known = words[head].is_name or determiner(words, chunk_at(words, head)) == "definite"
+    is_unreal = any(word.lower in UNREAL_MODALS for word in words[placed.opening.pronoun : placed.last])
+    if is_known and not is_unreal:
+        return False
+    index = head
+    for _ in words:
+        word, source = words[index], words[index].head
+        if word.relation == "ccomp" and words[source].lemma in REPORTING_VERBS and source < head:
+            return word_at(words, source - 1).lower not in ("i", "we")
+        # As in "the fear that".
+        if word.relation in ("acl", "ccomp") and word_at(words, source + 1).lower == "that" and is_unreal:
+            return True
+        index = source
+    return False
+
+
+def _is_in_aside(placed: Placed, head: int) -> bool:
+    """In "biogas, made from waste, which" the second comma may only close what the first has opened."""
+    words, opening = placed.analysis.words, placed.opening
+    comma = next((index for index in range(head, 0, -1) if words[index].text == ","), 0)
+    if not comma or opening.mark != "," or words[opening.pronoun].lower != "which":
+        return False
+    noun = words[comma - 1]
+    is_aside = words[comma + 1].tag == "VBN" and not any(word.is_finite for word in words[comma:head])
+    is_ruled_out = _number(placed) == ("singular" if is_plural(noun) else "plural")
+    return is_aside and noun.is_noun and noun.entity not in ("DATE", "PERSON") and not is_ruled_out
+
+
+def _has_loose_tail(placed: Placed) -> bool:
+    """In "He met Ada, who had won, with a gift" or "…, hoping for news", either verb may own the end."""
+    words = placed.analysis.words
+    if placed.following is not None or placed.opening.mark != ",":
+        return False
+    verb = clause_verb(words, placed.opening) or placed.last
+    return any(_opens_tail(words, index) for index in range(verb + 1, placed.last))
+
+
+def _opens_tail(words: Words, index: int) -> bool:
+    """The commas of "April 1, 2017, at" and of ", about 40 hills" belong to a date and a list."""
+    word = words[index]
+    if words[index - 1].text != "," or words[index - 2].entity == "DATE" or elaborates(words, index):
+        return False
+    return word.tag == "VBG" or (word.lower in STRANDED_PREPOSITIONS and words[index + 1].tag != "CD")

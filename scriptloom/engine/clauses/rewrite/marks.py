@@ -43,4 +43,10 @@ def capitalised(sentence: str) -> str:
 
 def has_stray_marks(original: str, sentences: list[str]) -> bool:
     """Whether the rewrite has doubled or dangling punctuation that the writer did not put there."""
+    if _unmatched_brackets("".join(sentences)) > _unmatched_brackets(original):
+        return True
     return sum(len(_STRAY.findall(each)) for each in sentences) > len(_STRAY.findall(original))
+
+
+def _unmatched_brackets(text: str) -> int:
+    return sum(abs(text.count(left) - text.count(right)) for left, right in ("()", "[]"))

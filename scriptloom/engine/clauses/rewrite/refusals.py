@@ -14,6 +14,7 @@ from scriptloom.engine.clauses.values import Analysis, Decision, Words, word_at
 from scriptloom.engine.clauses.word_lists import (
     DEMANDING_MODALS,
     KIND_NOUNS,
+    NEGATIVES,
     QUANTIFIERS,
     WISHING_VERBS,
 )
@@ -31,7 +32,6 @@ POINTS = 'a word such as "this" or "the latter" would point to something else'
 UNCLOSED = "no punctuation closes the clause"
 WISHED = "the antecedent is only wished for"
 
-_NEGATIONS = frozenset({"not", "n't", "never", "without", "hardly"})
 CONDITIONAL = re.compile(
     r"\b(?:if|unless|provid(?:ed|ing) that|(?:as|so) long as|in case|on condition|whenever)\b"
     r"|^\W*(?:had|should|were|imagine|when an?)\b"
@@ -84,7 +84,10 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     chunks = [chunk_at(words, head)]
     while not words[chunks[-1].head].is_name and (above := chunk_above(words, chunks[-1])):
         chunks.append(above)
-    if any(_is_quantified(words, chunk) or _follows_few_of(words, chunk) for chunk in chunks):
+    # "No help came from the officers, who …" says something of them all the same.
+    is_known = words[chunks[0].start].lower == "the" and word_at(words, chunks[0].start - 1).lower != "of"
+    reaching = chunks[:1] if is_known and words[head].is_plural else chunks
+    if any(_is_quantified(words, chunk) or _follows_few_of(words, chunk) for chunk in reaching):
         yield QUANTIFIED
     for chunk in chunks[:2]:
         if words[chunk.head].lemma in KIND_NOUNS and word_at(words, chunk.head + 1).lower == "of":
@@ -93,7 +96,7 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
         yield RESTRICTIVE
     earlier = words[max(chunks[-1].start - 4, 0) : chunks[-1].start]
     is_specific = words[head].is_name or determiner(words, chunks[0]) == "definite"
-    if not is_specific and any(word.lower in _NEGATIONS for word in earlier):
+    if not is_specific and any(word.lower in NEGATIVES - QUANTIFIERS for word in earlier):
         yield NEGATED
     # "He wants a house, which must have a garden" names no house.
     is_wished = any(word.is_verb and word.lemma in WISHING_VERBS for word in earlier)

@@ -5,7 +5,6 @@ from dataclasses import dataclass
 from itertools import pairwise
 
 from scriptloom.engine.clauses.lexicon import could_be_finite
-from scriptloom.engine.clauses.openings import CONJUNCTIONS
 from scriptloom.engine.clauses.phrases import appositive_chain, chunk_at, chunk_before
 from scriptloom.engine.clauses.punctuation import (
     CITATION,
@@ -18,7 +17,7 @@ from scriptloom.engine.clauses.punctuation import (
 )
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError, trailing_marks
 from scriptloom.engine.clauses.values import Words, word_at
-from scriptloom.engine.clauses.word_lists import GIVING
+from scriptloom.engine.clauses.word_lists import CONJUNCTIONS, GIVING
 
 UNBALANCED = "the clause ends inside brackets or quotation marks"
 

@@ -5,9 +5,10 @@ It is a whole name, a whole definite phrase, or "this" or "these" with the noun 
 
 import re
 
-from scriptloom.engine.clauses.lexicon import is_set_phrase
+from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.phrases import chunk_at, is_plural
 from scriptloom.engine.clauses.punctuation import is_balanced
+from scriptloom.engine.clauses.rewrite.determiners import first_describing, is_generic
 from scriptloom.engine.clauses.rewrite.excerpts import excerpt, on_one_line, title_around
 from scriptloom.engine.clauses.rewrite.lists import covered_list
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
@@ -23,14 +24,13 @@ from scriptloom.engine.clauses.rewrite.names import (
 from scriptloom.engine.clauses.rewrite.referent import better_known_as, object_of, true_head
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.values import Analysis, Words, index_at, word_at
-from scriptloom.engine.clauses.word_lists import PARTITIVES, SELECTORS
+from scriptloom.engine.clauses.word_lists import AS_SUBJECT, CONSEQUENCES, PARTITIVES
 
 NO_MENTION = "the antecedent cannot be named a second time"
 
 _SHORT, _LONGEST = 5, 10  # Words, with a hyphenated one counted once.
 # A citation, with or without its year, just before the clause.
 _AUTHORS = re.compile(r"\b(?P<last>et\.? al\.?)(?:,? ?[(\[]?\d{1,4}[a-z]?[)\]]?)?\W*$")
-_SUBJECTS = {"me": "I", "him": "he", "her": "she", "us": "we", "them": "they", "i": "I"}
 
 
 def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
@@ -52,7 +52,11 @@ def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
     is_person = words[opening.pronoun].lower in ("who", "whom")
     if opening.start == opening.pronoun and (known := better_known_as(placed, head)) != head:
         return mention_of(analysis, known, known + 1, is_person=is_person)
-    if _is_generic(placed, head):
+    if _may_be_about_clause(placed, head):
+        return "this"
+    if words[head].tag == "CD" and words[head].entity == "CARDINAL" and opening.start < opening.pronoun:
+        return "these" if words[opening.pronoun - 1].lower in ("of", "among") else "this"
+    if is_generic(placed, head):
         return excerpt(analysis, phrase_start(words, head), head)
     mention = mention_of(analysis, head, limit, is_person=is_person, whole=goes_first)
     is_subject_twice = (
@@ -75,7 +79,7 @@ def mention_of(
     words = analysis.words
     word = words[head]
     if word.tag == "PRP":
-        return _SUBJECTS.get(word.lower, word.lower)
+        return AS_SUBJECT.get(word.lower, word.lower)
     if title := title_around(analysis, head, limit):
         mention = title
     elif ends_name(words, head) and word.entity != "NORP":
@@ -83,7 +87,7 @@ def mention_of(
     elif word.lower == "one" and (counted := object_of(words, head, limit)) is not None:
         if whole or words[counted].tag != "NNS" or words[counted].lemma == words[counted].lower:
             raise UnsplittableError(NO_MENTION)
-        first = _first_describing(words, phrase_start(words, counted), counted)
+        first = first_describing(words, phrase_start(words, counted), counted)
         described = f"{excerpt(analysis, first, counted - 1)} " if first < counted else ""
         mention = f"this {described}{words[counted].lemma}"
     elif word.text == "%" or (word.tag == "CD" and (word.text[0].isdigit() or word.entity == "MONEY")):
@@ -127,6 +131,17 @@ def _follows_event(placed: Placed) -> bool:
         word.lemma == "name" for word in placed.analysis.words[placed.opening.pronoun : placed.last + 1]
     )
     return [word.lower for word in lead] == ["after", "which"] and not is_namesake
+
+
+def _may_be_about_clause(placed: Placed, head: int) -> bool:
+    """In "They built a dam, which caused floods", a plain "this" stands for the dam or for its building."""
+    words, opening = placed.analysis.words, placed.opening
+    is_subject = opening.start == opening.pronoun and words[opening.pronoun].lower == "which"
+    if not is_subject or opening.joined or placed.following is not None or words[head].tag != "NN":
+        return False
+    rest = (word for word in words[opening.pronoun + 1 :] if word.tag not in ("RB", "MD"))
+    verb = next(rest, words[-1])
+    return verb.tag in ("VBD", "VBZ", "VB") and verb.lemma in CONSEQUENCES
 
 
 def _name(analysis: Analysis, head: int, limit: int, *, is_person: bool) -> str:
@@ -175,7 +190,11 @@ def _description(analysis: Analysis, head: int, limit: int, *, is_person: bool, 
     phrase = excerpt(analysis, start, end)
     # "This" would be read as the later noun.
     has_rival = any(word.is_noun and word.lemma == words[head].lemma for word in words[last + 1 :])
-    is_short = end == last or (is_unbroken and (whole or has_rival or len(phrase.split()) <= _SHORT))
+    # "This high level" says too little of "a high level of noise".
+    needs_complement = noun_class(words[head]) == "abstraction" and object_of(words, last, limit) == end
+    is_short = end == last or (
+        is_unbroken and (whole or has_rival or needs_complement or len(phrase.split()) <= _SHORT)
+    )
     # In "most of the staff, who" the whole phrase would name them all.
     is_share = word_at(words, start - 1).lower == "of" and (
         word_at(words, start - 2).tag == "CD" or word_at(words, start - 2).lower in PARTITIVES
@@ -198,39 +217,5 @@ def _is_definite(words: Words, start: int, head: int) -> bool:
 
 def _pointed_at(analysis: Analysis, start: int, head: int, last: int) -> str:
     words = analysis.words
-    described = excerpt(analysis, _first_describing(words, start, head), last)
+    described = excerpt(analysis, first_describing(words, start, head), last)
     return f"{'these' if is_plural(words[head]) else 'this'} {described}"
-
-
-def _first_describing(words: Words, start: int, head: int) -> int:
-    """Past the owner, and the articles, numbers and words such as "first" for which "this" stands in."""
-    first = next((index + 1 for index in range(head - 1, start, -1) if words[index].tag == "POS"), start)
-    while first < head and not is_hyphen(words, first + 1):
-        word = words[first]
-        is_count = word.tag == "CD" and is_plural(words[head]) and word.entity in ("CARDINAL", "")
-        selects = word.lower in SELECTORS or word.tag == "JJS" or word.entity == "ORDINAL"
-        selects |= word.tag == "VBN" and word_at(words, first - 1).tag == "JJS"  # "the earliest known"
-        is_plain = (word.text.islower() or first == 0) and not is_set_phrase(word, words[first + 1])
-        if not (
-            word.tag in ("DT", "PDT", "PRP$") or is_count or word.lower == "one" or (selects and is_plain)
-        ):
-            break
-        first += 1
-    return first
-
-
-def _is_generic(placed: Placed, head: int) -> bool:
-    """A bare noun may name a whole kind: "Bananas, which are yellow, sell well"; "a style called ska"."""
-    words, pronoun = placed.analysis.words, placed.opening.pronoun
-    start = phrase_start(words, head)
-    is_bare = words[head].tag in ("NN", "NNS") and _first_describing(words, start, head) == start
-    is_counted = any(word.tag == "CD" or word.lower in PARTITIVES for word in words[start:head])
-    is_next = head == placed.opening.before or word_at(words, head + 1).text == "("
-    if not is_bare or is_counted or not is_next or words[pronoun].lower != "which":
-        return False
-    if word_at(words, start - 1).lower in ("called", "termed", "as", "like"):
-        return word_at(words, start - 2).lower in ("known", "to", "such") or words[start - 1].lower != "as"
-    if words[head].is_plural:
-        return start == 0 and not any(word.tag == "VBD" for word in words)
-    predicate = [word for word in words[pronoun + 1 : pronoun + 5] if word.tag != "RB"][:2]
-    return start == 0 or [word.lower for word in predicate] in (["is", "a"], ["is", "an"], ["is", "the"])

@@ -11,6 +11,7 @@ from scriptloom.engine.clauses.word_lists import (
     FEMALE,
     LEADING_PARTICLES,
     MALE,
+    PARTITIVES,
     THIRD_PERSON,
 )
 
@@ -46,7 +47,8 @@ def _pronoun(words: Words, head: int, *, is_person: bool) -> str:
     )
     if telling.lower in MALE | FEMALE and not is_owned_name and (word.entity == "PERSON" or not word.is_name):
         return "he" if telling.lower in MALE else "she"
-    is_thing = noun_class(word) not in ("person", "group", "animal", "none")
+    # "The rest" and "the majority" may be people.
+    is_thing = noun_class(word) not in ("person", "group", "animal", "none") and word.lemma not in PARTITIVES
     return "it" if is_thing and not is_person else ""
 
 
@@ -64,7 +66,7 @@ def _could_be(word: Word, pronoun: str) -> bool:
 
 
 def _surname(analysis: Analysis, head: int, mention: str) -> str:
-    """Only of a plain given name and family name, which nobody else nearby has."""
+    """Only of a plain given name and family name, which nobody else in the text has."""
     words, name = analysis.words, _GIVEN_AND_FAMILY_NAME.fullmatch(mention)
     if not name or words[head].entity != "PERSON" or not (name[1].istitle() and name[2][0].isupper()):
         return ""
@@ -72,7 +74,11 @@ def _surname(analysis: Analysis, head: int, mention: str) -> str:
     is_titled = given.entity != "PERSON" or given.lower in MALE | FEMALE | LEADING_PARTICLES
     # Of three names, the last two may both be the family's.
     is_titled |= word_at(words, words.index(given) - 1).entity == "PERSON"
-    is_shared = analysis.text.count(name[2]) > 1 or re.search(rf"\w {name[2]}", analysis.following)
+    is_shared = (
+        name[2] in analysis.shared_surnames
+        or analysis.text.count(name[2]) > 1
+        or re.search(rf"\w {name[2]}", analysis.following)
+    )
     is_numeral = name[2].isupper()
     return (
         "" if is_titled or is_shared or is_numeral or given.lower in FAMILY_NAMES_WRITTEN_FIRST else name[2]

@@ -2,27 +2,24 @@
 
 import re
 
-from scriptloom.engine.clauses.openings import PRONOUNS, clause_verb
+from scriptloom.engine.clauses.openings import clause_verb
 from scriptloom.engine.clauses.rewrite.gaps import find_gap, has_own_subject
 from scriptloom.engine.clauses.rewrite.located_clause import Placed, UnsplittableError
 from scriptloom.engine.clauses.rewrite.second_mention import second_mention
 from scriptloom.engine.clauses.values import Span, Words, word_at
-from scriptloom.engine.clauses.word_lists import AFTER_WHICH, PARTITIVES, SETS_THE_SCENE
+from scriptloom.engine.clauses.word_lists import (
+    AFTER_WHICH,
+    AS_OBJECT,
+    AS_OWNER,
+    PARTITIVES,
+    RELATIVE_PRONOUNS,
+    SETS_THE_SCENE,
+)
 
 Piece = str | Span
 """New words, or a stretch of the sentence."""
 
 _SHORT_CLAUSE = 9
-_OBJECTS = {"I": "me", "he": "him", "she": "her", "we": "us", "they": "them"}
-_POSSESSIVES = {
-    "I": "my",
-    "you": "your",
-    "he": "his",
-    "she": "her",
-    "it": "its",
-    "we": "our",
-    "they": "their",
-}
 _ADVERBS = {"where": "there", "when": "then"}
 
 
@@ -35,7 +32,7 @@ def statement_pieces(placed: Placed, *, goes_first: bool = False) -> list[Piece]
         raise UnsplittableError("the antecedent must stand before the clause")
     if pronoun.lower in _ADVERBS:
         return [_ADVERBS[pronoun.lower], (pronoun.end, placed.end)]
-    if pronoun.lower not in PRONOUNS | {"that"}:
+    if pronoun.lower not in RELATIVE_PRONOUNS | {"that"}:
         raise UnsplittableError(f'"{pronoun.text}" is no relative pronoun')
 
     phrase, last_of_phrase = _relative_phrase(placed, goes_first)
@@ -50,7 +47,7 @@ def statement_pieces(placed: Placed, *, goes_first: bool = False) -> list[Piece]
         raise UnsplittableError("an aside stands between the pronoun and the subject of the clause")
     gap = find_gap(words, opening, body, placed.last)
     if isinstance(phrase[0], str) and not words[gap + 1 if gap < placed.last else gap].is_finite:
-        phrase[0] = _OBJECTS.get(phrase[0], phrase[0])
+        phrase[0] = AS_OBJECT.get(phrase[0], phrase[0])
     return [(_start_of(placed, body), words[gap].end), " ", *phrase, (words[gap].end, placed.end)]
 
 
@@ -65,7 +62,7 @@ def _relative_phrase(placed: Placed, goes_first: bool) -> tuple[list[Piece], int
         return [*lead, "that", (pronoun.end, following.end)], opening.pronoun + 1
     mention = second_mention(placed, goes_first=goes_first)
     if pronoun.lower != "whose":
-        return [*lead, _OBJECTS.get(mention, mention) if lead else mention], opening.pronoun
+        return [*lead, AS_OBJECT.get(mention, mention) if lead else mention], opening.pronoun
     if placed.head is None:
         raise UnsplittableError('"whose" needs an antecedent')
     owned = _end_of_owned(words, opening.pronoun + 1, clause_verb(words, opening) or placed.last)
@@ -90,8 +87,8 @@ def _end_of_owned(words: Words, first: int, verb: int) -> int:
 
 
 def _possessive(mention: str, is_plural: bool) -> str:
-    if mention in _POSSESSIVES:
-        return _POSSESSIVES[mention]
+    if mention in AS_OWNER:
+        return AS_OWNER[mention]
     is_family = mention.startswith("the ") and mention.endswith("ses")
     return mention + ("'" if (is_plural or is_family) and mention.endswith("s") else "'s")
 

@@ -9,9 +9,15 @@ from hypothesis import strategies as st
 
 from scriptloom import Construction, InputError, simplify
 from scriptloom.engine.clauses.analysis import NOT_ASKED, analyse
-from scriptloom.engine.clauses.constructions import concessions, coordination, scope, verb_phrases
+from scriptloom.engine.clauses.constructions import (
+    appositions,
+    concessions,
+    coordination,
+    scope,
+    verb_phrases,
+)
 from scriptloom.engine.clauses.constructions.splits import rewrite_with
-from scriptloom.engine.clauses.rewrite.refusals import QUESTION
+from scriptloom.engine.clauses.rewrite.refusals import QUESTION, RESTRICTIVE
 from scriptloom.engine.clauses.rewrite.sentences import SEPARATED
 from scriptloom.engine.clauses.values import KINDS, Analysis
 
@@ -34,6 +40,15 @@ SPLITS = {
         (
             "In 1990 he sold the farm and later moved to York.",
             "In 1990 he sold the farm. He later moved to York.",
+        ),
+        (
+            "Sodium occurs in seawater, but is now made in factories.",
+            "Sodium occurs in seawater. But sodium is now made in factories.",
+        ),
+        ("These are very cheap and can last for years.", "These are very cheap. They can last for years."),
+        (
+            "The rest stayed at home and kept the shops open.",
+            "The rest stayed at home. The rest kept the shops open.",
         ),
         ("We will sell the farm and move to York.", "We will sell the farm. We will move to York."),
         (
@@ -88,6 +103,12 @@ def test_a_construction_is_split_only_if_its_kind_is_asked_for(kind, text, expec
         ("Ada sang, but Bob left?", QUESTION),
         ('"Ada sang, but Bob left."', scope.QUOTATION),
         ("**Ada sang, but Bob left.**", scope.ENCLOSED),
+        ("Together with his friends he joined the club and learned to row.", scope.SHARED),
+        ("Of the voters, most were old, and many were men.", scope.SHARED),
+        ("They signed a deal to end the war, and set the country on a new road.", scope.SUBORDINATE),
+        ("He meant the small one; i.e., he chose the van.", scope.NO_STATEMENT),
+        ("She bought Tesla Roadster, a sports car.", appositions.TENSE),
+        ("In many towns, where parking is banned, the shops are empty.", RESTRICTIVE),
         ("We left early so we could catch the train.", coordination.PURPOSE),
         ("Few people read the book and liked the ending.", verb_phrases.NO_SUBJECT),
         ("The two men wrote and directed the film.", verb_phrases.SHARED_WORDS),
@@ -112,12 +133,28 @@ def test_a_split_that_would_change_the_meaning_is_held_back(text, reason):
         "He also owns the Acme server, a chess server which is a rival to the big servers, such as Bolt.",
         "He was arrested in May and charged with theft.",
         "The door opened, and in walked a man.",
+        "Currents isolate the Sargasso Sea, a large body of water, with much salt.",
+        "She is caught by Count Orlock (Tom Kirk), the last vampire.",
         "You can leave, when you are ready.",
         "The firm grew and its debts rose, she said.",
     ],
 )
 def test_what_only_looks_like_a_construction_stays(text):
     assert simplify(text, split="all", threshold=0).simplified == text
+
+
+def test_a_surname_is_not_used_if_someone_else_in_the_text_has_it():
+    sentence = "Margaret Holloway sold the farm and moved to York."
+
+    assert simplify(sentence, split="all").sentences[-1] == "Holloway moved to York."
+    both = f"Tom Holloway died in May.\n\nIt was a hard year. {sentence}"
+    assert simplify(both, split="all").sentences[-1] == "Margaret Holloway moved to York."
+
+
+def test_two_causes_of_one_result_stay_together():
+    result = simplify("The road was wet, and the car was old, so the trip took all day.", split="all")
+
+    assert result.sentences == ("The road was wet, and the car was old.", "So the trip took all day.")
 
 
 def test_several_kinds_combine():
