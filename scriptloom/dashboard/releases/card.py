@@ -37,13 +37,14 @@ _FILES = {
         "Each scenario’s `events`, with their steps, their `share` of the ESDs, a `confidence` from 0 to "
         "1, and whether they are `rare` or were put `outside` the script. By event id, `precedes` is the "
         "usual order, `flexible` has the pairs that come in either order, `any_order` the groups on which "
-        "the ESDs are tied, and `order_counts` says how many ESDs have one event before another"
+        "the ESDs are tied, and `corrected_pairs` any orders that a researcher set. `order_counts` says "
+        "how many ESDs have one event before another"
     ),
     "scripts.csv": "A row for each step, with its event and that event’s label. It has no order",
     "pictures/": "Each script as SVG, PNG and Graphviz DOT",
     "corrections.json": "The researchers’ `edits` of the scripts, and their `verdicts` on questions",
     "settings.json": "Each scenario’s clustering settings, and the versions of the software",
-    "methods.txt": "The methods paragraph and its references",
+    "methods.txt": "The methods paragraph, with its credits and references",
     "references.bib": "Those references for BibTeX",
     "CITATION.cff": "How to cite this dataset, for archives and reference managers",
     "SHA256SUMS": "A checksum of every other file",
@@ -215,11 +216,11 @@ def _participants(edition: Edition) -> Iterator[str]:
     groups = {
         "recruited by the project": providers.total() - providers[IMPORTED] - providers[SIMULATED],
         "known from imported files": providers[IMPORTED],
-        "simulated": providers[SIMULATED],
+        "simulated by the software": providers[SIMULATED],
     }
     if providers:
-        parts = references.listed(f"{count:,} {words}" for words, count in groups.items() if count)
-        yield f"The files name {counted(providers.total(), 'worker')} by pseudonym: {parts}."
+        parts = references.listed(f"{counted(n, 'worker')} {words}" for words, n in groups.items() if n)
+        yield f"The files have pseudonyms for {parts}."
     if answers := edition.dataset.published.questionnaire:
         yield "Those whose consent allows it to be published said this about themselves:"
         yield table(["Question", "Answers"], (list(map(plain, row)) for row in answers))

@@ -106,7 +106,11 @@ class DetailsForm(forms.Form):
             "Tick only versions whose text allows it. The card then has counts, and nobody’s own answers."
         ),
     )
-    sought = _lines(2, "Optional: names or places that you know of, one on each line.", label="Also look for")
+    sought = _lines(
+        2,
+        "Optional, and not published: names or places to search for, one on each line.",
+        label="Also look for",
+    )
 
     def __init__(self, project: Project, data: Any = None, *, stored: dict[str, Any] | None) -> None:
         first = {"title": project.name, "sources": DEMO_SOURCES if project.demo else ""}

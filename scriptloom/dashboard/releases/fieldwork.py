@@ -135,6 +135,10 @@ def _pay(project: Project, kind: str) -> Pay | None:
     finished = rewards.filter(submission__assignment__state=Assignment.State.FINISHED).values_list(
         "amount", "submission__assignment__started_at", "submission__assignment__finished_at"
     )
-    hourly = [3600 * amount / (end - start).total_seconds() for amount, start, end in finished if end > start]
+    hourly = [
+        3600 * amount / (end - start).total_seconds()
+        for amount, start, end in finished
+        if end and end > start
+    ]
     sums = spent.aggregate(to_workers=Sum("amount"), fees=Sum("fee"))
     return Pay(_WORK[kind], rewards.count(), **sums, hourly=median(hourly) if hourly else None)

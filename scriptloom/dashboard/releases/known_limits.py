@@ -51,6 +51,6 @@ def _flattering_scores(edition: Edition) -> Iterator[str]:
         yield "Some gold events were sorted starting from a script, which favours that script in B-Cubed F."
     if figures.imported_esds:
         yield (
-            "The method’s weights were fitted on DeScript’s gold events, so any score against those is too "
-            "high."
+            "If the imported data include DeScript’s gold events, B-Cubed F is too high for them, since the "
+            "method’s weights were fitted on those."
         )

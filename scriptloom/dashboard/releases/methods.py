@@ -72,13 +72,13 @@ def _answers(figures: Figures) -> Iterator[str]:
     )
     if figures.simulated_answers:
         share = _some_of(figures.simulated_answers, figures.answers)
-        yield f"{share} came not from people, but from workers simulated from the gold events."
+        yield f"{share} came from workers simulated from the gold events, and not from people."
     if figures.imported_answers:
         yield f"{_some_of(figures.imported_answers, figures.answers)} came from imported files."
 
 
 def _some_of(part: int, whole: int) -> str:
-    return "All of these answers" if part == whole else f"Of these answers, {part:,}"
+    return "All these answers" if part == whole else f"Of these answers, {part:,}"
 
 
 def _people(edition: Edition) -> Iterator[str]:

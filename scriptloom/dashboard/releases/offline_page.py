@@ -32,7 +32,7 @@ def offline_page(edition: Edition, card: str) -> str:
 
 def card_as_html(card: str) -> SafeString:
     """Without its title, which the page has. A table scrolls by itself on a narrow screen."""
-    html = MarkdownIt("commonmark", {"html": False}).enable("table").render(card.partition("\n")[2])
+    html: str = MarkdownIt("commonmark", {"html": False}).enable("table").render(card.partition("\n")[2])
     html = html.replace("<table>", '<div class="scroll" tabindex="0"><table>').replace(
         "</table>", "</table></div>"
     )

@@ -84,11 +84,12 @@ def _tables(edition: Edition) -> Iterator[tuple[str, str]]:
 def _documents(edition: Edition, card: str) -> dict[str, str]:
     paragraph = methods_paragraph(edition)
     cited = references.cited_in(paragraph, edition)
+    credit = ["Imported data", edition.details.sources] if edition.details.sources else []
     return {
         files.SCRIPTS: formats.scripts_to_json(edition.scripts),
         "README.md": card,
         "index.html": offline_page(edition, card),
-        "methods.txt": "\n\n".join([paragraph, "References", *map(str, cited)]) + "\n",
+        "methods.txt": "\n\n".join([paragraph, *credit, "References", *map(str, cited)]) + "\n",
         "references.bib": "\n".join(work.bibtex for work in cited),
         "CITATION.cff": references.citation_file(edition),
     }

@@ -9,8 +9,8 @@ from typing import NamedTuple
 
 from scriptloom.annotation.alignment.statistics import check_grades
 from scriptloom.annotation.models import Scenario
-from scriptloom.annotation.redaction import Redaction
-from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR, scenario_value
+from scriptloom.annotation.scenarios import scenario_value
+from scriptloom.annotation.withdrawal import withdrawn_words
 from scriptloom.clustering.inputs import corrections_of
 from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.releases.details import Details
@@ -105,10 +105,7 @@ def _part(scenario: Scenario) -> Part | None:
         settings=_settings(scenario),
     )
     # An event is often named after one of its steps, whose author may have withdrawn since.
-    withdrawn = Redaction(
-        (text for esd in scenario.esds.filter(BY_WITHDRAWN_AUTHOR) for text in esd.texts),
-        (step.text for esd in value.esds for step in esd.steps),
-    )
+    withdrawn = withdrawn_words(scenario)
     rows = scenario.esds.order_by("pk").values_list("name", "author__pseudonym", "writing")
     imported = tables.votes_of(alone).filter(lease=None).order_by("pk")
     places = ("question__source_esd__name", "question__source_step", "question__target_esd__name")

@@ -128,7 +128,7 @@ def _edits(contents: Contents, label_is_out: IsOut) -> tuple[Edit, ...]:
     for number, edit in enumerate(contents.corrections.edits):
         *events, chosen = (tuple(key for key in keys if key in steps) for keys in (*edit.events, edit.steps))
         if any(events) and not label_is_out(edit.label):
-            seen = {esd: checksums[esd] for esd in edit.esds if esd in checksums}
+            seen = {esd: [checksums[esd]] for esd in edit.esds if esd in checksums}
             stored[number] = StoredEdit(replace(edit, events=tuple(events), steps=chosen), seen)
     # With fewer steps, two edits can contradict each other.
     return tuple(edits_in_force(stored, contents.scenario).values())

@@ -115,4 +115,5 @@ def _settings(data: object) -> Settings:
     for name in options:
         if name not in _OPTIONS:
             raise InputError(f"there is no setting {quoted(name)}; a later Scriptloom may have it")
-    return Settings(**options | {"check_grades": field(options, "check_grades", list, []) or None})
+    options["check_grades"] = field(options, "check_grades", list, []) or None
+    return Settings(**options)

@@ -32,7 +32,8 @@ _INTRODUCTION = re.compile(
 _BEFORE_A_SENTENCE = re.compile(r"[.!?:;(/\"'“‘-]")
 # A word that this many texts have in lower case, and not as a name, is an ordinary one.
 _ORDINARY_USES = 3
-_SHORTEST_ID = 3
+# Shorter ids would be found in amounts and temperatures.
+_SHORTEST_ID, _SHORTEST_NUMBER = 3, 6
 
 
 class Detail(NamedTuple):
@@ -52,7 +53,11 @@ def find_details(
 
     No names are taken from `own_texts`, such as a consent text, which is meant to name its researchers.
     """
-    ids = [one for one in worker_ids if len(one) >= _SHORTEST_ID]
+    ids = [
+        one
+        for one in worker_ids
+        if len(one) >= (_SHORTEST_ID if any(map(str.isalpha, one)) else _SHORTEST_NUMBER)
+    ]
     known: dict[Kind, list[str]] = {
         kind: [match[0] for text in texts for match in pattern.finditer(text)]
         for kind, pattern in _PATTERNS.items()

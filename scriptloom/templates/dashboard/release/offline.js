@@ -12,6 +12,7 @@ function show() {
     else link.removeAttribute("aria-current");
   }
   if (target.matches(".event")) {
+    for (const event of section.querySelectorAll(".event[open]")) event.open = false;
     for (let fold = target; fold; fold = fold.parentElement.closest("details")) fold.open = true;
     target.scrollIntoView({ block: "nearest" });
   } else if (arriving) {
