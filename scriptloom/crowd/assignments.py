@@ -61,7 +61,12 @@ def find_assignment(token: str, *, however_old: bool = False) -> Assignment | No
     assignment: Assignment
     [(assignment, pool, project, batch, worker)] = rows
     assignment.pool, assignment.batch, assignment.worker, pool.project = pool, batch, worker, project
-    return assignment if however_old or assignment.deadline + TOKEN_GRACE > timezone.now() else None
+    return assignment if however_old or is_recent(assignment) else None
+
+
+def is_recent(assignment: Assignment) -> bool:
+    """Whether its token still opens all its pages."""
+    return assignment.deadline + TOKEN_GRACE > timezone.now()
 
 
 def lock_worker(worker_id: int) -> None:

@@ -41,7 +41,7 @@ def preview_pages(pool: Pool) -> list[PreviewPage]:
     )
     count = len(kind.practice)
     pages = [
-        PreviewPage("Consent", "work/consent.html", arriving, {"text": text}),
+        PreviewPage("Consent", "work/consent.html", arriving, {"text": text}, "crowd:consent"),
         PreviewPage("Instructions", "work/instructions.html", working, {"exercises": count}, "crowd:visit"),
     ]
     for number, exercise in enumerate(kind.practice, start=1):
@@ -62,6 +62,7 @@ def preview_pages(pool: Pool) -> list[PreviewPage]:
         "text": text,
         "given": consent,
         "link": settings.SITE_URL + reverse("crowd:withdraw", args=[TOKEN]),
+        "is_recent": True,
     }
     return [
         *pages,
@@ -72,7 +73,9 @@ def preview_pages(pool: Pool) -> list[PreviewPage]:
         PreviewPage(
             "If they withdraw", "work/withdraw.html", finished, {"is_recent": True}, "crowd:withdraw"
         ),
-        PreviewPage("If they decline", "work/ended.html", arriving, route="crowd:decline"),
+        PreviewPage(
+            "If they decline", "work/ended.html", arriving, {"way_in": pages[0].address}, "crowd:decline"
+        ),
     ]
 
 

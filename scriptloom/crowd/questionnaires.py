@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from django.db import transaction
 
-from scriptloom.crowd.assignments import lock_assignment
+from scriptloom.crowd.assignments import is_recent, lock_assignment
 from scriptloom.crowd.models import Assignment, Debrief, Questionnaire, QuestionnaireReply
 from scriptloom.engine.files.records import without_controls
 from scriptloom.platform.errors import RefusedError
@@ -19,12 +19,17 @@ MAX_LINE_LENGTH = 300
 Questions = list[list[str | list[str]]]
 
 
+def without_bullet(line: str) -> str:
+    """Lists are pasted from documents, with their bullets or their boxes to tick."""
+    return re.sub(r"^(?:[-*–]\s+|[•☐□]\s*|\[ ?\]\s*)+", "", line.strip())
+
+
 def read_questions(text: str) -> Questions:
     """A blank line parts the questions. The lines under a question are its options."""
     questions: dict[str, list[str]] = {}
     for block in filter(str.strip, re.split(r"\n\s*\n", "\n".join(text.splitlines()))):
         question, *options = (" ".join(line.split()) for line in block.strip().splitlines())
-        options = list(dict.fromkeys(re.sub(r"^[-*•] ", "", option) for option in options))
+        options = list(dict.fromkeys(filter(None, map(without_bullet, options))))
         if max(map(len, [question, *options])) > MAX_LINE_LENGTH:
             raise RefusedError(f"A line of “{question[:40]}” has more than {MAX_LINE_LENGTH} characters.")
         if question in questions:
@@ -70,6 +75,14 @@ def unanswered_questionnaire(assignment: Assignment) -> Questionnaire | None:
     if latest and latest.questions and not latest.replies.filter(worker=assignment.worker).exists():
         return latest
     return None
+
+
+def has_closing_pages_left(assignment: Assignment) -> bool:
+    """Whether a questionnaire or a debrief still comes before this visit's code, and can be opened."""
+    if not is_recent(assignment):
+        return False
+    unread = assignment.consent_id and not assignment.debriefed and debrief_of(assignment.pool.project)
+    return bool(unread or unanswered_questionnaire(assignment))
 
 
 @transaction.atomic

@@ -70,7 +70,11 @@ def test_a_preview_goes_through_the_visit_and_stores_nothing(live_server, page, 
     page.goto(live_server.url + study.get_absolute_url())
     page.get_by_role("link", name="Preview as a worker").click()
     agree_and_work(page)
-    page.get_by_role("link", name="Withdraw from this research").click()
+    page.get_by_role("link", name="What I agreed to").click()
+    with page.expect_download() as saved:
+        page.get_by_role("link", name="Download this copy").click()
+    assert "We study routines." in saved.value.path().read_text()
+    page.get_by_role("link", name="/withdraw/").click()
     expect(page.get_by_text("You need give no reason")).to_be_visible()
     page.get_by_role("link", name="Print all").click()
     expect(page.locator(".sheet")).to_have_count(12)

@@ -25,6 +25,7 @@ def choose_screeners_and_publish(owner):
     owner.get_by_role("button", name="Add Age").click()
     age = owner.get_by_role("group", name="Age", exact=True)
     age.get_by_label("From").fill("21")
+    expect(owner.get_by_text("on Prolific are eligible")).to_be_hidden()
     age.get_by_label("To").fill("65")
     age.get_by_label("To").press("Enter")
     expect(owner.get_by_text("Age: 21 to 65")).to_be_visible()

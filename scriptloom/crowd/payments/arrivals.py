@@ -3,11 +3,13 @@
 from datetime import timedelta
 
 from django.db import transaction
+from django.urls import reverse
 from django.utils import timezone
 
 from scriptloom.crowd.assignments import expire_assignment, start_assignment
 from scriptloom.crowd.models import Assignment, Part, Submission, Worker
 from scriptloom.crowd.models.submissions import CLAIMED, UNDERPAID
+from scriptloom.crowd.models.workers import LINK
 from scriptloom.crowd.payments.batches import HAND_OFF_MINUTES
 from scriptloom.crowd.payments.erasure import restore_id
 from scriptloom.crowd.providers.base import EntryRefused
@@ -107,4 +109,17 @@ def hand_off(assignment: Assignment) -> HandOff:
     submission = Submission.objects.filter(assignment=assignment).first() if paid else None
     return get_provider(assignment.batch.provider).hand_off(
         submission.external_id if submission else "", assignment.code
+    )
+
+
+def way_in(assignment: Assignment) -> str:
+    """The address at which this worker can ask for a new visit; empty where only their provider has one."""
+    batch = assignment.batch
+    query = {"worker": assignment.worker.external_id, "typed": "1"}
+    if batch.provider == LINK:
+        return reverse("crowd:enter", args=[batch.token], query=query)
+    places = Submission.objects.filter(assignment=assignment, status=Status.WORKING)
+    token = places.values_list("part__token", flat=True).first()
+    return (
+        reverse("crowd:arrive", args=[token], query=query) if token and batch.profile.reports_working else ""
     )

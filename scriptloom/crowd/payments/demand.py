@@ -21,7 +21,9 @@ def visits_needed(pool: Pool) -> int:
 
 def admission_for(batch: Batch) -> Admission:
     """No provider takes a limit of 0, so one person at a time can still arrive between rounds."""
-    return Admission(batch.visits_each, max(visits_needed(batch.pool), 1) if batch.paces_itself else None)
+    # The pool's limit may have been lowered since, and whoever came more often would be turned away.
+    visits = min(batch.visits_each, batch.pool.assignments_per_worker or batch.visits_each)
+    return Admission(visits, max(visits_needed(batch.pool), 1) if batch.paces_itself else None)
 
 
 def places_wanted(pool: Pool) -> int:

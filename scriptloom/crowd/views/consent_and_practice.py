@@ -1,5 +1,6 @@
 """Before the work: consent, instructions and practice."""
 
+from collections.abc import Mapping
 from urllib.parse import urlencode
 
 from django.conf import settings
@@ -8,7 +9,7 @@ from django.shortcuts import redirect
 from django.template.loader import render_to_string
 from django.urls import reverse
 
-from scriptloom.crowd.assignments import expire_assignment
+from scriptloom.crowd.assignments import expire_assignment, is_recent
 from scriptloom.crowd.consent import current_text, give_consent
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
@@ -39,10 +40,14 @@ def consent_copy(request: HttpRequest, assignment: Assignment) -> HttpResponse:
     given = assignment.consent
     text = given.text if given else current_text(assignment.pool.project)
     link = settings.SITE_URL + reverse("crowd:withdraw", args=[assignment.token])
-    if "download" not in request.GET:
-        return render_visit(request, assignment, "work/consent_copy.html", text=text, given=given, link=link)
-    context = {"assignment": assignment, "text": text, "given": given, "link": link}
-    copy = render_to_string("work/consent_copy.txt", context)
+    context = {"text": text, "given": given, "link": link, "is_recent": is_recent(assignment)}
+    if "download" in request.GET:
+        return consent_file(assignment, context)
+    return render_visit(request, assignment, "work/consent_copy.html", 200, **context)
+
+
+def consent_file(assignment: Assignment, context: Mapping[str, object]) -> HttpResponse:
+    copy = render_to_string("work/consent_copy.txt", {"assignment": assignment, **context})
     return attachment(download(assignment.pool.title, "consent.txt", copy))
 
 

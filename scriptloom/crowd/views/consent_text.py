@@ -7,6 +7,7 @@ from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect, render
 
 from scriptloom.crowd.consent import current_text, publish_text
+from scriptloom.crowd.questionnaires import without_bullet
 from scriptloom.platform.access import requires
 from scriptloom.platform.models import Project, Role
 
@@ -30,7 +31,7 @@ class ConsentForm(forms.Form):
     )
 
     def clean_statements(self) -> list[str]:
-        lines = map(str.strip, self.cleaned_data["statements"].splitlines())
+        lines = map(without_bullet, self.cleaned_data["statements"].splitlines())
         statements = list(dict.fromkeys(filter(None, lines)))
         if len(statements) > MOST_STATEMENTS:
             raise forms.ValidationError(f"Give at most {MOST_STATEMENTS}. These are {len(statements)}.")

@@ -7,6 +7,7 @@ from django.views.decorators.http import require_safe
 
 from scriptloom.crowd.kinds import Exercise
 from scriptloom.crowd.preview import preview_pages
+from scriptloom.crowd.views.consent_and_practice import consent_file
 from scriptloom.crowd.views.page_context import visit_context
 from scriptloom.platform.access import requires
 from scriptloom.platform.models import Project, Role
@@ -19,6 +20,8 @@ def preview(request: HttpRequest, project: Project, pool_id: int, number: int) -
     if not 1 <= number <= len(pages):
         raise Http404
     page = pages[number - 1]
+    if page.route == "crowd:consent_copy" and "download" in request.GET:
+        return consent_file(page.assignment, page.context)
     walk = {"pages": pages, "page": page, "number": number, "is_last": number == len(pages)}
     context = visit_context(page.assignment) | {"chosen": request.GET.get("answer"), "preview": walk}
     return render(request, page.template, context | page.context)

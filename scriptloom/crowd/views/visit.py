@@ -7,6 +7,7 @@ from django.urls import reverse
 from scriptloom.crowd.assignments import expire_assignment, finish_assignment
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Assignment
+from scriptloom.crowd.payments.arrivals import way_in
 from scriptloom.crowd.questionnaires import debrief_of, unanswered_questionnaire
 from scriptloom.crowd.views.access import worker_page
 from scriptloom.crowd.views.page_context import render_visit
@@ -47,7 +48,7 @@ def finish(request: HttpRequest, assignment: Assignment) -> HttpResponse:
         expire_assignment(assignment)
         if request.method == "POST":
             return redirect("crowd:finish", assignment.token)
-        return render_visit(request, assignment, "work/ended.html", status=410)
+        return render_visit(request, assignment, "work/ended.html", status=410, way_in=way_in(assignment))
     comment = request.POST.get("comment", "").replace("\r\n", "\n").strip()
     finish_assignment(assignment, comment="" if assignment.worker.withdrawn else comment[:MAX_COMMENT_LENGTH])
     if request.method == "POST":

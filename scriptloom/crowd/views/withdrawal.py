@@ -2,9 +2,8 @@
 
 from django.http import HttpRequest, HttpResponse
 from django.shortcuts import redirect
-from django.utils import timezone
 
-from scriptloom.crowd.assignments import TOKEN_GRACE
+from scriptloom.crowd.assignments import is_recent
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.views.access import lasting_page
 from scriptloom.crowd.views.page_context import render_visit
@@ -19,5 +18,6 @@ def withdraw(request: HttpRequest, assignment: Assignment) -> HttpResponse:
             with project_transactions(assignment.pool.project_id):
                 withdraw_worker(assignment.worker)
         return redirect(request.path)
-    is_recent = assignment.deadline + TOKEN_GRACE > timezone.now()
-    return render_visit(request, assignment, "work/withdraw.html", is_recent=is_recent, earlier_visit=None)
+    return render_visit(
+        request, assignment, "work/withdraw.html", is_recent=is_recent(assignment), earlier_visit=None
+    )

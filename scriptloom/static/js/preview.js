@@ -17,6 +17,6 @@
 
   for (const link of document.querySelectorAll("main a[href]")) {
     const page = standIn(link.href);
-    if (page) link.href = page.href;
+    if (page) link.href = page.href + link.search;
   }
 })();
