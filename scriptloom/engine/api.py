@@ -214,9 +214,14 @@ def simplify(
     >>> simplify("Ada, who lives in Leeds, sings.").simplified
     'Ada sings. Ada lives in Leeds.'
     """
-    from scriptloom.engine.clauses import whole_text
+    from scriptloom.engine.clauses.analysis import analyse
+    from scriptloom.engine.clauses.weights import read_weights
+    from scriptloom.engine.clauses.whole_text import as_one
 
-    result = whole_text.simplify(text, method=method, threshold=threshold, weights=weights, split=split)
+    if not isinstance(text, str):
+        raise TypeError(f"the text must be a str, not {type(text).__name__}")
+    fitted = read_weights(weights) if weights else None
+    result = as_one(text, analyse(text, method=method, threshold=threshold, weights=fitted, kinds=split))
     for warning in text_warnings(text):
         inputs.warn(warning)
     return result

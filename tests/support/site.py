@@ -84,5 +84,8 @@ def running_site(home, *, command="serve", environment=None):
         yield site
     finally:
         process.send_signal(signal.SIGINT)
-        process.wait(30)
-        print(log.read_text())
+        try:
+            process.wait(30)
+        finally:
+            process.terminate()  # A shell's background job ignores SIGINT until the site has started.
+            print(log.read_text())

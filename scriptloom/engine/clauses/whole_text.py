@@ -2,33 +2,13 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from pathlib import Path
 
-from scriptloom.engine.clauses.analysis import analyse
 from scriptloom.engine.clauses.segmentation import line_spans
-from scriptloom.engine.clauses.values import Clause, Method, Sentence, Simplification, Span
-from scriptloom.engine.clauses.weights import read_weights
+from scriptloom.engine.clauses.values import Clause, Sentence, Simplification, Span
 
 
-def simplify(
-    text: str,
-    *,
-    method: Method | None = None,
-    threshold: float | None = None,
-    weights: str | Path | None = None,
-    split: str | Iterable[str] = "relative",
-) -> Simplification:
-    """Make a sentence of each relative clause that is safe to split and at least as sure as `threshold`.
-
-    `split` names the kinds of construction to split, with commas between them, or is "all".
-
-    >>> simplify("Ada, who lives in Leeds, sings.").simplified
-    'Ada sings. Ada lives in Leeds.'
-    """
-    if not isinstance(text, str):
-        raise TypeError(f"the text must be a str, not {type(text).__name__}")
-    fitted = read_weights(weights) if weights else None
-    sentences = analyse(text, method=method, threshold=threshold, weights=fitted, kinds=split)
+def as_one(text: str, sentences: Iterable[Sentence]) -> Simplification:
+    # Each parse is dropped as it comes, so that a long text does not fill the memory.
     return _gather(text, (0, len(text)), [replace(sentence, analysis=None) for sentence in sentences])
 
 
