@@ -68,6 +68,7 @@ class Adaptive:
             events,
             list_candidates(self.table, chances, knowledge.tallies, allowed, false_alarms),
             count=count,
+            answered=len(knowledge.tallies),
             outlier_share=OUTLIER_SHARES[self.settings.votes] if share is None else share,
             seed=self.settings.seed,
         )

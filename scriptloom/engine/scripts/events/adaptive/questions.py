@@ -35,9 +35,11 @@ READ_ALREADY = 1.6
 ASK_AGAIN = 1.15
 # A factor for each answer that a question has. A hard question fools the next worker too.
 SECOND_OPINION = 0.5
-# A question raises B-Cubed F by about this multiple of its worth squared, divided by the number of steps.
-# The square fits better than the worth itself, since much of the doubt that is left late is never removed.
-GAIN_OF_ONE_ANSWER, GAIN_OF_THREE = 25.0, 6.3
+# A first question raises B-Cubed F by about this multiple of its worth, divided by the number of steps.
+GAIN_OF_ONE_ANSWER, GAIN_OF_THREE = 2.65, 1.5
+# Much of the doubt that is left late is never removed. So the gain decays at this rate with the answered
+# questions for each step.
+GAIN_DECAY = 0.45
 
 
 @dataclass(frozen=True, slots=True)
@@ -161,6 +163,7 @@ def pick_questions(
     candidates: Candidates,
     *,
     count: int,
+    answered: int,
     outlier_share: float,
     seed: int,
 ) -> list[Pick]:
@@ -189,12 +192,13 @@ def pick_questions(
 
     chosen = choose_round(table, chances, candidates, count=count, outliers=outliers, quota=quota)
     gain = (GAIN_OF_ONE_ANSWER if candidates.single else GAIN_OF_THREE) / len(table)
+    gain *= math.exp(-GAIN_DECAY * answered / len(table))
     return [
         Pick(
             int(candidates.sources[index]),
             int(candidates.targets[index]),
             reason(index, place),
-            gain * worth**2,
+            gain * worth,
         )
         for place, (index, worth) in enumerate(chosen.items())
     ]

@@ -8,6 +8,7 @@ from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.engine.scripts.answers.tallies import tally_answers
 from scriptloom.engine.scripts.events.adaptive import pair_model, single_answers
+from scriptloom.engine.scripts.events.adaptive.questions import Candidates, pick_questions
 from scriptloom.engine.scripts.events.adaptive.single_answers import lone_bridges, weigh_single_answers
 from scriptloom.engine.scripts.events.method import Knowledge
 from scriptloom.engine.scripts.induction import choose_questions, induce_script
@@ -82,6 +83,19 @@ def test_every_question_is_asked_three_times_at_most_and_once_in_a_round():
 
     assert Counter(Counter(answer.question for answer in answers).values()) == {3: 60}
     assert groups(induce_script(TEA, answers, settings=SINGLE)) == TEA_GROUPS
+
+
+@pytest.mark.parametrize(("single", "first"), [(True, 2.65), (False, 1.5)])
+def test_the_same_doubt_promises_less_after_many_answers(single, first):
+    chances = np.full((len(TABLE), len(TABLE)), 0.5)
+    only = Candidates(*np.array([[0], [1], [5]]), np.array([0.2]), np.array([False]), single)
+
+    def gain(answered):
+        options = {"count": 1, "answered": answered, "outlier_share": 0, "seed": 0}
+        return pick_questions(TABLE, chances, TABLE.places, only, **options)[0].gain
+
+    assert gain(0) == pytest.approx(first * 0.2 / len(TABLE))
+    assert gain(len(TABLE)) / gain(0) == pytest.approx(0.64, abs=0.005)
 
 
 @pytest.mark.parametrize("kind", ["agreed", "single"])
