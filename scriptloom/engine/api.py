@@ -64,6 +64,7 @@ def induce(
     """
     scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
+    inputs.warn_of_unused_grades(settings.check_grades, votes)
     from scriptloom.engine.scripts.induction import induce_script
     from scriptloom.engine.scripts.stability.measures import with_stability
 
@@ -99,6 +100,7 @@ def ask(
         raise InputError(f"count must be a whole number from 0 up, not {count!r}")
     scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
+    inputs.warn_of_unused_grades(settings.check_grades, votes)
     from scriptloom.engine.scripts.induction import choose_questions
 
     questions = []

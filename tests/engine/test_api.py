@@ -26,6 +26,12 @@ def test_files_and_values_mix(tmp_path):
     assert [script.scenario for script in scriptloom.induce([TEA, tmp_path / "soup.txt"])] == ["soup", "tea"]
 
 
+def test_a_check_grade_of_nobody_who_answered_gives_a_warning():
+    settings = scriptloom.Settings(votes="single", check_grades=[("x", 1, 2), ("Total", 1, 2)])
+    with pytest.warns(InputWarning, match="grades of 1 worker with no answer here, such as 'Total'"):
+        scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 1, "b"), "x", "1"), settings=settings)
+
+
 def test_an_unusable_answer_gives_a_warning():
     with pytest.warns(InputWarning, match="left out 1 answer"):
         scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 9, "b"), "x", "1"))

@@ -20,6 +20,7 @@ from scriptloom.engine.scripts import formats
 from scriptloom.engine.scripts.corrections.constraints import check_corrections
 from scriptloom.engine.scripts.formats.check_grades import read_check_grades
 from scriptloom.engine.scripts.formats.corrections import is_from_first_release
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.settings import CheckGrade
 from scriptloom.engine.scripts.values import Answer, Corrections, Scenario, Script
 
@@ -97,6 +98,16 @@ def load_answers(answers: Input[Answer], scenarios: Sequence[Scenario]) -> dict[
     for answer in _warned(formats.known_answers(load(answers, Answer, formats.read_answers), scenarios)):
         by_scenario[answer.question.scenario].append(answer)
     return {scenario.name: by_scenario[scenario.name] for scenario in scenarios}
+
+
+def warn_of_unused_grades(grades: Sequence[CheckGrade] | None, answers: Mapping[str, list[Answer]]) -> None:
+    """A name that is spelt in two ways would otherwise lose its grade unnoticed."""
+    workers = {answer.worker for given in answers.values() for answer in given}
+    if workers and (unused := [worker for worker, _, _ in grades or () if worker not in workers]):
+        warn(
+            f"left out the check grades of {counted(len(unused), 'worker')} with no answer here, "
+            f"such as {quoted(unused[0])}"
+        )
 
 
 def load_corrections(
