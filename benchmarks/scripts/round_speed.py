@@ -1,4 +1,4 @@
-"""The CPU time and memory of a round, which makes the script and chooses 40 questions, on one thread.
+"""The CPU time and memory of a round, which makes the script and chooses 40 questions.
 
 Run: python benchmarks/scripts/round_speed.py [--esds 100] [--beside OTHER/.venv/bin/python]. With `--beside`,
 another installation runs the same rounds, and this exits 1 unless both give the same events and questions.
@@ -15,12 +15,15 @@ import sys
 import tempfile
 import time
 import warnings
+from collections.abc import Callable, Sequence
 from itertools import islice
 from pathlib import Path
 
 COUNT = 40
 FEWEST_STEPS = 9
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
+
+Clock = Callable[[], float]
 
 
 def joined_scenario(shared: Path, size: int):
@@ -38,7 +41,12 @@ def peak_megabytes() -> float:
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss / (2**20 if sys.platform == "darwin" else 2**10)
 
 
-def time_rounds(esds: Path, method: str, votes: str, rounds: int) -> dict:
+def cpu_seconds() -> float:
+    """Of this process and its finished children."""
+    return sum(os.times()[:4])
+
+
+def time_rounds(esds: Path, method: str, votes: str, rounds: int, clock: Clock) -> dict:
     """It uses only what release 0.1.0 has too. The first round also embeds and compares the steps."""
     from scriptloom.engine.scripts.induction import choose_questions, induce_script
     from scriptloom.engine.scripts.inputs import load_scenarios
@@ -50,10 +58,10 @@ def time_rounds(esds: Path, method: str, votes: str, rounds: int) -> dict:
     warm_up = Scenario("warm-up", tuple(Esd(esd, (Step(1, "load"),)) for esd in "ab"))
     induce_script(warm_up, [], settings=settings)
     for number in range(rounds):
-        started = time.process_time()
+        started = clock()
         script = induce_script(scenario, answers, settings=settings)
         chosen = choose_questions(scenario, answers, count=COUNT, settings=settings)
-        seconds.append(round(time.process_time() - started, 2))
+        seconds.append(round(clock() - started, 2))
         events = sorted(sorted((*one.key, one.confidence) for one in e.descriptions) for e in script.events)
         digest.update(repr((events, [(one.question, one.reason) for one in chosen])).encode())
         event_of = {one.key: event.id for event in script.events for one in event.descriptions}
@@ -75,27 +83,26 @@ def unused_models(folder: Path) -> Path:
     return folder
 
 
-def time_commands(python: str, esds: Path, models: Path, *options: str) -> float:
+def time_commands(python: str, esds: Path, models: Path, options: Sequence[str], clock: Clock) -> float:
     """`induce` and then `ask`, each in a process of its own, start-up included."""
-    environment = os.environ | ONE_THREAD | {"SCRIPTLOOM_MODELS": str(models)}
-    started = os.times()
+    environment = os.environ | {"SCRIPTLOOM_MODELS": str(models)}
+    started = clock()
     for verb in (["induce"], ["ask", "--count", str(COUNT)]):
         command = [Path(python).with_name("scriptloom"), *verb, esds, *options]
         subprocess.run(command, env=environment, stdout=subprocess.DEVNULL, check=True)
-    ended = os.times()
-    return ended.children_user + ended.children_system - started.children_user - started.children_system
+    return clock() - started
 
 
-def time_scikit_learn(scenario) -> float:
+def time_scikit_learn(scenario, clock: Clock) -> float:
     """One run of its affinity propagation with default settings, on the cosines of the steps."""
     from sklearn.cluster import AffinityPropagation
 
     from scriptloom.engine.scripts.steps.vectors import cosines, sentence_vectors
 
     similarities = cosines(sentence_vectors([step.text for esd in scenario.esds for step in esd.steps]))
-    started = time.process_time()
+    started = clock()
     AffinityPropagation(affinity="precomputed", random_state=0).fit(similarities)
-    return time.process_time() - started
+    return clock() - started
 
 
 def main() -> None:
@@ -108,10 +115,14 @@ def main() -> None:
     parser.add_argument("--beside", help="the Python of another installation")
     parser.add_argument("--commands", action="store_true", help="time the commands too")
     parser.add_argument("--scikit-learn", action="store_true", help="time its affinity propagation too")
+    parser.add_argument("--wall", action="store_true", help="use all cores and the wall clock")
     parser.add_argument("--only", type=Path, help="time rounds on this file in this process, and print JSON")
     options = parser.parse_args()
+    clock = time.perf_counter if options.wall else cpu_seconds
+    if not options.wall:
+        os.environ.update(ONE_THREAD)
     if options.only:
-        print(json.dumps(time_rounds(options.only, options.method, options.votes, options.rounds)))
+        print(json.dumps(time_rounds(options.only, options.method, options.votes, options.rounds, clock)))
         return
 
     scenario, digests = joined_scenario(options.shared, options.esds), set()
@@ -124,17 +135,17 @@ def main() -> None:
             csv.writer(file).writerows([("scenario", "esd", "step", "text"), *rows])
         for number, python in enumerate(filter(None, (sys.executable, options.beside))):
             command = [python, __file__, *sys.argv[1:], "--only", esds]
-            result = json.loads(subprocess.check_output(command, env=os.environ | ONE_THREAD))
+            result = json.loads(subprocess.check_output(command))
             digests.add(result["digest"])
             print(python, "\n  Seconds for each round:", *result["seconds"])
             print(f"  Peak memory: {result['megabytes']:.0f} MB", flush=True)
             if options.commands:
                 models = unused_models(Path(folder) / f"models-{number}")
                 flags = "--method", options.method, "--votes", options.votes
-                first, again = (time_commands(python, esds, models, *flags) for _ in range(2))
+                first, again = (time_commands(python, esds, models, flags, clock) for _ in range(2))
                 print(f"  Seconds for both commands: {first:.2f}, and again {again:.2f}", flush=True)
     if options.scikit_learn:
-        print(f"Seconds for scikit-learn: {time_scikit_learn(scenario):.2f}")
+        print(f"Seconds for scikit-learn: {time_scikit_learn(scenario, clock):.2f}")
     if len(digests) > 1:
         sys.exit("the two installations gave different events or questions")
 
