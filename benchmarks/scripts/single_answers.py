@@ -1,10 +1,11 @@
 """What single answers buy, beside three of four at the same cost.
 
-Run: python -m benchmarks.scripts.single_answers [PART ...]. It rewrites its tables in docs/benchmarks.md, and
-exits 1 if a floor is missed.
+Run: python -m benchmarks.scripts.single_answers [PART ...]. It rewrites its tables in docs/benchmarks.md and
+the figures that the site quotes, and exits 1 if a floor is missed.
 """
 
 import argparse
+import json
 import random
 import sys
 from collections import defaultdict
@@ -29,6 +30,7 @@ from scriptloom.engine.scripts.values import Answer
 
 PAGE = ROOT / "docs" / "benchmarks.md"
 PLOT = ROOT / "docs" / "images" / "quality-for-money.png"
+QUOTED = ROOT / "scriptloom" / "annotation" / "views" / "study_benchmark.json"
 KEPT = ROOT / ".cache" / "script-benchmark" / "adaptive"
 SEEDS = (0, 1, 2)
 ROUNDS = 4
@@ -39,6 +41,8 @@ ANSWERS_FOR_A_QUESTION = 3.4
 ROUND_SIZE, LONG_STUDY = 40, 14
 LEVELS = (0.005, 0.01, 0.02)
 REAL_COSTS = (540,)
+AGREED_LEFT_OUT, AGREED_SHIPPED = "Three of four", "Three of four, shipped weights"
+SINGLE_LEFT_OUT, SINGLE_SHIPPED = "Single answers", "Single answers, shipped weights"
 
 
 class Round(NamedTuple):
@@ -69,23 +73,31 @@ def run_studies(
 
 def quality(corpus: Corpus, seeds: Sequence[int]) -> dict[str, str]:
     ways = {
-        "Three of four": (dict.fromkeys(corpus.gold, Settings()), ANSWERS_FOR_A_QUESTION),
-        "Single answers": (dict.fromkeys(corpus.gold, Settings(votes="single")), 1),
-        "Single answers, scenario left out of the fit": (_left_out(corpus, "single"), 1),
+        AGREED_LEFT_OUT: (_left_out(corpus, "agreed"), ANSWERS_FOR_A_QUESTION),
+        SINGLE_LEFT_OUT: (_left_out(corpus, "single"), 1),
+        AGREED_SHIPPED: (dict.fromkeys(corpus.gold, Settings()), ANSWERS_FOR_A_QUESTION),
+        SINGLE_SHIPPED: (dict.fromkeys(corpus.gold, Settings(votes="single")), 1),
     }
-    curves, cells = defaultdict(dict), defaultdict(list)
-    for paid in FLOORS:
-        for way, (settings, price) in ways.items():
+    curves, scores = defaultdict(dict), {}
+    for way, (settings, price) in ways.items():
+        for paid in FLOORS:
             count = round(paid / price / ROUNDS)
             studies = np.array([run_studies(corpus, settings, count, ROUNDS, seed) for seed in seeds])
             (_, unaided, _), (spent, score, _) = studies.mean(axis=(0, 1))[[0, -1]]
             curves[way] |= {0: unaided, spent: score}
-            cells[paid].append(_with_interval(studies[:, :, -1, 1].mean(axis=0)))
-            print(f"{way}, {spent:.0f} answers: {score:.3f}", file=sys.stderr, flush=True)
-    _plot(curves)
-    rows = [[str(paid), *cells[paid], str(floor)] for paid, floor in FLOORS.items()]
-    if any(curves["Single answers"][paid] < floor for paid, floor in FLOORS.items()):
+            scores[way, paid] = studies[:, :, -1, 1].mean(axis=0)
+            by_seed = studies[:, :, -1, 1].mean(axis=1).round(3)
+            print(f"{way}, {spent:.0f} answers: {score:.3f}, by seed {by_seed}", file=sys.stderr, flush=True)
+    rows = [
+        [str(paid), *(_with_interval(scores[way, paid]) for way in ways), str(floor)]
+        for paid, floor in FLOORS.items()
+    ]
+    if any(scores[SINGLE_SHIPPED, paid].mean() < floor for paid, floor in FLOORS.items()):
         sys.exit(f"a floor is missed: {rows}")
+    _plot(curves)
+    _quote(
+        "simulated", {paid: (scores[AGREED_LEFT_OUT, paid], scores[SINGLE_LEFT_OUT, paid]) for paid in FLOORS}
+    )
     picture = f"![B-Cubed F against paid answers, for each way of buying them](images/{PLOT.name})"
     return {"single answers": table(["Paid answers a scenario", *ways, "Floor"], rows) + f"\n\n{picture}"}
 
@@ -108,6 +120,7 @@ def real(corpus: Corpus, seeds: Sequence[int]) -> dict[str, str]:
             paid = min(cost, len(thinned))
             whole = list(_whole_questions(questions, paid))
             scores[cost].append([_score(corpus, agreed, whole), _score(corpus, single, thinned[:paid])])
+    _quote("real", {cost: np.transpose(scores[cost]) for cost in REAL_COSTS})
     rows = []
     for cost, pairs in scores.items():
         three, one = np.array(pairs).T
@@ -170,6 +183,16 @@ def _left_out(corpus: Corpus, votes: str) -> dict[str, Settings]:
     return {name: Settings(votes=votes, weights=KEPT / f"{name}.json") for name in corpus.gold}
 
 
+def _quote(crowd: str, scores: dict[int, Sequence[np.ndarray]]) -> None:
+    """Store the means of both ways at each cost, for the page that sets up a study."""
+    quoted = json.loads(QUOTED.read_text())
+    quoted[crowd] = [
+        {"paid": paid, "agreed": round(agreed.mean(), 3), "single": round(single.mean(), 3)}
+        for paid, (agreed, single) in scores.items()
+    ]
+    QUOTED.write_text(json.dumps(quoted, indent=1) + "\n")
+
+
 def _with_interval(scores: np.ndarray) -> str:
     low, high = interval(scores)
     return f"{scores.mean():.3f} ({low:.3f}–{high:.3f})"
@@ -180,7 +203,7 @@ def _plot(curves: dict[str, dict[float, float]]) -> None:
 
     figure = Figure(figsize=(7.5, 4.2), layout="constrained")
     axes = figure.subplots()
-    for (way, curve), style in zip(curves.items(), ("C7s-", "C0o-", "C0o--"), strict=True):
+    for (way, curve), style in zip(curves.items(), ("C7s-", "C0o-", "C7s:", "C0o:"), strict=True):
         axes.plot(list(curve), list(curve.values()), style, label=way)
     axes.set(xlabel="Paid answers a scenario", ylabel="B-Cubed F", xticks=[0, *FLOORS])
     axes.secondary_xaxis("top", functions=(lambda paid: paid / 15, lambda dollars: dollars * 15)).set_xlabel(

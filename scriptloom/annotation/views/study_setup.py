@@ -1,5 +1,8 @@
 """Setting up a study, and changing its terms."""
 
+import json
+from pathlib import Path
+
 from django.contrib import messages
 from django.db import transaction
 from django.http import HttpResponse
@@ -16,6 +19,9 @@ from scriptloom.crowd.terms import TermsForm, change_terms
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
+
+# `benchmarks/scripts/single_answers.py` writes this file together with its tables in docs/benchmarks.md.
+BENCHMARK = Path(__file__).with_name("study_benchmark.json")
 
 
 @requires(Role.RESEARCHER)
@@ -56,6 +62,7 @@ def new_study(request: MemberRequest, project: Project) -> HttpResponse:
         "problem": problem,
         "answers_for_a_question": ANSWERS_FOR_A_QUESTION,
         "seconds_for_an_answer": SECONDS_FOR_AN_ANSWER,
+        "benchmark": json.loads(BENCHMARK.read_text(encoding="utf-8")),
     }
     return render(request, "annotation/study/new.html", context)
 

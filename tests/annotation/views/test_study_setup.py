@@ -1,3 +1,6 @@
+import re
+from pathlib import Path
+
 import pytest
 from django.urls import reverse
 
@@ -35,6 +38,17 @@ def test_untouched_form_starts_a_study_with_the_defaults_and_leads_to_the_checks
     assert list(study.tracks.values_list("scenario", "budget", "state")) == [(scenario.pk, 160, "clustering")]
     for name in ["options", "round_size", "check_share", "accuracy_bar", "idle_seconds", "straggler_seconds"]:
         assert getattr(study, name) == getattr(fresh, name)
+
+
+def test_the_page_quotes_the_figures_of_the_benchmark(owner_client, project, scenario):
+    page = owner_client.get(reverse("annotation:new_study", args=[project.pk])).text
+    manual = (Path(__file__).parents[3] / "docs" / "benchmarks.md").read_text(encoding="utf-8")
+
+    rows = re.findall(r"<td>((?:Up to )?\d+), \w+ workers.*?>(0\.\d+)<.*?>(0\.\d+)<", page)
+
+    assert len(rows) == 4
+    for paid, agreed, single in rows:
+        assert re.search(rf"^\| {paid} \| {agreed} [^|]*\| {single} ", manual, re.MULTILINE)
 
 
 def test_options_reach_the_study_in_its_own_units(owner_client, project, scenario):
