@@ -122,6 +122,9 @@ def _groups(columns: Sequence[Column]) -> list[Group]:
     if any(column.is_about_steps for column in lists):
         # Ticked boxes look like a list too, but are not on lines of their own.
         lists = [column for column in lists if column.is_about_steps or "\n" in "".join(column.texts)]
+    # Where "Steps 1" holds lists, "Steps 2" does too, even if people wrote them with commas.
+    siblings = {re.sub("[0-9]+", "", c.key) for c in lists if _PLAIN_STEPS.match(c.key)}
+    lists = [c for c in columns if c in lists or (c.texts and re.sub("[0-9]+", "", c.key) in siblings)]
     in_turn = [column for column in columns if column.texts and _IN_TURN.search(column.question)]
     phrases = [group for group in series if group[0].words > 1]
     return [[column] for column in lists] or ([in_turn] if len(in_turn) > 1 else phrases)

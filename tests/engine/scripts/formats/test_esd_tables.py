@@ -173,7 +173,7 @@ def test_each_set_of_steps_can_take_its_scenario_from_a_column():
     header = ["id", "Scenario 1", "Steps 1", "Scenario 2", "Steps 2"]
     rows = [
         ["ann", "tea", "Boil\nSip", "bath", "Fill\nSoak"],
-        ["bo", "bath", "Run\nWash", "tea", "Heat\nPour"],
+        ["bo", "bath", "Run\nWash", "tea", "Heat, Pour"],
     ]
 
     assert texts(read_as_guessed(delimited([header, *rows]))) == {
