@@ -20,6 +20,14 @@ if TYPE_CHECKING:
 
 Format = Literal["text", "docx", "diff", "jsonl"]
 
+_EXAMPLES: dict[Kind, str] = {
+    "relative": "who, which",
+    "coordination": "Ada sang, but Bob left",
+    "verb-phrase": "Ada sang a song and left the room",
+    "apposition": "Ada, a nurse, sings",
+    "concession": "although, whereas",
+}
+_KINDS = ", ".join(f"{kind} ({_EXAMPLES[kind]})" if kind in _EXAMPLES else kind for kind in KINDS)
 _WRITTEN_AT_ONCE = 16_000
 # Escaped, since some readers of JSON Lines take these characters for line ends.
 _LINE_SEPARATORS = {code: f"\\u{code:04x}" for code in (0x85, 0x2028, 0x2029)}
@@ -35,7 +43,7 @@ def simplify(
     ] = None,
     split: Annotated[
         str,
-        Option(metavar="KINDS", help=f"all, or some of these with commas between: {', '.join(KINDS)}."),
+        Option(metavar="KINDS", help=f"What to split: all, or some of these with commas between: {_KINDS}."),
     ] = "relative",
     output: Annotated[
         Format,
@@ -50,7 +58,7 @@ def simplify(
     ] = False,
     weights: Annotated[Path | None, Option(metavar="FILE", help="Refitted weights for the method.")] = None,
 ) -> None:
-    """Make sentences of relative clauses and other constructions, where that is safe."""
+    """Split sentences at relative clauses, or with --split at more. Check the result where facts matter."""
     from scriptloom.cli.differences import differences
     from scriptloom.engine.clauses.analysis import analyse
     from scriptloom.engine.clauses.constructions.kinds import read_kinds
@@ -104,7 +112,9 @@ def simplify(
             write_warning(f"{source.name}: {warning}; --format docx keeps the original")
     for warning in text_warnings(text, source.name):
         write_warning(warning)
-    print(summary, file=sys.stderr)
+    found_nothing = summary.sentences and not summary.split and not summary.held_back
+    hint = " --split all looks for more than relative clauses." if kinds == ("relative",) else ""
+    print(f"{summary}{hint if found_nothing else ''}", file=sys.stderr)
 
 
 def _check_format(source: "SourceFile", output: Format, accept_changes: bool) -> None:

@@ -222,6 +222,8 @@ def simplify(
 
     if not isinstance(text, str):
         raise TypeError(f"the text must be a str, not {type(text).__name__}")
+    if isinstance(split, bytes) or not isinstance(split, Iterable):
+        raise TypeError(f'split must be a str such as "all", or a list of kinds, not {type(split).__name__}')
     fitted = read_weights(weights) if weights else None
     result = as_one(text, analyse(text, method=method, threshold=threshold, weights=fitted, kinds=split))
     for warning in text_warnings(text):

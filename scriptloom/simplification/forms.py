@@ -56,7 +56,8 @@ class PassingForm(forms.Form):
         min_value=0,
         max_value=100,
         label="Let splits pass from this confidence, in percent",
-        help_text="Leave it empty to have every split reviewed.",
+        help_text="Leave it empty to have every split reviewed. The confidence is about how the sentence "
+        "is built, so even a split at 100% can change the meaning.",
     )
     sample_share = forms.IntegerField(
         min_value=1,

@@ -100,8 +100,8 @@ def test_bad_weights_are_refused_with_the_cause(tmp_path, content, message):
         run(ADA, "--method", "hybrid", "--weights", tmp_path / "weights.json")
 
 
-def said(content):
-    return CliRunner().invoke(app, ["simplify", "-"], input=content).stderr
+def said(content, *options):
+    return CliRunner().invoke(app, ["simplify", "-", *options], input=content).stderr
 
 
 def test_a_word_file_comes_back_with_tracked_or_accepted_changes():
@@ -136,7 +136,7 @@ def test_diff_shows_just_the_changed_sentences():
             "Split 1 of 2 sentences; mean length 4.0 words before, 2.7 after; 0 held back.",
         ),
         (f"# {ADA}", "1 held back (1 because the sentence is a heading)."),
-        ("It rained.", "0 held back. No sentence has a clause of a kind that is split."),
+        ("It rained.", "of a kind that is split. --split all looks for more than relative clauses."),
         ("", "Nothing was split: there is no prose to read."),
     ],
 )
@@ -144,3 +144,7 @@ def test_the_command_ends_with_one_line_on_what_was_done(text, line):
     (summary,) = said(text).splitlines()
 
     assert summary.endswith(line)
+
+
+def test_more_kinds_are_not_suggested_to_one_who_chose_them():
+    assert said("It rained.", "--split", "all").endswith("a kind that is split.\n")

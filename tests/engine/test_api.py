@@ -43,6 +43,7 @@ def test_an_unusable_answer_gives_a_warning():
         (lambda: scriptloom.induce([]), InputError, "no ESDs"),
         (lambda: scriptloom.induce([TEA, TEA]), InputError, "'tea' is given 2 times"),
         (lambda: scriptloom.induce([["boil water"]]), TypeError, "a path or Scenario, not list"),
+        (lambda: scriptloom.simplify("It rained.", split=True), TypeError, 'such as "all", .* not bool'),
         (
             lambda: scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 1, "b"), "w", 1)),
             TypeError,

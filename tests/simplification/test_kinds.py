@@ -78,3 +78,9 @@ def test_a_refusal_of_another_proposal_does_not_apply_to_the_new_one(project, re
     reanalysed(document, ["relative"])
 
     assert [split_in(document, words).status for words in ("who", "which")] == ["waiting", "refused"]
+
+
+def test_the_form_warns_that_confidence_does_not_vouch_for_the_meaning(owner_client, project):
+    page = owner_client.get(reverse("simplification:add", args=[project.pk])).text
+
+    assert "even a split at 100% can change the meaning" in page
