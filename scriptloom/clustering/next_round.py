@@ -52,8 +52,7 @@ def advance(track_id: int, report: Callable[[float, str], None]) -> None:
     estimates = ending in (Track.Ending.SPENT, Track.Ending.STILL) and inputs.settings.method == "adaptive"
     chosen = _choose(track, inputs, [question for question, _ in cases]) if estimates or not ending else []
     _expect(track, chosen)
-    # A track's first round, and one that a researcher has just asked for, follow no closed round.
-    if not ending and track.closing and track.study.least_gain and track.buys_little:
+    if not ending and _may_stop_early(track) and track.study.stops_below_a_gain and track.buys_little:
         ending = Track.Ending.LITTLE_GAIN
     if ending:
         cases, chosen = [], []
@@ -116,7 +115,12 @@ def _ending(track: Track, run: Run) -> Track.Ending | None:
     earlier = track.runs.filter(after_round__gt=0, after_round__lt=track.round).order_by("-number")
     moves = [run.moved_share, *earlier.values_list("moved_share", flat=True)[: STILL_ROUNDS - 1]]
     still = len(moves) == STILL_ROUNDS and all(share is not None and share < STILL_SHARE for share in moves)
-    return Track.Ending.STILL if still and track.study.stop_when_still else None
+    return Track.Ending.STILL if still and track.study.stop_when_still and _may_stop_early(track) else None
+
+
+def _may_stop_early(track: Track) -> bool:
+    """Only after a closed round, so the first is asked, and so is one that added budget buys."""
+    return bool(track.closing)
 
 
 def _expect(track: Track, chosen: Sequence[values.ChosenQuestion]) -> None:

@@ -159,6 +159,11 @@ def test_study_may_stop_when_the_script_no_longer_moves(scenario):
 
     assert study.tracks.values_list("state", "ending", "round").get() == ("finished", "still", 2)
 
+    add_budget(study.tracks.get(), 1)
+    run_jobs()
+
+    assert study.tracks.values_list("state", "round").get() == ("asking", 3)
+
 
 def test_scenario_is_in_one_study_at_a_time(scenario):
     make_asking_study(scenario)

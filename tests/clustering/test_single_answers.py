@@ -100,6 +100,25 @@ def test_an_excluded_workers_answer_leaves_the_script_and_is_bought_again(scenar
     assert (current_run(scenario).answer_count, study.tracks.get().ending) == (1, "spent")
 
 
+def test_answers_that_come_back_past_the_budget_take_nothing_from_what_is_added(scenario):
+    study = make_asking_study(scenario, check_share=0, **SINGLE)
+    vote(study, "2")
+    run_jobs()
+    exclude_worker(worker := Worker.objects.get(), Worker.Exclusion.RESEARCHER)
+    close_round(study.tracks.get(), Track.Closing.RESEARCHER)
+    another = values.ChosenQuestion(values.Question("making tea", "a", 1, "b"), "In its place.")
+    open_round(study.tracks.get(), [another], Track.Ending.EXHAUSTED)
+    vote(study, "1")
+    readmit_worker(worker)
+    run_jobs()
+    assert (counted(), *study.tracks.values_list("budget", "ending").get()) == (2, 1, "spent")
+
+    add_budget(study.tracks.get(), 1)
+    run_jobs()
+
+    assert Question.objects.filter(state="open").count() == 1
+
+
 @pytest.mark.parametrize("seed", range(3))
 def test_any_order_of_answers_exclusions_and_closings_spends_just_the_budget(db, seed):
     scenario = make_scenario(make_project())

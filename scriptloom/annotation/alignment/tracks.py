@@ -19,9 +19,10 @@ from collections.abc import Sequence
 
 from django.db import IntegrityError, transaction
 from django.db.models import Exists, F, OuterRef, QuerySet
+from django.db.models.functions import Greatest
 from django.utils import timezone
 
-from scriptloom.annotation.alignment.questions import open_questions
+from scriptloom.annotation.alignment.questions import budget_spent, open_questions
 from scriptloom.annotation.alignment.votes import close_questions
 from scriptloom.annotation.models import Question, Scenario, Study, Track
 from scriptloom.annotation.scenarios import esds_in_use
@@ -93,7 +94,8 @@ def add_budget(track: Track, amount: int) -> None:
     if not may_reopen(track):
         raise RefusedError("This study was stopped, or another has taken over the scenario.")
     row = Track.objects.filter(pk=track.pk)
-    row.update(budget=F("budget") + amount)
+    # A readmitted worker's single answers can take a track past its budget. They were paid for long ago.
+    row.update(budget=Greatest(F("budget"), budget_spent(track)) + amount)
     if row.filter(state=Track.State.FINISHED).update(state=Track.State.CLUSTERING, ending=""):
         next_round_needed.send(Track, track=track)
 

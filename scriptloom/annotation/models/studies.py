@@ -54,6 +54,11 @@ class Study(models.Model):
         return bool(self.options.get("votes") == "single")
 
     @property
+    def stops_below_a_gain(self) -> bool:
+        """Only the adaptive method estimates one."""
+        return bool(self.least_gain) and self.settings.method == "adaptive"
+
+    @property
     def unit(self) -> str:
         """What its budgets and rounds count."""
         return "answer" if self.single_answers else "question"

@@ -6,6 +6,7 @@ from django.shortcuts import get_object_or_404, redirect, render
 from django.views.decorators.http import require_POST
 
 from scriptloom.annotation.alignment import studies as services
+from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.alignment.statistics import crowd_figures
 from scriptloom.annotation.alignment.tracks import add_budget, close_round, start_track
 from scriptloom.annotation.figures.checks import check_status
@@ -20,6 +21,7 @@ from scriptloom.clustering.figures.tracks import alignment_shares
 from scriptloom.clustering.rehearsal import REHEARSE_JOB
 from scriptloom.crowd.models import Assignment, Lease, Worker
 from scriptloom.crowd.models.workers import SIMULATED
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Job, Project, Role
@@ -120,7 +122,17 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
                         f"Add a whole number of {track.study.unit}s, from 1 to {MOST_QUESTIONS:,}."
                     )
                 add_budget(track, form.cleaned_data["questions"])
-                messages.success(request, f"The budget of “{track.scenario}” is raised.")
+                messages.success(request, _budget_news(track))
     except RefusedError as error:
         messages.error(request, str(error))
     return redirect(track.study)
+
+
+def _budget_news(track: Track) -> str:
+    """A track that had stopped early also has what it saved, which may be far more than is added."""
+    track.refresh_from_db(fields=["budget"])
+    left = counted(track.budget - budget_spent(track), track.study.unit)
+    news = f"The budget of “{track.scenario}” is raised, and has {left} for further rounds."
+    if track.study.stop_when_still or track.study.stops_below_a_gain:
+        news += " It may stop early after any round; edit the terms to spend it all."
+    return news

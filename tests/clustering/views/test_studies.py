@@ -59,6 +59,17 @@ def test_budget_grows_only_by_a_sensible_number(owner_client, study, questions, 
     assert track.budget == budget
 
 
+@pytest.mark.parametrize(("method", "stops"), [("adaptive", True), ("paper", False)])
+def test_adding_budget_says_what_is_left_and_whether_a_level_may_end_it(owner_client, study, method, stops):
+    Study.objects.update(least_gain=0.01, options={"method": method})
+
+    _, [said] = steer(owner_client, study, action="extend", questions=5)
+
+    assert "has 13 questions for further rounds" in said
+    assert ("may stop early" in said) == stops
+    assert ("stops below a gain" in owner_client.get(study.get_absolute_url()).text) == stops
+
+
 def test_simulated_workers_are_offered_and_called_only_in_a_rehearsal(client, study):
     rehearsed = make_asking_study(make_scenario(make_project(rehearsal=True), gold=True))
     data = {"errors_percent": 10, "clickers_percent": 30, "to_the_end": "on", "next": "//elsewhere.invalid/"}
