@@ -11,7 +11,7 @@ from scriptloom.annotation.alignment.tracks import (
     start_track,
     stop_tracks,
 )
-from scriptloom.annotation.models import Scenario, Study
+from scriptloom.annotation.models import Answer, Question, Scenario, Study
 from scriptloom.crowd.models import Pool
 from scriptloom.crowd.pools import create_pool
 from scriptloom.engine.scripts.settings import Settings
@@ -41,6 +41,14 @@ def create_study(
         if start:
             start_track(track)
     return study
+
+
+def single_answers_left_unused(study: Study) -> int:
+    """Of its scenarios, if it goes by three of four. Their questions are not accepted, nor asked again."""
+    if study.single_answers:
+        return 0
+    lone = Question.objects.filter(scenario__tracks__study=study, state=Question.State.ANSWERED, verdict="")
+    return Answer.objects.filter(question__in=lone, state=Answer.State.COUNTED).count()
 
 
 def pause_study(study: Study) -> None:

@@ -9,16 +9,22 @@ from django.http import HttpResponse
 from django.shortcuts import redirect, render
 
 from scriptloom.annotation.alignment.kind import ANSWERS_FOR_A_QUESTION, SECONDS_FOR_AN_ANSWER
-from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study
+from scriptloom.annotation.alignment.studies import ALIGNMENT, create_study, single_answers_left_unused
 from scriptloom.annotation.collection.targets import start_unless_collecting
 from scriptloom.annotation.models import Study
 from scriptloom.annotation.views.study_forms import MethodForm, RulesForm, ScenariosForm
 from scriptloom.annotation.views.study_pages import study_or_404
 from scriptloom.crowd.models import Pool
 from scriptloom.crowd.terms import TermsForm, change_terms
+from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.platform.access import MemberRequest, requires
 from scriptloom.platform.errors import RefusedError
 from scriptloom.platform.models import Project, Role
+
+_UNUSED = (
+    "Three of four makes little or no use of the {} that earlier studies bought, so the scripts may get "
+    "worse at first. To build on them, stop this study and set up one with single answers."
+)
 
 # `benchmarks/scripts/single_answers.py` writes this file together with its tables in docs/benchmarks.md.
 BENCHMARK = Path(__file__).with_name("study_benchmark.json")
@@ -50,6 +56,8 @@ def new_study(request: MemberRequest, project: Project) -> HttpResponse:
         except RefusedError as error:
             problem = str(error)
         else:
+            if unused := single_answers_left_unused(study):
+                messages.warning(request, _UNUSED.format(counted(unused, "single answer")))
             return (
                 redirect("annotation:checks", project.pk, study.pk) if study.check_share else redirect(study)
             )

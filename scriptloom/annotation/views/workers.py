@@ -8,7 +8,7 @@ from django.views.decorators.http import require_POST
 from scriptloom.annotation.alignment.statistics import crowd_figures
 from scriptloom.annotation.collection.flags import flagged_esds
 from scriptloom.annotation.figures.workers import ORDERS, answers_of, figures_of, find_workers, worker_rows
-from scriptloom.annotation.models import Answer, Study
+from scriptloom.annotation.models import Answer, Question, Study
 from scriptloom.crowd.kinds import KINDS
 from scriptloom.crowd.models import Worker
 from scriptloom.crowd.workers import exclude_worker, readmit_worker
@@ -100,7 +100,7 @@ def _outcome(answer: Answer) -> tuple[str, str]:
         return answer.state.capitalize(), ""
     if settled := answer.question.verdict or answer.question.accepted:
         return ("Agreed", "good") if meaning(answer.choice) == meaning(settled) else ("Outvoted", "warn")
-    return "Not settled", ""
+    return "Counted" if answer.question.state == Question.State.ANSWERED else "Not settled", ""
 
 
 @require_POST

@@ -128,8 +128,9 @@ def _counts(edition: Edition) -> Iterator[str]:
     ]
     yield table(header, rows, numbers=True)
     yield (
-        "Rare events are not counted. Alpha is the workers’ agreement, and B-Cubed F that of the script "
-        "with the gold events; both are 1 at best, and a dash means that there is nothing to compare."
+        "Rare events are not counted. Alpha is the workers’ agreement on the questions with several answers, "
+        "and B-Cubed F that of the script with the gold events; both are 1 at best, and a dash means that "
+        "there is nothing to compare."
     )
 
 

@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from scriptloom.dashboard.releases.details import lines_of
 from scriptloom.dashboard.releases.edition import Edition
+from scriptloom.dashboard.releases.figures import Agreement
 from scriptloom.engine.language.english import scenario_warnings
 
 FEW_ESDS = 10
@@ -30,8 +31,7 @@ def known_limits(edition: Edition) -> Iterator[str]:
         )
     if unscored := figures.scenarios - figures.scored:
         yield f"Scenarios with no gold events ({unscored:,} {among}) have scripts of unmeasured quality."
-    if figures.agreement.alpha is not None and figures.agreement.alpha < LOW_ALPHA:
-        yield f"Agreement is low: alpha is below {LOW_ALPHA}. Do not take single answers for the truth."
+    yield from _agreement_limits(figures.agreement)
     if figures.scored:
         yield from _flattering_scores(edition)
     for warning in scenario_warnings(chapter.part.contents.scenario for chapter in chapters):
@@ -41,6 +41,17 @@ def known_limits(edition: Edition) -> Iterator[str]:
             f"On “{chapter.part.name}”, the clustering warned: {one}" for one in chapter.script.warnings
         )
     yield "The search for personal details can miss some, such as a name in lower case or a street address."
+
+
+def _agreement_limits(agreement: Agreement) -> Iterator[str]:
+    if 2 * agreement.compared < agreement.questions:
+        yield (
+            f"Most questions have one answer, so alpha rests on {agreement.compared:,} of "
+            f"{agreement.questions:,}. Where those were asked again for being in doubt, it understates "
+            "how far workers agree."
+        )
+    if agreement.alpha is not None and agreement.alpha < LOW_ALPHA:
+        yield f"Agreement is low: alpha is below {LOW_ALPHA}. Do not take single answers for the truth."
 
 
 def _flattering_scores(edition: Edition) -> Iterator[str]:

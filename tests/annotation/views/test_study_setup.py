@@ -6,7 +6,7 @@ from django.urls import reverse
 
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Study
-from tests.support.factories import TEA, make_asking_study, make_project, make_scenario
+from tests.support.factories import TEA, make_asking_study, make_project, make_scenario, vote
 
 
 @pytest.fixture
@@ -114,3 +114,16 @@ def test_terms_can_be_edited_later(owner_client, project, study):
 
     study = Study.objects.get()
     assert (study.pool.title, study.accuracy_bar, study.pool.lease_seconds) == ("Renamed", 0.7, 180)
+
+
+@pytest.mark.parametrize(("votes", "warned"), [("agreed", True), ("single", False)])
+def test_three_of_four_after_single_answers_says_that_it_leaves_them_unused(
+    owner_client, project, scenario, votes, warned
+):
+    earlier = make_asking_study(scenario, options={"votes": "single"})
+    vote(earlier, "2")
+    earlier.tracks.update(state="finished")
+
+    page = owner_client.get(set_up(owner_client, project, votes=votes).url).text
+
+    assert ("no use of the 1 single answer that" in page) == warned

@@ -52,3 +52,23 @@ def test_worker_is_found_by_pseudonym_or_by_own_id(owner_client, project, worker
         == reverse("annotation:worker", args=[project.pk, workers["C"].pk])
     )
     assert find("nobody") == reverse("annotation:workers", args=[project.pk])
+
+
+def test_a_workers_agreement_says_how_many_answers_it_rests_on(owner_client, project, workers):
+    everyone = owner_client.get(reverse("annotation:workers", args=[project.pk])).text
+    one = owner_client.get(reverse("annotation:worker", args=[project.pk, workers["A"].pk])).text
+
+    assert '67% <span class="muted small">of 3</span>' in everyone
+    assert "Most questions have one answer" not in everyone
+    assert "67% <small>2 of 3</small>" in one
+
+
+def test_a_single_answer_is_counted_and_waits_for_nothing(owner_client, project, scenario):
+    assignment = visit(make_asking_study(scenario, options={"votes": "single"}).pool, "A")
+    answer_page(assignment, "2")
+
+    everyone = owner_client.get(reverse("annotation:workers", args=[project.pk]))
+    one = owner_client.get(reverse("annotation:worker", args=[project.pk, assignment.worker_id]))
+
+    assert "Most questions have one answer" in everyone.text
+    assert [row[2] for row in one.context["answers"]] == [("Counted", "")]

@@ -120,6 +120,14 @@ def test_with_nothing_left_out_the_scripts_are_the_sites_under_new_ids(project, 
     assert "gold.csv" not in text_in(archive)
 
 
+def test_the_card_says_what_agreement_rests_on_where_most_questions_have_one_answer(project, scenario):
+    vote(make_asking_study(scenario, options={"votes": "single"}), "2")
+    recluster(scenario)
+    searched(project)
+
+    assert "Most questions have one answer, so alpha rests on 0 of 1." in text_in(built(project))
+
+
 def test_withdrawn_and_excluded_work_is_in_no_file(project):
     scenario = make_scenario(project, esds=TEA | {"e": {"juggle the cups": "juggle"}}, gold=True)
     study = make_asking_study(scenario, [("a", 2, "b")])
