@@ -1,101 +1,125 @@
 """How well stories are tagged, with weights that have not seen the story's scenario.
 
-Run: python benchmarks/tagging.py [--shared FOLDER] [--scripts FILE] [--write]. Exits 1 below the target.
+Run: python benchmarks/tagging.py [--shared FOLDER] [--scripts FILE] [--write] [--speed]. Exits 1 if a
+target is missed.
 """
 
 import argparse
 import importlib
 import json
+import re
+import resource
+import subprocess
 import sys
-import warnings
+import tempfile
+import time
 from collections import Counter
-from dataclasses import asdict, astuple, dataclass
+from dataclasses import asdict, dataclass
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 from scripts.corpus import ROOT, Corpus
-from sklearn.exceptions import ConvergenceWarning
-from sklearn.linear_model import Ridge
-from sklearn.neural_network import MLPClassifier
+from sklearn.linear_model import LogisticRegression
 
 import scriptloom
 from scriptloom.engine.files.source import read_path
-from scriptloom.engine.scripts.formats import read_scripts, script_to_dict
+from scriptloom.engine.scripts.formats import read_scripts, script_to_dict, scripts_to_json
 from scriptloom.engine.scripts.stories import tagger as tagging
-from scriptloom.engine.scripts.stories.features import Candidates, Wordings, find_candidates
-from scriptloom.engine.scripts.stories.network import WEIGHTS_FILE, Network, inputs
-from scriptloom.engine.scripts.stories.verbs import Verb, find_verbs
+from scriptloom.engine.scripts.stories.features import Candidates, Phrases, embed_phrases, find_candidates
+from scriptloom.engine.scripts.stories.passes import WEIGHTS_FILE, Passes, judge, pass_inputs
+from scriptloom.engine.scripts.stories.verbs import find_verbs
+from scriptloom.engine.scripts.stories.wordings import Wordings
 
 TARGET_F = 0.58
-UNITS = 16
-SEEDS = 3
-EPOCHS = 15
-PENALTY = 1.5
+TARGET_SECONDS = 60
+PASSES = 2
+# The inverse of the penalty on the regressions' weights.
+FREEDOM = 0.05
 VERB_PENALTY = 10
+
+
+@dataclass
+class Story:
+    """`truths` has the gold name of each verb: empty if it is no event, and `None` if it is not judged."""
+
+    marked: dict
+    phrases: Phrases
+    candidates: Candidates
+    truths: np.ndarray
 
 
 @dataclass
 class Sample:
     """A script and its stories. `names` has its events' gold names, and `known` those that are judged."""
 
-    script: scriptloom.Script
+    wordings: Wordings
     names: dict[int, str | None]
     known: set[str]
-    stories: list[tuple[dict, list[Verb]]]
-    # Of the verbs that the scorer judges: their candidates, and for each its gold name.
-    candidates: Candidates
-    guesses: np.ndarray
-    # The gold name of each of those verbs; empty if it is no event.
-    truths: np.ndarray
+    stories: list[Story]
+
+    @cached_property
+    def outcomes(self) -> tuple[np.ndarray, np.ndarray]:
+        """For each verb and candidate: whether the scorer judges it, and whether it is right."""
+        names = np.array([self.names.get(event.id) for event in self.wordings.events], dtype=object)
+        events = np.concatenate([story.candidates.events for story in self.stories])
+        truths = np.concatenate([story.truths for story in self.stories])[:, None]
+        is_known = np.array([name in self.known for name in names])
+        return is_known[events] & np.not_equal(truths, None), names[events] == truths
+
+    @cached_property
+    def verb_moments(self) -> tuple[np.ndarray, np.ndarray]:
+        """This sample's share of the equations of a regression from a verb's vector to its being an event."""
+        truths = np.concatenate([story.truths for story in self.stories])
+        judged = np.not_equal(truths, None)
+        vectors = np.concatenate([story.candidates.verb_vectors for story in self.stories])[judged]
+        vectors = vectors.astype(float) - vectors.mean(axis=0)
+        return vectors.T @ vectors, vectors.T @ (truths[judged] != "")
 
 
 def sample_of(script, stories, gold, scorer) -> Sample:
-    names = scorer.counterparts(script_to_dict(script), gold)
     in_stories = {mention["event"] for story in stories for mention in story["events"]}
     known = {name for name in gold.values() if name and name in in_stories}
-    parsed = list(zip(stories, find_verbs([story["text"] for story in stories]), strict=True))
-    wordings, found, truths = Wordings(script), [], []
-    for story, verbs in parsed:
-        found.append(astuple(find_candidates(verbs, wordings)))
-        marked = {mention["span"][0]: mention["event"] for mention in story["events"]}
-        truths += [marked.get(verb.head[0], "") for verb in verbs]
-    judged = np.array([truth == "" or truth in known for truth in truths])
-    candidates = Candidates(*(np.concatenate(arrays)[judged] for arrays in zip(*found, strict=True)))
-    guesses = np.array([names.get(event.id) for event in wordings.events])[candidates.events]
-    return Sample(script, names, known, parsed, candidates, guesses, np.array(truths)[judged])
+    wordings, found = Wordings(script), []
+    for story, phrases in zip(
+        stories, embed_phrases(find_verbs(one["text"] for one in stories)), strict=True
+    ):
+        marked = {one["span"][0]: one["event"] if one["event"] in known else None for one in story["events"]}
+        truths = np.array([marked.get(verb.head[0], "") for verb in phrases.verbs], dtype=object)
+        found.append(Story(story, phrases, find_candidates(phrases, wordings), truths))
+    return Sample(wordings, scorer.counterparts(script_to_dict(script), gold), known, found)
 
 
 def fit_verb_prior(samples: list[Sample]) -> np.ndarray:
-    vectors = np.concatenate([sample.candidates.verb_vectors for sample in samples])
-    is_event = np.concatenate([sample.truths != "" for sample in samples])
-    return Ridge(VERB_PENALTY).fit(vectors, is_event).coef_
+    spread, moments = map(sum, zip(*(sample.verb_moments for sample in samples), strict=True))
+    return np.linalg.solve(spread + VERB_PENALTY * np.eye(len(spread)), moments)
 
 
-def fit(samples: list[Sample]) -> Network:
-    """The mean of a few networks is one wider network. The scaling is folded into its first layer."""
-    features, right = [], []
-    for sample in samples:
-        # The network must learn how far to trust a prior that has not seen the scenario.
-        prior = fit_verb_prior([other for other in samples if other is not sample])
-        judged = np.isin(sample.guesses, list(sample.known))
-        features.append(inputs(sample.candidates, prior)[judged])
-        right.append((sample.guesses == sample.truths[:, None])[judged])
-    features, right = np.concatenate(features), np.concatenate(right)
+def fit(samples: list[Sample]) -> Passes:
+    """Each pass learns from the chances that the one before gives these same samples."""
+    # The passes must learn how far to trust a prior that has not seen the scenario.
+    priors = [fit_verb_prior([other for other in samples if other is not one]) for one in samples]
+    rows = [
+        (story.candidates, sample.wordings, prior)
+        for sample, prior in zip(samples, priors, strict=True)
+        for story in sample.stories
+    ]
+    judged, right = map(np.concatenate, zip(*(sample.outcomes for sample in samples), strict=True))
+    chances, weights = [candidates.guesses for candidates, *_ in rows], []
+    for _ in range(PASSES):
+        inputs = [pass_inputs(row[0], before, *row[1:]) for row, before in zip(rows, chances, strict=True)]
+        weights.append(fit_regression(np.concatenate(inputs)[judged], right[judged]))
+        chances = [judge(row[0], one, weights[-1]) for row, one in zip(rows, inputs, strict=True)]
+    return Passes(fit_verb_prior(samples), np.array(weights))
+
+
+def fit_regression(inputs: np.ndarray, right: np.ndarray) -> np.ndarray:
+    """The scaling is folded into the weights, of which the last is the intercept."""
+    features = inputs[:, :-1].astype(float)
     mean, spread = features.mean(axis=0), features.std(axis=0) + 1e-3
-    options = {"alpha": PENALTY, "batch_size": 512, "learning_rate_init": 0.005, "max_iter": EPOCHS}
-    with warnings.catch_warnings(action="ignore", category=ConvergenceWarning):
-        fitted = [
-            MLPClassifier((UNITS,), random_state=seed, **options).fit((features - mean) / spread, right)
-            for seed in range(SEEDS)
-        ]
-    hidden = np.hstack([one.coefs_[0] for one in fitted]) / spread[:, None]
-    return Network(
-        fit_verb_prior(samples),
-        hidden,
-        np.concatenate([one.intercepts_[0] for one in fitted]) - mean @ hidden,
-        np.concatenate([one.coefs_[1][:, 0] for one in fitted]) / SEEDS,
-        np.mean([one.intercepts_[1] for one in fitted], axis=0),
-    )
+    model = LogisticRegression(C=FREEDOM, solver="newton-cholesky").fit((features - mean) / spread, right)
+    weights = model.coef_[0] / spread
+    return np.append(weights, model.intercept_ - mean @ weights)
 
 
 def count_next(tagger: tagging.Tagger, tagged: list[list[int]]) -> Counter:
@@ -122,11 +146,11 @@ def report_tags(samples: list[Sample], taggers: list[tagging.Tagger], scorer) ->
     total, guesses = Counter(), Counter()
     for sample, tagger in zip(samples, taggers, strict=True):
         counts, sequences = Counter(), []
-        for story, verbs in sample.stories:
-            tags = tagger.tag(1, story["text"], verbs).tags
-            counts += scorer.judge(story, list(map(asdict, tags)), sample.names, sample.known)
+        for story in sample.stories:
+            tags = tagger.tag(1, story.marked["text"], story.phrases).tags
+            counts += scorer.judge(story.marked, list(map(asdict, tags)), sample.names, sample.known)
             sequences.append([tag.event for tag in tags])
-        print(f"{sample.script.scenario:36} F {scorer.figures(counts)[2]:.3f}")
+        print(f"{sample.wordings.script.scenario:36} F {scorer.figures(counts)[2]:.3f}")
         total += counts
         guesses.update(count_next(tagger, sequences))
     print("Scenario left out: precision {:.3f}  recall {:.3f}  F {:.3f}".format(*scorer.figures(total)))
@@ -152,11 +176,31 @@ def report_choice(scripts, stories: list[dict], unrelated: list[str]) -> None:
     print(f"  of {len(unrelated)} stories on any topic: none {chosen(unrelated, scripts).count(None)}")
 
 
+def report_speed(scripts, stories: list[dict], unrelated: list[str]) -> float:
+    """The whole command, on 1,000 different stories of five sentences, with a script chosen for each."""
+    sentences = [re.split(r"(?<=[.!?]) ", story["text"]) for story in stories]
+    pieces = [
+        " ".join(one[start : start + 5]) for start in (0, 5) for one in sentences if len(one) >= start + 5
+    ]
+    texts = [*unrelated, *pieces][:1000]
+    with tempfile.TemporaryDirectory() as folder:
+        files = Path(folder, "stories.txt"), Path(folder, "scripts.json")
+        for file, content in zip(files, ("\n".join(texts), scripts_to_json(scripts)), strict=True):
+            file.write_text(content, encoding="utf-8")
+        started = time.monotonic()
+        subprocess.run([sys.executable, "-m", "scriptloom", "tag", *files], check=True, capture_output=True)
+        seconds = time.monotonic() - started
+    used = resource.getrusage(resource.RUSAGE_CHILDREN)
+    print(f"{len(texts):,} short stories: {seconds:.0f} s, and {used.ru_utime + used.ru_stime:.0f} s of CPU")
+    return seconds
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("--shared", type=Path, default=ROOT.parent / "shared")
     parser.add_argument("--scripts", type=Path, help="DeScript's ten scripts, to save inducing them")
     parser.add_argument("--write", action="store_true", help="fit the shipped weights on all ten")
+    parser.add_argument("--speed", action="store_true", help="measure speed in place of quality")
     args = parser.parse_args()
     corpus, scorer = Corpus(args.shared.resolve()), importlib.import_module("score_tags")
     if args.scripts:
@@ -165,6 +209,9 @@ def main() -> None:
         answers = [answer for name in corpus.gold for answer in corpus.real_answers(name)]
         scripts = scriptloom.induce([corpus.scenario(name, None) for name in corpus.gold], answers=answers)
     stories = [json.loads(line) for line in scorer.STORIES.read_bytes().splitlines()]
+    unrelated = scorer.STORIES.with_name("storycloze.txt").read_text("utf-8").splitlines()
+    if args.speed:
+        sys.exit(report_speed(scripts, stories, unrelated) > TARGET_SECONDS)
     samples = []
     for script in scripts:
         own = [story for story in stories if story["scenario"] == script.scenario]
@@ -175,12 +222,11 @@ def main() -> None:
         }
         WEIGHTS_FILE.write_text(json.dumps(weights) + "\n", encoding="utf-8")
     taggers = [
-        tagging.Tagger(one.script, fit([other for other in samples if other is not one])) for one in samples
+        tagging.Tagger(one.wordings.script, fit([other for other in samples if other is not one]))
+        for one in samples
     ]
     f_score = report_tags(samples, taggers, scorer)
-    report_choice(
-        scripts, stories, scorer.STORIES.with_name("storycloze.txt").read_text("utf-8").splitlines()
-    )
+    report_choice(scripts, stories, unrelated)
     sys.exit(f_score < TARGET_F)
 
 

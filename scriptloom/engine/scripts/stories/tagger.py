@@ -7,13 +7,14 @@ import numpy as np
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.files.records import quoted
 from scriptloom.engine.scripts.corrections.corrected_script import scenario_of
-from scriptloom.engine.scripts.steps.vectors import sentence_vectors, unit
+from scriptloom.engine.scripts.steps.vectors import unit
 from scriptloom.engine.scripts.stories.expectations import Expectations
-from scriptloom.engine.scripts.stories.features import Candidates, Wordings, find_candidates
+from scriptloom.engine.scripts.stories.features import Phrases, embed_phrases, find_candidates
 from scriptloom.engine.scripts.stories.match import match_stories
-from scriptloom.engine.scripts.stories.network import Network, shipped_network
+from scriptloom.engine.scripts.stories.passes import Passes, shipped_passes
 from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
 from scriptloom.engine.scripts.stories.verbs import Verb, find_verbs
+from scriptloom.engine.scripts.stories.wordings import Wordings
 from scriptloom.engine.scripts.values import Script
 
 LEAST_CONFIDENCE = 0.25
@@ -28,15 +29,15 @@ EVENTS_WEIGHT = 0.1
 class Tagger:
     """Tags stories with one script."""
 
-    def __init__(self, script: Script, network: Network | None = None) -> None:
+    def __init__(self, script: Script, passes: Passes | None = None) -> None:
         if not has_events(script):
             raise InputError(f"the script of {quoted(script.scenario)} has no events to tag with")
         self.wordings = Wordings(script)
         self.expectations = Expectations(script)
-        self._network = network or shipped_network()
+        self._passes = passes or shipped_passes()
 
-    def tag(self, number: int, text: str, verbs: Sequence[Verb]) -> TaggedStory:
-        found = self.mentions(verbs, find_candidates(verbs, self.wordings)) if verbs else []
+    def tag(self, number: int, text: str, phrases: Phrases) -> TaggedStory:
+        found = self._mentions(phrases) if phrases.verbs else []
         done = [tag for verb, tag in found if not (verb.negated or verb.intended)]
         sure = [tag.event for tag in done if tag.confidence >= SURE]
         implied = self.expectations.implied(sure, {tag.event for _, tag in found})
@@ -51,20 +52,20 @@ class Tagger:
             next=tuple(one for one in following if all(one.event != other.event for other in implied)),
         )
 
-    def mentions(self, verbs: Sequence[Verb], candidates: Candidates) -> list[tuple[Verb, Tag]]:
+    def _mentions(self, phrases: Phrases) -> list[tuple[Verb, Tag]]:
         found = []
-        chances = self._network.chances(candidates)
-        for verb, events, chance in zip(verbs, candidates.events, chances, strict=True):
+        chances = self._passes.chances(find_candidates(phrases, self.wordings), self.wordings)
+        for verb, chance in zip(phrases.verbs, chances, strict=True):
             if chance.max() >= LEAST_CONFIDENCE:
-                event = self.wordings.events[events[chance.argmax()]]
+                event = self.wordings.events[chance.argmax()]
                 confidence = round(float(chance.max()), 3)
                 found.append((verb, Tag(event.id, event.label, verb.head, verb.span, confidence)))
         return found
 
-    def fit(self, story: TaggedStory, verbs: Sequence[Verb]) -> float:
+    def fit(self, story: TaggedStory, phrases: Phrases) -> float:
         """How much a story is about this script, by its verbs and by the events that it mentions."""
         surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
-        topic = unit(sentence_vectors([verb.wording for verb in verbs]).sum(axis=0, keepdims=True))[0]
+        topic = unit(phrases.vectors.sum(axis=0, keepdims=True))[0]
         return float(topic @ self.wordings.topic_vector + EVENTS_WEIGHT * np.log1p(sum(surest.values())))
 
 
@@ -74,8 +75,9 @@ def has_events(script: Script) -> bool:
 
 def tag_stories(stories: Sequence[str], script: Script) -> Iterator[TaggedStory]:
     tagger = Tagger(script)
-    for number, (text, verbs) in enumerate(zip(stories, find_verbs(stories), strict=True), start=1):
-        yield tagger.tag(number, text, verbs)
+    rows = zip(stories, embed_phrases(find_verbs(stories)), strict=True)
+    for number, (text, phrases) in enumerate(rows, start=1):
+        yield tagger.tag(number, text, phrases)
 
 
 def tag_with_best_script(stories: Sequence[str], scripts: Sequence[Script]) -> Iterator[TaggedStory]:
@@ -83,13 +85,13 @@ def tag_with_best_script(stories: Sequence[str], scripts: Sequence[Script]) -> I
     by_name = {script.scenario: script for script in scripts if has_events(script)}
     shortlists = match_stories(stories, [scenario_of(script) for script in by_name.values()], top=SHORTLIST)
     taggers: dict[str, Tagger] = {}
-    rows = zip(stories, find_verbs(stories), shortlists, strict=True)
-    for number, (text, verbs, shortlist) in enumerate(rows, start=1):
+    rows = zip(stories, embed_phrases(find_verbs(stories)), shortlists, strict=True)
+    for number, (text, phrases, shortlist) in enumerate(rows, start=1):
         best, best_fit = TaggedStory(number, None, text), LEAST_FIT
         for name, shared_words in ((match.scenario, match.score) for match in shortlist if match.score):
             if name not in taggers:
                 taggers[name] = Tagger(by_name[name])
-            tagged = taggers[name].tag(number, text, verbs)
-            if tagged.tags and (fit := shared_words + taggers[name].fit(tagged, verbs)) > best_fit:
+            tagged = taggers[name].tag(number, text, phrases)
+            if tagged.tags and (fit := shared_words + taggers[name].fit(tagged, phrases)) > best_fit:
                 best, best_fit = tagged, fit
         yield best

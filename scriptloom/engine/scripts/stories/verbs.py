@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from scriptloom.engine.language.pipelines import load_pipeline
 from scriptloom.engine.scripts.stories.values import Span
@@ -15,23 +15,39 @@ TAGS = ("VB", "VBD", "VBG", "VBN")
 RELATIONS = ("ROOT", "conj", "advcl", "xcomp", "ccomp", "relcl", "pcomp", "amod", "acl")
 OBJECTS = ("dobj", "nsubjpass")
 COMPLEMENTS = (*OBJECTS, "prt", "prep", "dative", "acomp", "oprd", "advmod")
+CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
+SMALL_WORDS = ("punct", "cc", "mark", "det", "poss", "aux", "auxpass")
+MOST_CLAUSE_WORDS = 20
 WISHES = frozenset({"want", "need", "plan", "hope", "wish", "decide", "intend", "like", "love", "forget"})
 STATES = WISHES | {"be", "have", "know", "think", "feel", "seem", "realize", "notice", "remember", "see"}
 
 
 @dataclass(frozen=True, slots=True)
 class Verb:
-    """`wording` is like "turn on water". `grammar` holds facts about the verb's place in its sentence."""
+    """`wording` is like "turn on water", and `clause` like "old pipe let out hot water".
+
+    `grammar` holds facts about the verb's place in its sentence. Sentences count from 0.
+    """
 
     head: Span
     span: Span
     lemma: str
     nouns: tuple[str, ...]
     wording: str
+    clause: str
+    sentence: int
+    sentence_words: frozenset[str]
+    in_past: bool
     grammar: tuple[bool, ...]
     negated: bool
     # Wished for or still to come, so that it does not move the story on.
     intended: bool
+
+
+class _Sentence(NamedTuple):
+    number: int
+    words: frozenset[str]
+    in_past: bool
 
 
 def find_verbs(stories: Iterable[str]) -> Iterator[list[Verb]]:
@@ -42,9 +58,7 @@ def find_verbs(stories: Iterable[str]) -> Iterator[list[Verb]]:
 
 def _verbs_of(story: "Doc") -> Iterator[Verb]:
     last_object: list[Token] = []
-    for token in story:
-        if token.pos_ != "VERB" or token.dep_ in ("aux", "auxpass"):
-            continue
+    for token, sentence in _main_verbs(story):
         words: list[Token] = []
         for complement in _complements(token):
             if complement.dep_ in OBJECTS and complement.lower_ in ("it", "them", "they"):
@@ -60,10 +74,53 @@ def _verbs_of(story: "Doc") -> Iterator[Verb]:
             lemma=lemma,
             nouns=tuple(word.lower_ for word in words if word.pos_ in ("NOUN", "PROPN")),
             wording=" ".join([lemma, *(word.lower_ for word in words)]),
+            clause=_clause(token),
+            sentence=sentence.number,
+            sentence_words=sentence.words,
+            in_past=sentence.in_past,
             grammar=_grammar(token),
             negated=_is_negated(token),
             intended=_is_intended(token),
         )
+
+
+def _main_verbs(story: "Doc") -> Iterator[tuple["Token", _Sentence]]:
+    for number, span in enumerate(story.sents):
+        words = frozenset(word.lemma_.lower() for word in span if word.pos_ in CONTENT)
+        in_past = any(word.tag_ == "VBD" for word in (span.root, *span.root.children))
+        for token in span:
+            if token.pos_ == "VERB" and token.dep_ not in ("aux", "auxpass"):
+                yield token, _Sentence(number, words, in_past)
+
+
+def _clause(verb: "Token") -> str:
+    """With the subject that it shares or the noun that it describes, and without pronouns or small words."""
+    words, waiting = set(), [verb]
+    while waiting and len(words) < MOST_CLAUSE_WORDS:
+        words.add(word := waiting.pop(0))
+        waiting += (child for child in word.children if _is_in_clause(child))
+    if verb.dep_ in ("relcl", "acl", "amod"):
+        words.add(verb.head)
+    if (subject := _subject(verb)) is not None and subject.pos_ == "NOUN":
+        words.add(subject)
+    kept = (word for word in sorted(words) if word.pos_ != "PRON" and not _is_manner(word))
+    return " ".join(
+        word.lemma_.lower() if word.pos_ == "VERB" else word.lower_ for word in kept if word.lower_ != "then"
+    )
+
+
+def _is_in_clause(word: "Token") -> bool:
+    starts_another = word.pos_ in ("VERB", "AUX") and word.dep_ not in ("amod", "compound", "xcomp")
+    return not (starts_another or word.is_space or word.dep_ in SMALL_WORDS)
+
+
+def _subject(verb: "Token") -> "Token | None":
+    """In "the bus stopped and opened its doors", the second verb has the subject of the first."""
+    for word in (verb, *verb.ancestors):
+        subjects = [child for child in word.children if child.dep_ in ("nsubj", "nsubjpass")]
+        if subjects or word.dep_ not in ("conj", "xcomp"):
+            return next(iter(subjects), None)
+    return None
 
 
 def _complements(verb: "Token") -> list["Token"]:
@@ -124,4 +181,5 @@ def _grammar(verb: "Token") -> tuple[bool, ...]:
         not words.isdisjoint(("after", "once", "when", "before", "until")),
         verb.lemma_ in STATES,
         _is_intended(verb),
+        _is_negated(verb),
     )
