@@ -37,6 +37,7 @@ PASSES = 2
 # The inverse of the penalty on the regressions' weights.
 FREEDOM = 0.05
 VERB_PENALTY = 10
+SENTENCE_END = re.compile(r"(?<=[.!?]) ")
 
 
 @dataclass
@@ -165,9 +166,12 @@ def report_choice(scripts, stories: list[dict], unrelated: list[str]) -> None:
     def chosen(texts, among):
         return [story.scenario for story in tagging.tag_with_best_script(texts, among)]
 
-    found = chosen([story["text"] for story in stories], scripts)
-    own = sum(name == story["scenario"] for name, story in zip(found, stories, strict=True))
-    print(f"Without a named scenario, of {len(stories)} stories: own script {own}, none {found.count(None)}")
+    print(f"Without a named scenario, of {len(stories)} stories:")
+    openings = [" ".join(SENTENCE_END.split(story["text"])[:3]) for story in stories]
+    for part, texts in (("whole", [story["text"] for story in stories]), ("three sentences", openings)):
+        found = chosen(texts, scripts)
+        own = sum(name == story["scenario"] for name, story in zip(found, stories, strict=True))
+        print(f"  {part}: own script {own}, none {found.count(None)}")
     refused = 0
     for script in scripts:
         texts = [story["text"] for story in stories if story["scenario"] == script.scenario]
@@ -178,7 +182,7 @@ def report_choice(scripts, stories: list[dict], unrelated: list[str]) -> None:
 
 def report_speed(scripts, stories: list[dict], unrelated: list[str]) -> float:
     """The whole command, on 1,000 different stories of five sentences, with a script chosen for each."""
-    sentences = [re.split(r"(?<=[.!?]) ", story["text"]) for story in stories]
+    sentences = [SENTENCE_END.split(story["text"]) for story in stories]
     pieces = [
         " ".join(one[start : start + 5]) for start in (0, 5) for one in sentences if len(one) >= start + 5
     ]

@@ -103,24 +103,31 @@ def share_of_gold_found(script: scriptloom.Script, gold: dict) -> float:
     mentions = Counter(name for name, _ in {(name, step.esd) for step, name in gold.items() if name})
     main = {name for name, count in mentions.items() if count >= GOLD_ESDS / 5}
     found = {
-        Counter(gold.get(step.key) for step in event.descriptions).most_common(1)[0][0]
+        names.most_common(1)[0][0]
         for event in script.events
         if len({step.esd for step in event.descriptions}) > 1
+        and (names := Counter(gold[step.key] for step in event.descriptions if step.key in gold))
     }
     return len(found & main) / len(main)
 
 
-def advice_rows(corpus: Corpus) -> Iterator[list[str]]:
-    """Small samples of the gold ESDs: what they are told, and what twice as many then find."""
+def advice_rows(corpus: Corpus, whole: list[scriptloom.Script]) -> Iterator[list[str]]:
+    """Samples of the gold ESDs, and all of them: what they are told, and what twice as many then find."""
     outcomes, random = defaultdict(list), np.random.default_rng(0)
-    for name, gold in corpus.gold.items():
+    for all_gold in whole:
+        name = all_gold.scenario
         scenario = corpus.scenario(name)
+        pairs = [(GOLD_ESDS, all_gold, *scriptloom.induce(corpus.scenario(name, 2 * GOLD_ESDS)))]
         for size in SMALL_SIZES * 2:
             esds = tuple(scenario.esds[index] for index in random.permutation(GOLD_ESDS))
             [script] = scriptloom.induce(replace(scenario, esds=esds[:size]), stability=True)
             [doubled] = scriptloom.induce(replace(scenario, esds=esds[: 2 * size]))
+            pairs.append((size, script, doubled))
+        for size, script, doubled in pairs:
             told = "Collect more" if script.stability.advice == "collect more" else "Enough"
-            outcomes[size, told].append([share_of_gold_found(one, gold) for one in (script, doubled)])
+            outcomes[size, told].append(
+                [share_of_gold_found(one, corpus.gold[name]) for one in (script, doubled)]
+            )
     for (size, told), shares in sorted(outcomes.items()):
         yield [str(size), told, str(len(shares)), *(f"{share:.0%}" for share in np.mean(shares, axis=0))]
 
@@ -156,12 +163,11 @@ def main() -> None:
         "stability": table(["Agreement with the gold (how many)", *map(str.capitalize, GRADES)], grades),
         "predictors": table(["", "Stability", "Confidence", "Support"], ranks),
         "advice": table(
-            ["ESDs", "Advice", "Samples", "Gold events found", "With twice the ESDs"], advice_rows(corpus)
+            ["ESDs", "Advice", "Samples", "Gold events found", "With twice the ESDs"],
+            advice_rows(corpus, cases["no answers"]),
         ),
     }
     print(*tables.values(), sep="\n\n")
-    for case, scripts in cases.items():
-        print(f"{GOLD_ESDS} ESDs, {case}:", dict(Counter(script.stability.advice for script in scripts)))
     write_tables(ROOT / "docs" / "benchmarks.md", tables)
     sys.exit(0 if met else "stability does not go with agreement with the gold")
 

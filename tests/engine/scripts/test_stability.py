@@ -75,7 +75,7 @@ def test_one_step_of_an_event_is_no_evidence_and_a_step_outside_is_not_judged():
     ],
 )
 def test_advice(half, whole, new_steps, advice):
-    assert advise([GrowthPoint(5, half, 12), GrowthPoint(11, whole, 14)], 5, new_steps)[0] == advice
+    assert advise([GrowthPoint(10, half, 12), GrowthPoint(21, whole, 14)], 10, new_steps)[0] == advice
 
 
 def test_a_grade_goes_by_the_figure_that_is_shown():
@@ -126,6 +126,6 @@ def test_the_command_writes_text_and_csv_and_refuses_a_picture(tmp_path):
     text = run("text").stdout
     assert "Events: 5 stable" in text
     assert f"6 ESDs  {'#' * 40}  5.0 + 0.0" in text
-    assert "There are enough ESDs" in text
+    assert "Collect more ESDs: fewer than 20" in text
     assert min(float(row["stability"]) for row in csv.DictReader(io.StringIO(run("csv").stdout))) > 0.8
     assert "a picture does not show stability" in str(run("svg").exception)

@@ -10,6 +10,8 @@ from scriptloom.engine.scripts.values import Script
 
 # The curve has levelled off once half of the ESDs find this share of what all of them find.
 LEVEL_FROM = 0.85
+# With fewer ESDs, a level curve is luck: 12 miss a quarter of the events that one person in five mentions.
+FEWEST_ENOUGH = 20
 # Slips and asides keep the share of new steps above zero, however many ESDs there are.
 FEW_NEW_STEPS = 0.1
 
@@ -51,6 +53,9 @@ def advise(curve: Sequence[GrowthPoint], half_size: int, new_steps: float) -> tu
     )
     if half.main_events < LEVEL_FROM * whole.main_events:
         return "collect more", f"Collect more ESDs: the number of main events is still rising. {reasons}"
+    if whole.esds < FEWEST_ENOUGH:
+        verdict = f"Collect more ESDs: fewer than {FEWEST_ENOUGH} easily miss an event that many people know."
+        return "collect more", f"{verdict} {reasons}"
     if round(new_steps, 2) > FEW_NEW_STEPS:
         verdict = "There are enough ESDs for the main events. Collect more if rare events matter to you."
         return "enough for the main events", f"{verdict} {reasons}"

@@ -22,8 +22,11 @@ LEAST_CONFIDENCE = 0.25
 SURE = 0.5
 # Without a named scenario, this many scripts with the story's words are tried.
 SHORTLIST = 2
-LEAST_FIT = 1.05
-EVENTS_WEIGHT = 0.1
+# A script's fit is the score of `match` plus these shares of three other measures.
+TOPIC_WEIGHT, EVENTS_WEIGHT, LENGTH_WEIGHT = 0.6, 0.15, -0.15
+LEAST_FIT = 0.42
+# Every measure grows with a story's length, up to about this many verbs.
+FULL_LENGTH = 40
 
 
 class Tagger:
@@ -65,8 +68,12 @@ class Tagger:
     def fit(self, story: TaggedStory, phrases: Phrases) -> float:
         """How much a story is about this script, by its verbs and by the events that it mentions."""
         surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
-        topic = unit(phrases.vectors.sum(axis=0, keepdims=True))[0]
-        return float(topic @ self.wordings.topic_vector + EVENTS_WEIGHT * np.log1p(sum(surest.values())))
+        topic = unit(phrases.clause_vectors.sum(axis=0, keepdims=True))[0]
+        return float(
+            TOPIC_WEIGHT * topic @ self.wordings.topic_vector
+            + EVENTS_WEIGHT * np.log1p(sum(surest.values()))
+            + LENGTH_WEIGHT * np.log(min(len(phrases.verbs), FULL_LENGTH))
+        )
 
 
 def has_events(script: Script) -> bool:

@@ -19,6 +19,7 @@ CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
 SMALL_WORDS = ("punct", "cc", "mark", "det", "poss", "aux", "auxpass")
 MOST_CLAUSE_WORDS = 20
 WISHES = frozenset({"want", "need", "plan", "hope", "wish", "decide", "intend", "like", "love", "forget"})
+OMISSIONS = frozenset({"forget", "fail", "refuse", "neglect", "decline"})
 STATES = WISHES | {"be", "have", "know", "think", "feel", "seem", "realize", "notice", "remember", "see"}
 
 
@@ -158,12 +159,19 @@ def _phrase(verb: "Token") -> Span:
 
 
 def _is_negated(verb: "Token") -> bool:
+    """The words "forgot to pay" deny the paying, and "did not forget to pay" do not."""
+    if verb.dep_ == "xcomp" and verb.head.lemma_ in OMISSIONS:
+        return not _has_negation(verb.head)
+    return _has_negation(verb)
+
+
+def _has_negation(verb: "Token") -> bool:
     return any(child.dep_ == "neg" for child in verb.children)
 
 
 def _is_intended(verb: "Token") -> bool:
     if verb.dep_ == "xcomp":
-        return verb.head.lemma_ in WISHES or verb.head.lower_ == "going" or _is_negated(verb.head)
+        return verb.head.lemma_ in WISHES or verb.head.lower_ == "going" or _has_negation(verb.head)
     return any(child.lower_ == "if" for child in verb.children)
 
 

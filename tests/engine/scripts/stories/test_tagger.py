@@ -65,8 +65,9 @@ def test_events_are_tagged_and_other_verbs_are_not():
     assert labels(story.next) == ["milk", "drink"]
 
 
-def test_a_denied_event_is_neither_tagged_nor_implied():
-    story = tagged("I boiled the water and poured it into a cup. I did not add milk. I drank the tea.")
+@pytest.mark.parametrize("denial", ["did not", "forgot to"])
+def test_a_denied_event_is_neither_tagged_nor_implied(denial):
+    story = tagged(f"I boiled the water and poured it into a cup. I {denial} add milk. I drank the tea.")
 
     assert labels(story.tags) == ["boil", "pour", "drink"]
     assert labels(story.implied) == ["fill"]
