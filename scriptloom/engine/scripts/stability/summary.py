@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterable
+from typing import get_args
 
 from scriptloom.engine.scripts.order.precedence import transitive_reduction
 from scriptloom.engine.scripts.picture.arrows import drawn_order
-from scriptloom.engine.scripts.stability.values import EventStability, OrderStability, Stability, grade
+from scriptloom.engine.scripts.stability.values import EventStability, Grade, OrderStability, Stability, grade
 from scriptloom.engine.scripts.values import Script
 
 
@@ -25,5 +26,5 @@ def direct_orders(script: Script, stability: Stability) -> list[OrderStability]:
 def count_grades(items: Iterable[EventStability | OrderStability]) -> str:
     """As in "9 stable, 2 doubtful"."""
     counts = Counter(grade(one.stability) for one in items)
-    names = (name for name in ("stable", "doubtful", "unstable", "not judged") if name in counts)
+    names = (name for name in get_args(Grade) if name in counts)
     return ", ".join(f"{counts[name]} {name}" for name in names) or "none"

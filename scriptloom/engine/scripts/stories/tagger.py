@@ -65,15 +65,15 @@ class Tagger:
                 found.append((verb, Tag(event.id, event.label, verb.head, verb.span, confidence)))
         return found
 
-    def fit(self, story: TaggedStory, phrases: Phrases) -> float:
-        """How much a story is about this script, by its verbs and by the events that it mentions."""
-        surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
-        topic = unit(phrases.clause_vectors.sum(axis=0, keepdims=True))[0]
-        return float(
-            TOPIC_WEIGHT * topic @ self.wordings.topic_vector
-            + EVENTS_WEIGHT * np.log1p(sum(surest.values()))
-            + LENGTH_WEIGHT * np.log(min(len(phrases.verbs), FULL_LENGTH))
-        )
+    def topic_fit(self, phrases: Phrases) -> float:
+        """How much a story's clauses are about this script, for a story of its length."""
+        topic = unit(phrases.clause_vectors.sum(axis=0, keepdims=True))[0] @ self.wordings.topic_vector
+        return float(TOPIC_WEIGHT * topic + LENGTH_WEIGHT * np.log(min(len(phrases.verbs), FULL_LENGTH)))
+
+
+def _events_fit(story: TaggedStory) -> float:
+    surest = {tag.event: tag.confidence for tag in sorted(story.tags, key=lambda tag: tag.confidence)}
+    return float(EVENTS_WEIGHT * np.log1p(sum(surest.values())))
 
 
 def has_events(script: Script) -> bool:
@@ -95,10 +95,15 @@ def tag_with_best_script(stories: Sequence[str], scripts: Sequence[Script]) -> I
     rows = zip(stories, embed_phrases(find_verbs(stories)), shortlists, strict=True)
     for number, (text, phrases, shortlist) in enumerate(rows, start=1):
         best, best_fit = TaggedStory(number, None, text), LEAST_FIT
-        for name, shared_words in ((match.scenario, match.score) for match in shortlist if match.score):
-            if name not in taggers:
-                taggers[name] = Tagger(by_name[name])
-            tagged = taggers[name].tag(number, text, phrases)
-            if tagged.tags and (fit := shared_words + taggers[name].fit(tagged, phrases)) > best_fit:
-                best, best_fit = tagged, fit
+        for match in (match for match in shortlist if match.score and phrases.verbs):
+            if match.scenario not in taggers:
+                taggers[match.scenario] = Tagger(by_name[match.scenario])
+            tagger = taggers[match.scenario]
+            fit = match.score + tagger.topic_fit(phrases)
+            # Tagging takes time, and is of no use if not even a sure event for every verb would do.
+            if fit + EVENTS_WEIGHT * np.log1p(len(phrases.verbs)) > best_fit:
+                tagged = tagger.tag(number, text, phrases)
+                fit += _events_fit(tagged)
+                if tagged.tags and fit > best_fit:
+                    best, best_fit = tagged, fit
         yield best

@@ -19,7 +19,8 @@ CONTENT = ("NOUN", "PROPN", "VERB", "ADJ")
 SMALL_WORDS = ("punct", "cc", "mark", "det", "poss", "aux", "auxpass")
 MOST_CLAUSE_WORDS = 20
 WISHES = frozenset({"want", "need", "plan", "hope", "wish", "decide", "intend", "like", "love", "forget"})
-OMISSIONS = frozenset({"forget", "fail", "refuse", "neglect", "decline"})
+# spaCy often takes "forgot" for a present tense, and then for its own lemma.
+OMISSIONS = frozenset({"forget", "forgot", "fail", "refuse", "neglect", "decline"})
 STATES = WISHES | {"be", "have", "know", "think", "feel", "seem", "realize", "notice", "remember", "see"}
 
 
@@ -96,7 +97,8 @@ def _main_verbs(story: "Doc") -> Iterator[tuple["Token", _Sentence]]:
 
 def _clause(verb: "Token") -> str:
     """With the subject that it shares or the noun that it describes, and without pronouns or small words."""
-    words, waiting = set(), [verb]
+    words: set[Token] = set()
+    waiting = [verb]
     while waiting and len(words) < MOST_CLAUSE_WORDS:
         words.add(word := waiting.pop(0))
         waiting += (child for child in word.children if _is_in_clause(child))

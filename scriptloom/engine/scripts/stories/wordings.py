@@ -25,7 +25,7 @@ class Wordings:
         self.sizes = np.array([len(event.descriptions) for event in self.events])
         self.starts = np.cumsum(self.sizes) - self.sizes
         steps = [step for event in self.events for step in event.descriptions]
-        event_of = np.repeat(np.arange(len(self.events)), self.sizes)
+        event_of = [row for row, event in enumerate(self.events) for _ in event.descriptions]
         texts = [step.text for step in steps]
 
         self.vectors, self.verb_vectors = sentence_vectors(texts), verb_vectors(texts)
@@ -50,7 +50,7 @@ class Wordings:
         }
 
         sequences = defaultdict(list)
-        for key, event in sorted(zip((step.key for step in steps), event_of.tolist(), strict=True)):
+        for key, event in sorted(zip((step.key for step in steps), event_of, strict=True)):
             sequences[key.esd].append(event)
         self.chain = EventChain(sequences.values(), len(self.events))
         self.places = np.zeros(len(self.events))
