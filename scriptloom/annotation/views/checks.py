@@ -20,6 +20,9 @@ Origin = Question.CheckOrigin
 def checks(request: MemberRequest, project: Project, study_id: int) -> HttpResponse:
     """The next proposed check, or the one that `?case=` names. With none left, the checks in use."""
     study = study_or_404(project, study_id)
+    # Read before the cases. A round that opened in between would else leave a page that has no case
+    # and no longer waits for one.
+    unopened = list(study.tracks.filter(round=0).values_list("state", flat=True))
     questions = checks_of(study).select_related("source_esd", "target_esd", "scenario")
     for_a_person = [Origin.PROPOSED, Origin.CONFIRMED, Origin.REFUSED]
     stable = questions.filter(state=Question.State.CHECK, check_origin__in=for_a_person).order_by("pk")
@@ -38,16 +41,15 @@ def checks(request: MemberRequest, project: Project, study_id: int) -> HttpRespo
         failed=Count("answers", filter=Q(answers__correct=False)),
     )
     page = requested_page(request, graded.order_by("-failed", "pk"), ROWS_ON_A_PAGE)
-    unopened = study.tracks.filter(round=0)
     context |= {
         "page": page,
         "checks": status,
         "rows": [(check, check.target_esd.text_of(int(check.expected))) for check in page],
         "previous": cases[-1] if cases else None,
-        "preparing": unopened.filter(state=Track.State.CLUSTERING).count()
+        "preparing": unopened.count(Track.State.CLUSTERING)
         if page.paginator.count < checks_wanted(study)
         else 0,
-        "awaits_esds": unopened.filter(state=Track.State.WAITING).exists(),
+        "awaits_esds": Track.State.WAITING in unopened,
         "job_trouble": job_trouble(project),
     }
     return render(request, "annotation/study/checks.html", context)
