@@ -10,7 +10,8 @@ CONJUNCTIONS = word_set("and but or yet nor")
 COORDINATORS = word_set("and but yet so")
 CONCESSIVES = word_set("although though whereas")
 TIME_LINKS = word_set("when after before while as upon on")
-SCENE_PREPOSITIONS = TIME_LINKS | word_set("in at during following from by since soon shortly")
+TIME_PREPOSITIONS = TIME_LINKS | word_set("during following since until soon shortly")
+PLACE_PREPOSITIONS = word_set("in at from by between around near throughout over within towards")
 DIRECTIONS = word_set("in out up down off away back along here there")
 LEADING_ADVERBS = word_set("then hence instead now today afterwards sometimes maybe perhaps")
 CONNECTING_ADVERBS = word_set(
@@ -18,7 +19,14 @@ CONNECTING_ADVERBS = word_set(
     currently still yet additionally finally well actually unfortunately fortunately luckily
     anyway overall second first honestly personally just"""
 )
+# These tie a sentence in the past tense to the writer's own day.
+OF_THIS_DAY = word_set(
+    "our my your yesterday today tonight ago monday tuesday wednesday thursday friday saturday sunday"
+)
+ENDINGS = word_set("die death kill murder bury funeral late then resign retire quit sack dismiss")
 PRESENT_ADVERBS = word_set("now currently today presently nowadays")
+# Of "for example", "as a result" and the like.
+CONNECTING_NOUNS = word_set("example instance result addition fact course response turn contrast end hand")
 MOVES_ON = word_set("then later soon afterwards subsequently eventually finally since now still today")
 GIVES_EXAMPLES = (
     ("such", "as"),
@@ -37,10 +45,12 @@ REPORTING_VERBS = word_set(
     write note explain warn suggest announce deny admit predict estimate maintain assert contend conclude
     declare confirm recall ask reply suppose guess"""
 )
+CLAIMING_VERBS = word_set("seem appear claim pretend pose purport rumoured rumored reputed")
+HEARSAY = word_set("apparently allegedly supposedly reportedly presumably purportedly reputedly")
 WISHING_VERBS = word_set("want need seek look search wish hope require fear dream imagine pretend suppose")
-HEDGES = word_set(
-    """maybe perhaps hopefully probably possibly apparently allegedly supposedly reportedly presumably ideally
-    otherwise sometimes usually often occasionally typically generally normally either neither only"""
+HEDGES = HEARSAY | word_set(
+    """maybe perhaps hopefully probably possibly ideally otherwise sometimes usually often occasionally
+    typically generally normally either neither only"""
 )
 NEGATIVES = word_set("not n't never no nor without hardly rarely seldom scarcely")
 QUANTIFIERS = word_set(

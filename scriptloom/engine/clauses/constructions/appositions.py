@@ -3,7 +3,13 @@
 from collections.abc import Iterator
 
 from scriptloom.engine.clauses.constructions.proposals import Proposal, placed_aside
-from scriptloom.engine.clauses.constructions.scope import CONDITION, NO_STATEMENT, setting
+from scriptloom.engine.clauses.constructions.scope import (
+    CONDITION,
+    NO_STATEMENT,
+    REPORTED,
+    is_claimed,
+    setting,
+)
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import ANIMATE, noun_class
 from scriptloom.engine.clauses.punctuation import is_balanced
@@ -16,7 +22,7 @@ from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL
 from scriptloom.engine.clauses.rewrite.second_mention import mention_of
 from scriptloom.engine.clauses.rewrite.short_forms import short_form
 from scriptloom.engine.clauses.values import last_word_before
-from scriptloom.engine.clauses.word_lists import FEMALE, MALE, PRESENT_ADVERBS
+from scriptloom.engine.clauses.word_lists import ENDINGS, FEMALE, MALE, OF_THIS_DAY, PRESENT_ADVERBS
 
 LIST = "it may be an item of a list"
 UNLIKE = "it may describe something else"
@@ -81,6 +87,10 @@ def _verb(syntax: Syntax, anchor: int, head: int) -> str:
     """In the tense of the sentence, but a place or a kind of thing stays what it is."""
     word = syntax.words[anchor]
     lasts = word.entity in ("GPE", "LOC") or _names_kind(syntax, anchor)
+    # In news and letters an office is still held, unless the sentence tells of its end.
+    lasts |= any(each.lower in OF_THIS_DAY for each in syntax.words) and not any(
+        each.lemma in ENDINGS for each in syntax.words
+    )
     is_past = syntax.is_past(syntax.main_clauses[0]) and not lasts
     verb = (("is", "are"), ("was", "were"))[is_past][syntax.words[head].is_plural]
     needs_article = (
@@ -96,6 +106,8 @@ def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[st
     yield from setting(syntax, below[0])
     if syntax.finite_verb(main) is None or not syntax.is_unbroken(head):
         yield NO_STATEMENT
+    if is_claimed(syntax, named):
+        yield REPORTED
     if not words[anchor].is_name and CONDITIONAL.search(syntax.analysis.text):
         yield CONDITION
     following = next(

@@ -8,13 +8,17 @@ from scriptloom.engine.clauses.rewrite.excerpts import markup_spans
 from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL, QUESTION, is_question
 from scriptloom.engine.clauses.values import index_at, last_word_before
 from scriptloom.engine.clauses.word_lists import (
+    CLAIMING_VERBS,
     CONNECTING_ADVERBS,
+    CONNECTING_NOUNS,
+    HEARSAY,
     HEDGES,
     MOVES_ON,
     NEGATIVES,
+    PLACE_PREPOSITIONS,
     REPORTING_VERBS,
-    SCENE_PREPOSITIONS,
     TIME_LINKS,
+    TIME_PREPOSITIONS,
     WISHING_VERBS,
 )
 
@@ -60,8 +64,17 @@ def covering(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: 
     if any(syntax.lower(each) in NEGATIVES for each in opening if syntax.relation(each) != "discourse"):
         yield NEGATION
     is_subordinate = any(syntax.lower(each) != "so" for each in syntax.children(first, "mark"))
-    if is_subordinate or (is_additive and any(_reaches_on(syntax, each, first, cut) for each in opening)):
+    # After ", and" or ";", the second part may set a scene of its own: "In May it rains; in June it is dry."
+    has_own_scene = syntax.mark_before(cut) and any(
+        syntax.relation(each) in ("obl", "advcl") for each in _opening(syntax, second)
+    )
+    is_covered = is_additive or syntax.mark_before(cut) == ";"
+    if is_subordinate or (
+        is_covered and not has_own_scene and any(_reaches_on(syntax, each, first) for each in opening)
+    ):
         yield SHARED
+    if is_covered and any(word.lower in HEARSAY for word in syntax.words[:cut]):
+        yield REPORTED
     if is_additive and any(_dates_or_places_both(syntax, each, second) for each in opening):
         yield SHARED
     if is_additive and not syntax.mark_before(cut) and _ends_in_subordinate_clause(syntax, first, cut):
@@ -98,7 +111,7 @@ def _dates_or_places_both(syntax: Syntax, phrase: int, second: int) -> bool:
     return any(syntax.words[each].entity in _TIMES | _PLACES for each in syntax.below(phrase))
 
 
-def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
+def _reaches_on(syntax: Syntax, phrase: int, head: int) -> bool:
     """A story keeps its scene from sentence to sentence. A reason or a general truth does not."""
     relation, verb = syntax.relation(phrase), syntax.finite_verb(head)
     is_story = syntax.is_past(head) or (
@@ -111,15 +124,16 @@ def _reaches_on(syntax: Syntax, phrase: int, head: int, cut: int) -> bool:
         links = {syntax.lower(syntax.below(phrase)[0]), *map(syntax.lower, syntax.children(phrase, "mark"))}
         sets_scene = is_story and (links & TIME_LINKS or not syntax.children(phrase, "mark"))
         return not sets_scene and links.isdisjoint({"although", "though", "while"})
-    is_setting = relation in ("obl", "nmod", "advmod") and syntax.lower(phrase) not in CONNECTING_ADVERBS
-    is_tight = not syntax.mark_before(cut) or not any(
-        syntax.subject(each) is not None for each in syntax.children(head, "conj") if each > cut
-    )
-    # A time or a place sets a scene. "Together with his friends" and "despite the ban" do not.
+    is_connective = syntax.lower(phrase) in CONNECTING_ADVERBS | MOVES_ON | CONNECTING_NOUNS
+    is_setting = relation in ("obl", "nmod", "advmod") and not is_connective
+    # A time or a place sets a scene. "Together with his friends" and "in our view" do not.
     words = [syntax.words[each] for each in syntax.below(phrase)]
-    sets_scene = (relation == "advmod" and len(words) == 1) or words[0].lower in SCENE_PREPOSITIONS
-    sets_scene |= any(word.entity in _TIMES for word in words)
-    return is_setting and is_tight and not (is_story and sets_scene)
+    sets_scene = relation == "advmod" or words[0].lower in TIME_PREPOSITIONS
+    sets_scene |= (
+        any(word.entity in _TIMES or word.is_name for word in words) and words[0].lower in PLACE_PREPOSITIONS
+    )
+    sets_scene |= words[0].entity in _TIMES
+    return is_setting and not (is_story and sets_scene)
 
 
 def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
@@ -132,13 +146,47 @@ def _is_conditional(syntax: Syntax, first: int, second: int, cut: int, *, is_add
             # A condition that leads a clause covers what follows. A later one needs a comma to end it.
             if index < first or governor > condition or not syntax.mark_before(cut):
                 return True
-        elif is_additive and is_tight and index > second and governor in (first, second):
+        elif is_additive and index > second:
+            is_set_off = match[0].startswith(",") or syntax.mark_before(index_at(syntax.words, match.start()))
+            if is_set_off or (is_tight and governor in (first, second)):
+                return True
+    return is_additive and _implies_condition(syntax, first, second)
+
+
+def _implies_condition(syntax: Syntax, first: int, second: int) -> bool:
+    """As a closing ", when it flashes" does outside a story, or the subject of "Taking more can hurt"."""
+    if syntax.is_past(first):
+        return False
+    openers = (syntax.below(each)[0] for head in (first, second) for each in syntax.children(head, "advcl"))
+    if any(each > second and syntax.lower(each) == "when" and syntax.mark_before(each) for each in openers):
+        return True
+    has_modal = any(syntax.words[each].tag == "MD" for each in syntax.children(second, "aux"))
+    return has_modal and bool(syntax.children(first, "csubj")) and syntax.subject(second) is not None
+
+
+def is_claimed(syntax: Syntax, index: int) -> bool:
+    """Whether the word lies in what someone seems, claims or "is said" to be or do."""
+    for _ in syntax.words:
+        source = syntax.arcs[index].head
+        verb = syntax.words[source]
+        is_rumour = verb.tag == "VBN" and verb.lemma in REPORTING_VERBS and syntax.lower(source + 1) == "to"
+        is_role = syntax.relation(index) == "obl" and "as" in map(
+            syntax.lower, syntax.children(index, "case")
+        )
+        if (syntax.relation(index) == "xcomp" or is_role) and (
+            is_rumour or not CLAIMING_VERBS.isdisjoint((verb.lemma, verb.lower))
+        ):
             return True
+        index = source
     return False
 
 
 def _is_reported(syntax: Syntax, first: int, second: int, cut: int, *, is_additive: bool) -> bool:
     if any(_names_source(syntax, index, cut) for index in range(len(syntax.words))):
+        return True
+    # A verb phrase or a "where" may go on with the claim.
+    goes_on = syntax.relation(second) in ("acl", "advcl") or (is_additive and syntax.subject(second) is None)
+    if goes_on and is_claimed(syntax, last_word_before(syntax.words, cut)):
         return True
     if {syntax.words[first].lemma, syntax.words[second].lemma} <= REPORTING_VERBS and (
         syntax.subject(second) is None or syntax.mark_before(cut)

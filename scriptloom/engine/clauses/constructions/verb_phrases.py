@@ -156,7 +156,7 @@ def _refusals(syntax: Syntax, first: int, subject: int, members: list[int]) -> I
         yield SHARED
     determiners = {syntax.lower(each) for each in syntax.below(subject) if each <= subject}
     is_generic = not syntax.is_past(first) and determiners & {"a", "an"}
-    if is_generic or determiners & (QUANTIFIERS | {"only"}):
+    if is_generic or determiners & (QUANTIFIERS | {"only", "either"}):
         yield NO_SUBJECT
     is_bare = first == start - 1 and words[first].is_verb  # "She wrote and directed the film."
     is_stranded = words[start - 1].tag in ("IN", "TO", "RP")

@@ -10,6 +10,7 @@ from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtf
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
 from scriptloom.engine.clauses.word_lists import (
+    CLAIMING_VERBS,
     COUNTS,
     GIVES_EXAMPLES,
     GIVING,
@@ -181,7 +182,12 @@ def _is_overtaken(placed: Placed) -> bool:
     if not is_joined or later is None:
         return False
     is_step = words[verb].lemma not in STATES or word_at(words, verb + 1).lower in MOVES_ON
-    return is_step and words[verb].tag == later.tag == "VBD"
+    # In the present tense, only people's doings tell a story.
+    is_told_now = words[placed.opening.pronoun].lower == "who" and {words[verb].tag, later.tag} <= {
+        "VBZ",
+        "VBP",
+    }
+    return is_step and (is_told_now or words[verb].tag == later.tag == "VBD")
 
 
 def _follows_main_verb(placed: Placed) -> bool:
@@ -240,6 +246,8 @@ def _is_reported(placed: Placed, head: int) -> bool:
         word, source = words[index], words[index].head
         if word.relation == "ccomp" and words[source].lemma in REPORTING_VERBS and source < head:
             return word_at(words, source - 1).lower not in ("i", "we")
+        if word.relation == "xcomp" and words[source].lemma in CLAIMING_VERBS:
+            return True
         # As in "the fear that".
         if word.relation in ("acl", "ccomp") and word_at(words, source + 1).lower == "that" and is_unreal:
             return True

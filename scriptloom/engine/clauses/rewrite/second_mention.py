@@ -52,12 +52,12 @@ def second_mention(placed: Placed, *, goes_first: bool = False) -> str:
     is_person = words[opening.pronoun].lower in ("who", "whom")
     if opening.start == opening.pronoun and (known := better_known_as(placed, head)) != head:
         return mention_of(analysis, known, known + 1, is_person=is_person)
-    if _may_be_about_clause(placed, head):
-        return "this"
     if words[head].tag == "CD" and words[head].entity == "CARDINAL" and opening.start < opening.pronoun:
         return "these" if words[opening.pronoun - 1].lower in ("of", "among") else "this"
     if is_generic(placed, head):
         return excerpt(analysis, phrase_start(words, head), head)
+    if _is_best_left_open(placed, head):
+        return "this"
     mention = mention_of(analysis, head, limit, is_person=is_person, whole=goes_first)
     is_subject_twice = (
         opening.start == opening.pronoun
@@ -133,14 +133,23 @@ def _follows_event(placed: Placed) -> bool:
     return [word.lower for word in lead] == ["after", "which"] and not is_namesake
 
 
-def _may_be_about_clause(placed: Placed, head: int) -> bool:
-    """In "They built a dam, which caused floods", a plain "this" stands for the dam or for its building."""
+def _is_best_left_open(placed: Placed, head: int) -> bool:
+    """Whether a plain "this" keeps both of two readings, as "which" does.
+
+    "They built a dam, which caused floods" may blame the dam or its building. "Avoid juice, which is sweet"
+    may speak of some juice or of all.
+    """
     words, opening = placed.analysis.words, placed.opening
     is_subject = opening.start == opening.pronoun and words[opening.pronoun].lower == "which"
     if not is_subject or opening.joined or placed.following is not None or words[head].tag != "NN":
         return False
     rest = (word for word in words[opening.pronoun + 1 :] if word.tag not in ("RB", "MD"))
     verb = next(rest, words[-1])
+    phrase = words[phrase_start(words, head) : head]
+    is_bare = head == opening.before and all(word.tag == "NN" for word in phrase)
+    is_bare &= placed.analysis.text[words[head].end] in ", "  # A name in code or emphasis is repeated.
+    if is_bare and words[head].relation == "dobj" and words[opening.pronoun + 1].tag in ("VBZ", "MD"):
+        return True
     return verb.tag in ("VBD", "VBZ", "VB") and verb.lemma in CONSEQUENCES
 
 

@@ -23,6 +23,7 @@ from scriptloom.engine.clauses.values import KINDS, Analysis
 
 SPLITS = {
     "coordination": [
+        ("In May, it rains, and in June, it is dry.", "In May, it rains. In June, it is dry."),
         ("Ada sang, but Bob left.", "Ada sang. But Bob left."),
         ("The rain stopped, and we went out.", "The rain stopped. We went out."),
         ("The road was shut, so we took the train.", "The road was shut. So we took the train."),
@@ -58,6 +59,10 @@ SPLITS = {
         ("The firm bought a mill and hired ten men.", "The firm bought a mill. The firm hired ten men."),
     ],
     "apposition": [
+        (
+            "Sarah Cole, our finance director, wrote to you last week.",
+            "Sarah Cole wrote to you last week. Cole is our finance director.",
+        ),
         ("Ada, a nurse from York, sings.", "Ada sings. Ada is a nurse from York."),
         ("In 1850 he married Ada, a poet.", "In 1850 he married Ada. Ada was a poet."),
         ("We flew to Tartu, a city in Estonia.", "We flew to Tartu. Tartu is a city in Estonia."),
@@ -109,6 +114,14 @@ def test_a_construction_is_split_only_if_its_kind_is_asked_for(kind, text, expec
         ("He meant the small one; i.e., he chose the van.", scope.NO_STATEMENT),
         ("She bought Tesla Roadster, a sports car.", appositions.TENSE),
         ("In many towns, where parking is banned, the shops are empty.", RESTRICTIVE),
+        ("In severe cases, the throat swells, and the patient cannot breathe.", scope.SHARED),
+        ("In rare cases, the rash spreads; the skin peels off.", scope.SHARED),
+        ("The fee is waived, and the deposit is returned, if you cancel within a week.", scope.CONDITION),
+        ("You may cancel the order, and we will refund it, provided that it is unused.", scope.CONDITION),
+        ("The mayor reportedly took a bribe, and his deputy hid the money.", scope.REPORTED),
+        ("The suspect is believed to have fled to Spain, where he owns a villa.", scope.REPORTED),
+        ("He posed as Dr Lane, a surgeon from Leeds.", scope.REPORTED),
+        ("Either party may end this agreement and may recover its costs.", verb_phrases.NO_SUBJECT),
         ("We left early so we could catch the train.", coordination.PURPOSE),
         ("Few people read the book and liked the ending.", verb_phrases.NO_SUBJECT),
         ("The two men wrote and directed the film.", verb_phrases.SHARED_WORDS),

@@ -57,6 +57,7 @@ from tests.engine.clauses.marked import decided
         ("He met {Ada}, <who poisoned him>; he recovered.", doubts.OUT_OF_ORDER),
         ("He met {Ada}, <who was a nurse>, and he recovered.", None),
         ("When we met {Ada}, <who sang well>, we left.", None),
+        ("The king gives it to his {daughter}, <who throws it away>, and he weeps.", doubts.OUT_OF_ORDER),
         ("She said that he had a {plan}, <which would fail>.", doubts.ATTRIBUTED),
         ("They sell biogas, made from farm {waste}, <which is a clean fuel>.", doubts.IN_ASIDE),
         ("He presented {Ada}, <who had won the race, with a cup>.", doubts.OVERRUNS),

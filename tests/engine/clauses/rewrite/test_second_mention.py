@@ -28,6 +28,7 @@ def new_sentence(marked):
         ("He owns ten {books}, <of which two are rare>.", "Of these books, two are rare."),
         ("She was held by de {Vere}, <who kept the key>.", "De Vere kept the key."),
         ("We met van der {Berg}, <who sings>.", "Van der Berg sings."),
+        ("Avoid grapefruit {juice}, <which raises the dose>.", "This raises the dose."),
         ("They built a {dam}, <which caused floods>.", "This caused floods."),
         ("Each shop has at least three {clerks}, <who work late>.", "These clerks work late."),
         ("The methods include {dissection}, <which is old>.", "Dissection is old."),
