@@ -1,7 +1,9 @@
 """From the chances of pairs to events, and how sure each step's membership is."""
 
+from collections.abc import Iterator
+
 import numpy as np
-from scipy.cluster.hierarchy import fcluster, linkage
+from scipy.cluster.hierarchy import fcluster, linkage, to_tree
 from scipy.spatial.distance import squareform
 
 from scriptloom.engine.scripts.events.weights import Features, to_log_odds
@@ -31,6 +33,16 @@ def link_events(chances: Floats, esd_count: int) -> Ints:
     bar = np.clip(JOINING_BAR * chances.sum(axis=1).mean() / esd_count, *BAR_BOUNDS)
     tree = linkage(squareform(1 - chances, checks=False), "average")
     return renumber(fcluster(tree, 1 - bar, "distance"))
+
+
+def large_joins(chances: Floats, events: Ints, least: float) -> Iterator[tuple[set[int], set[int]]]:
+    """The rows of each two clusters, of `least` steps or more, that `link_events` has joined."""
+    for event in np.flatnonzero(np.bincount(events) >= 2 * least):
+        rows = np.flatnonzero(events == event)
+        tree = linkage(squareform(1 - chances[np.ix_(rows, rows)], checks=False), "average")
+        for join in to_tree(tree, rd=True)[1][len(rows) :]:
+            if min(join.left.count, join.right.count) >= least:
+                yield set(rows[join.left.pre_order()].tolist()), set(rows[join.right.pre_order()].tolist())
 
 
 def membership_features(chances: Floats, events: Ints) -> Features:

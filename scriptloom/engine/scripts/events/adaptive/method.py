@@ -21,7 +21,11 @@ from scriptloom.engine.scripts.events.adaptive.passes import (
     LATER_PASSES,
 )
 from scriptloom.engine.scripts.events.adaptive.questions import list_candidates, pick_questions
-from scriptloom.engine.scripts.events.adaptive.single_answers import lone_bridges, weigh_single_answers
+from scriptloom.engine.scripts.events.adaptive.single_answers import (
+    lone_bridges,
+    lone_joins,
+    weigh_single_answers,
+)
 from scriptloom.engine.scripts.events.adaptive.stable_cases import find_stable_cases
 from scriptloom.engine.scripts.events.method import Grouping, Knowledge, Pick
 from scriptloom.engine.scripts.events.weights import predict, read_weights
@@ -85,6 +89,7 @@ class Adaptive:
             evidence = weigh_single_answers(self.table, knowledge, self.settings.check_grades, unaided)
             clustered = self._link(knowledge, evidence)
             bridges = lone_bridges(self.table, knowledge.tallies, unaided_events, clustered.events)
+            bridges |= lone_joins(self.table, knowledge.tallies, clustered.chances, clustered.events)
             if not bridges:
                 return clustered
             # They wait for a second answer that links the same two events.

@@ -1,7 +1,7 @@
 """Evidence where each question buys one answer, and no agreement is waited for."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -11,6 +11,7 @@ from scriptloom.engine.scripts.answers.simulation import CORRELATION
 from scriptloom.engine.scripts.answers.tallies import NO_MATCH, Tally
 from scriptloom.engine.scripts.events.adaptive.ballots import read_ballots
 from scriptloom.engine.scripts.events.adaptive.evidence import Evidence, gap_hints, weigh_evidence
+from scriptloom.engine.scripts.events.adaptive.linkage import large_joins
 from scriptloom.engine.scripts.events.adaptive.worker_trust import trust_in
 from scriptloom.engine.scripts.events.method import Knowledge
 from scriptloom.engine.scripts.settings import CheckGrade
@@ -59,13 +60,31 @@ def lone_bridges(table: StepTable, tallies: Sequence[Tally], unaided: Ints, even
 
     `unaided` are the events before any answer, and `events` those with all of them.
     """
-    large = np.bincount(unaided) >= max(LARGE_SHARE * len(table.esds), FEWEST_IN_LARGE)
+    large = np.bincount(unaided) >= _least_in_large(table)
     successor = (membership(unaided).T @ membership(events)).argmax(axis=1)
     bridges: dict[tuple[int, int], list[Tally]] = defaultdict(list)
+    for tally, match in _named_steps(tallies):
+        first, second = sorted(unaided[[tally.source, match]])
+        if first != second and large[first] and large[second] and successor[first] == successor[second]:
+            bridges[first, second].append(tally)
+    return {only for only, *others in bridges.values() if not (others or only.adjudicated)}
+
+
+def lone_joins(table: StepTable, tallies: Sequence[Tally], chances: Floats, events: Ints) -> set[Tally]:
+    """As `lone_bridges`, between the large parts that an event was made of, which answers have shaped."""
+    named, lone = list(_named_steps(tallies)), set()
+    for parts in large_joins(chances, events, _least_in_large(table)):
+        across = [tally for tally, match in named if all({tally.source, match} & part for part in parts)]
+        if len(across) == 1 and not across[0].adjudicated:
+            lone.add(across[0])
+    return lone
+
+
+def _least_in_large(table: StepTable) -> float:
+    return max(LARGE_SHARE * len(table.esds), FEWEST_IN_LARGE)
+
+
+def _named_steps(tallies: Sequence[Tally]) -> Iterator[tuple[Tally, int]]:
     for tally in tallies:
         named = [tally.accepted] if tally.adjudicated else [vote.match for vote in tally.votes]
-        for match in (match for match in named if match is not None and match != NO_MATCH):
-            first, second = sorted(unaided[[tally.source, match]])
-            if first != second and large[first] and large[second] and successor[first] == successor[second]:
-                bridges[first, second].append(tally)
-    return {only for only, *others in bridges.values() if not (others or only.adjudicated)}
+        yield from ((tally, match) for match in named if match is not None and match != NO_MATCH)

@@ -9,7 +9,11 @@ from scriptloom.engine.scripts.answers.choices import possible_choices
 from scriptloom.engine.scripts.answers.tallies import tally_answers
 from scriptloom.engine.scripts.events.adaptive import pair_model, single_answers
 from scriptloom.engine.scripts.events.adaptive.questions import Candidates, pick_questions
-from scriptloom.engine.scripts.events.adaptive.single_answers import lone_bridges, weigh_single_answers
+from scriptloom.engine.scripts.events.adaptive.single_answers import (
+    lone_bridges,
+    lone_joins,
+    weigh_single_answers,
+)
 from scriptloom.engine.scripts.events.method import Knowledge
 from scriptloom.engine.scripts.induction import choose_questions, induce_script
 from scriptloom.engine.scripts.settings import Settings
@@ -72,6 +76,25 @@ def test_a_bridge_between_large_events_needs_a_second_answer():
     assert lone_bridges(TABLE, one, TABLE.places, joined) == set(one)
     assert not lone_bridges(TABLE, two, TABLE.places, joined)
     assert not lone_bridges(TABLE, one, TABLE.places, TABLE.places)
+
+
+def test_a_join_of_large_clusters_needs_a_second_answer_whatever_the_script_was_without_answers():
+    joined = np.maximum(TABLE.places, 1)
+    within = votes("a1", "c", 1) + votes("b2", "d", 2)
+    one = tally_answers(TABLE, votes("a1", "b", 2))
+    two = tally_answers(TABLE, votes("a1", "b", 2) + votes("c2", "d", 1))
+    decided = tally_answers(TABLE, [], [(question("a1", "b"), "2")])
+
+    assert lone_joins(TABLE, one + tally_answers(TABLE, within), CLEAR, joined) == set(one)
+    assert not lone_joins(TABLE, two, CLEAR, joined)
+    assert not lone_joins(TABLE, decided, CLEAR, joined)
+    assert not lone_joins(TABLE, one, CLEAR, TABLE.places)
+
+
+def test_one_wrong_answer_joins_no_events_that_answers_have_made(monkeypatch):
+    monkeypatch.setattr(pair_model.PairModel, "unaided_events", lambda model: np.arange(len(model.table)))
+
+    test_one_wrong_answer_joins_no_two_events_however_much_it_weighs(monkeypatch)
 
 
 def test_every_question_is_asked_three_times_at_most_and_once_in_a_round():
