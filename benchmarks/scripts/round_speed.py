@@ -46,17 +46,26 @@ def cpu_seconds() -> float:
     return sum(os.times()[:4])
 
 
+def warm_up(settings) -> None:
+    """Load the models and libraries. The steps come in both orders, so that flexible order is judged too."""
+    from scriptloom.engine.scripts.induction import induce_script
+    from scriptloom.engine.scripts.values import Esd, Scenario, Step
+
+    orders = [("load models", "wait"), ("wait", "load models")] * 2
+    esds = (Esd(str(n), (Step(1, first), Step(2, second))) for n, (first, second) in enumerate(orders))
+    induce_script(Scenario("warm-up", tuple(esds)), [], settings=settings)
+
+
 def time_rounds(esds: Path, method: str, votes: str, rounds: int, clock: Clock) -> dict:
     """It uses only what release 0.1.0 has too. The first round also embeds and compares the steps."""
     from scriptloom.engine.scripts.induction import choose_questions, induce_script
     from scriptloom.engine.scripts.inputs import load_scenarios
     from scriptloom.engine.scripts.settings import Settings
-    from scriptloom.engine.scripts.values import Answer, Esd, Scenario, Step
+    from scriptloom.engine.scripts.values import Answer
 
     [scenario] = load_scenarios(esds)
     settings, answers, seconds, digest = Settings(method=method, votes=votes), [], [], hashlib.sha256()
-    warm_up = Scenario("warm-up", tuple(Esd(esd, (Step(1, "load"),)) for esd in "ab"))
-    induce_script(warm_up, [], settings=settings)
+    warm_up(settings)
     for number in range(rounds):
         started = clock()
         script = induce_script(scenario, answers, settings=settings)

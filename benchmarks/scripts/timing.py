@@ -9,11 +9,10 @@ from pathlib import Path
 from typing import NamedTuple
 
 from benchmarks.scripts.report import table
-from benchmarks.scripts.round_speed import COUNT, ONE_THREAD, joined_scenario, peak_megabytes
+from benchmarks.scripts.round_speed import COUNT, ONE_THREAD, joined_scenario, peak_megabytes, warm_up
 from scriptloom.engine.scripts.induction import choose_questions, induce_script
 from scriptloom.engine.scripts.inputs import load_scenarios
 from scriptloom.engine.scripts.settings import Settings
-from scriptloom.engine.scripts.values import Esd, Scenario, Step
 
 MOST_MEGABYTES = 2000
 
@@ -51,9 +50,7 @@ def _run(case: Case, shared: Path) -> tuple[str, float, float, float]:
         else [joined_scenario(shared, case.esds)]
     )
     settings = Settings(method=case.method)
-    induce_script(
-        Scenario("warm-up", tuple(Esd(esd, (Step(1, "load"),)) for esd in "ab")), [], settings=settings
-    )
+    warm_up(settings)
     started, cpu_started = time.perf_counter(), time.process_time()
     for scenario in scenarios:
         if case.verb == "ask":
