@@ -60,7 +60,7 @@ class Messages:
     def _send_availabilities(self) -> None:
         given = np.maximum(self._responsibility, 0)
         given[self._own] = self._responsibility[self._own]
-        support = np.bincount(self._columns, given)
+        support = np.bincount(self._columns, given).astype(np.float64, copy=False)
         from_others = support[self._columns]
         from_others -= given
         own = from_others[self._own]
