@@ -13,7 +13,8 @@ from scriptloom.engine.clauses.constructions.scope import (
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import ANIMATE, noun_class
 from scriptloom.engine.clauses.punctuation import is_balanced
-from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, elaborates
+from scriptloom.engine.clauses.rewrite.continuations import elaborates
+from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND
 from scriptloom.engine.clauses.rewrite.edits import Aside
 from scriptloom.engine.clauses.rewrite.excerpts import excerpt
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError

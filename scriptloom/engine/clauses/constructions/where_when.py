@@ -7,7 +7,8 @@ from scriptloom.engine.clauses.constructions.scope import CONDITION, NEGATION, N
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.phrases import chunk_at, determiner
-from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, OVERRUNS, elaborates
+from scriptloom.engine.clauses.rewrite.continuations import elaborates
+from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, OVERRUNS
 from scriptloom.engine.clauses.rewrite.edits import Aside, Cut, Edit
 from scriptloom.engine.clauses.rewrite.located_clause import UnsplittableError
 from scriptloom.engine.clauses.rewrite.refusals import CONDITIONAL, RESTRICTIVE

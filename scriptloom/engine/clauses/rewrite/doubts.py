@@ -1,26 +1,28 @@
 """Signs that a rewrite would be wrong, however sure the antecedent and the end may seem."""
 
 from collections.abc import Iterator
-from itertools import takewhile
 
 from scriptloom.engine.clauses.lexicon import noun_class
-from scriptloom.engine.clauses.openings import clause_verb, verb_number
+from scriptloom.engine.clauses.openings import verb_number
 from scriptloom.engine.clauses.phrases import chunk_at, determiner, is_plural
+from scriptloom.engine.clauses.rewrite.continuations import (
+    elaborates,
+    has_loose_tail,
+    is_attributed,
+    is_overtaken,
+    opens_examples,
+    runs_on,
+    strands_verb,
+)
 from scriptloom.engine.clauses.rewrite.lists import covered_list, is_list_doubtful
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
 from scriptloom.engine.clauses.values import Words, last_word_before, word_at
 from scriptloom.engine.clauses.word_lists import (
     CLAIMING_VERBS,
     COUNTS,
-    GIVES_EXAMPLES,
     GIVING,
-    MOVES_ON,
-    NARROWS,
     REPORTING_VERBS,
     SAME_IN_THE_PAST,
-    STATES,
-    STRANDED_PREPOSITIONS,
-    SUBORDINATORS,
     UNREAL_MODALS,
 )
 
@@ -72,20 +74,10 @@ def doubts(placed: Placed, head: int | None) -> Iterator[str]:
         yield DISAGREES  # The new subject would be "this".
     if placed.following is not None and elaborates(placed.analysis.words, placed.following):
         yield LEFT_BEHIND
-    if _runs_on(placed):
+    if runs_on(placed):
         yield RUNS_ON
-    if _is_overtaken(placed):
+    if is_overtaken(placed):
         yield OUT_OF_ORDER
-
-
-def elaborates(words: Words, index: int) -> bool:
-    """Whether words such as "including" start here, which lean on whatever stands before them."""
-    return words[index].lower in NARROWS or _opens_examples(words, index)
-
-
-def _opens_examples(words: Words, index: int) -> bool:
-    pair = words[index].lower, word_at(words, index + 1).lower
-    return not words[index].is_finite and (pair in GIVES_EXAMPLES or pair[:1] in GIVES_EXAMPLES)
 
 
 def _about_noun(placed: Placed, head: int) -> Iterator[str]:
@@ -105,13 +97,13 @@ def _about_noun(placed: Placed, head: int) -> Iterator[str]:
         yield NOT_A_GROUP
     if _is_far(placed):
         yield FAR
-    if _strands_verb(placed):
+    if strands_verb(placed):
         yield STRANDED
-    if _is_attributed(placed) or _is_reported(placed, head):
+    if is_attributed(placed) or _is_reported(placed, head):
         yield ATTRIBUTED
     if _is_in_aside(placed, head):
         yield IN_ASIDE
-    if _has_loose_tail(placed):
+    if has_loose_tail(placed):
         yield OVERRUNS
     # "We gave Ada, who had helped, a book" still needs its book.
     wants_more = word_at(words, chunk_at(words, head).start - 1).lemma in GIVING
@@ -148,53 +140,11 @@ def _is_doubtful_example(placed: Placed, head: int) -> bool:
     words = placed.analysis.words
     start = chunk_at(words, head).start
     lead = start - 1 - (word_at(words, start - 1).lower in ("as", "example", "instance"))
-    if lead < 1 or not _opens_examples(words, lead):
+    if lead < 1 or not opens_examples(words, lead):
         return False
     general = words[last_word_before(words, lead)]
     is_ruled_out = _number(placed) == ("singular" if is_plural(general) else "plural")
     return general.is_noun and not is_ruled_out
-
-
-def _runs_on(placed: Placed) -> bool:
-    """Whether a comma alone, or "however", leads from the clause to a second main clause."""
-    words, following = placed.analysis.words, placed.following
-    if following is None or any(word.text != "," for word in words[placed.last + 1 : following]):
-        return False
-    if not _follows_main_verb(placed):
-        return False
-    rest = words[following:]
-    lead = list(takewhile(lambda word: not word.is_finite, rest))
-    is_linked = any(word.tag.startswith("W") or word.relation == "mark" for word in lead)
-    if len(lead) == len(rest) or is_linked or rest[0].tag == "CC" or rest[0].lower in SUBORDINATORS:
-        return False
-    return any(word.relation.startswith(("nsubj", "expl")) for word in lead)
-
-
-def _is_overtaken(placed: Placed) -> bool:
-    """Whether the clause is a step in a story, as in "He met Ada, who poisoned him, and died"."""
-    words, following = placed.analysis.words, placed.following
-    verb = clause_verb(words, placed.opening)
-    if following is None or verb is None or placed.opening.mark != "," or not _follows_main_verb(placed):
-        return False
-    is_joined = words[following].tag == "CC" or words[following - 1].text == ";"
-    # A verb after "who" or "when" does not carry the sentence on.
-    later = next((word for word in words[following:] if word.is_finite or word.tag.startswith("W")), None)
-    if not is_joined or later is None:
-        return False
-    is_step = words[verb].lemma not in STATES or word_at(words, verb + 1).lower in MOVES_ON
-    # In the present tense, only people's doings tell a story.
-    is_told_now = words[placed.opening.pronoun].lower == "who" and {words[verb].tag, later.tag} <= {
-        "VBZ",
-        "VBP",
-    }
-    return is_step and (is_told_now or words[verb].tag == later.tag == "VBD")
-
-
-def _follows_main_verb(placed: Placed) -> bool:
-    """Not so in "When we met Ada, who sang, we left", where the main clause is still to come."""
-    before = placed.analysis.words[: placed.opening.start]
-    subordinate = sum(word.relation == "mark" or word.tag.startswith("W") for word in before)
-    return sum(word.is_finite for word in before) > subordinate
 
 
 def _is_far(placed: Placed) -> bool:
@@ -210,28 +160,6 @@ def _is_far(placed: Placed) -> bool:
         if index > placed.head + 1
     )
     return has_appositive or any(word.is_finite for word in between)
-
-
-def _strands_verb(placed: Placed) -> bool:
-    """Whether the rest would go on with a verb of the clause: "Ada, who sings, acts and paints"."""
-    words, following = placed.analysis.words, placed.following
-    if following is None or not words[following].is_finite:
-        return False
-    verb = words[following].head if words[following].relation.startswith("aux") else following
-    has_subject = any(word.head == verb and word.relation.startswith("nsubj") for word in words[:verb])
-    has_earlier_verb = any(word.is_finite for word in words[: placed.opening.start])
-    return words[verb].relation == "conj" and has_earlier_verb and not has_subject
-
-
-def _is_attributed(placed: Placed) -> bool:
-    """Whether a closing ", police said" follows, which the clause would leave behind."""
-    words, following = placed.analysis.words, placed.following
-    if following is None or not any(word.is_finite for word in words[: placed.opening.start]):
-        return False
-    rest = [word for word in words[following:] if not word.is_punctuation]
-    verbs = [word for word in rest if word.is_finite]
-    is_tag = len(verbs) == 1 and verbs[0].lemma in REPORTING_VERBS and verbs[0] is rest[-1] is not rest[0]
-    return rest[0].lower == "according" or (is_tag and rest[0].tag not in ("CC", "IN"))
 
 
 def _is_reported(placed: Placed, head: int) -> bool:
@@ -265,20 +193,3 @@ def _is_in_aside(placed: Placed, head: int) -> bool:
     is_aside = words[comma + 1].tag == "VBN" and not any(word.is_finite for word in words[comma:head])
     is_ruled_out = _number(placed) == ("singular" if is_plural(noun) else "plural")
     return is_aside and noun.is_noun and noun.entity not in ("DATE", "PERSON") and not is_ruled_out
-
-
-def _has_loose_tail(placed: Placed) -> bool:
-    """In "He met Ada, who had won, with a gift" or "…, hoping for news", either verb may own the end."""
-    words = placed.analysis.words
-    if placed.following is not None or placed.opening.mark != ",":
-        return False
-    verb = clause_verb(words, placed.opening) or placed.last
-    return any(_opens_tail(words, index) for index in range(verb + 1, placed.last))
-
-
-def _opens_tail(words: Words, index: int) -> bool:
-    """The commas of "April 1, 2017, at" and of ", about 40 hills" belong to a date and a list."""
-    word = words[index]
-    if words[index - 1].text != "," or words[index - 2].entity == "DATE" or elaborates(words, index):
-        return False
-    return word.tag == "VBG" or (word.lower in STRANDED_PREPOSITIONS and words[index + 1].tag != "CD")
