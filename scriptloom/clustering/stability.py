@@ -58,6 +58,9 @@ def resample_run(run_id: int, report: Callable[[float, str], None]) -> None:
     if [set(one["events"]) for one in done] != [set(sample) for sample in samples[: len(done)]]:
         done = []
     for sample in samples[len(done) :]:
+        if not row.exists():
+            report(1, "Stopped, since its script has been deleted.")
+            return
         share = sum(len(one["events"]) for one in done) / sum(map(len, samples))
         report(share, f"Clustering sample {len(done) + 1} of {len(samples)}")
         verdicts = inputs.corrections.verdicts

@@ -9,6 +9,7 @@ from django.utils import timezone
 
 import scriptloom
 from scriptloom.annotation.redaction import Redaction
+from scriptloom.annotation.scenario_edits import delete_scenario
 from scriptloom.clustering.corrections import merge_events
 from scriptloom.clustering.inputs import inputs_of
 from scriptloom.clustering.job_requests import ADVANCE_JOB
@@ -106,6 +107,19 @@ def test_work_that_is_withdrawn_during_a_pause_is_in_no_sample(tea):
 
     used = {esd for one in Resampling.objects.get().resamples for esd in one["events"]}
     assert used == set(ESDS) - {gone}
+
+
+def test_the_job_stops_when_its_scenario_is_deleted(tea):
+    notes = []
+
+    def report(_, note):
+        if not notes:
+            delete_scenario(tea)
+        notes.append(note)
+
+    resample_run(request_stability(tea).run_id, report)
+
+    assert notes[1:] == ["Stopped, since its script has been deleted."]
 
 
 def test_erasing_an_esd_deletes_the_samples_that_had_it(tea):

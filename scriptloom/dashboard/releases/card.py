@@ -5,11 +5,12 @@ from collections.abc import Iterator
 
 from scriptloom.crowd.models.workers import IMPORTED, SIMULATED
 from scriptloom.dashboard.releases import references
+from scriptloom.dashboard.releases.citation import dataset_citation
 from scriptloom.dashboard.releases.details import LICENCES
 from scriptloom.dashboard.releases.edition import Edition
 from scriptloom.dashboard.releases.figures import Figures
 from scriptloom.dashboard.releases.known_limits import known_limits
-from scriptloom.dashboard.releases.markup import bullets, paragraphs, plain, quotation, table
+from scriptloom.dashboard.releases.markup import bullets, listed, paragraphs, plain, quotation, table
 from scriptloom.dashboard.releases.methods import (
     agreement_sentences,
     methods_paragraph,
@@ -200,7 +201,7 @@ def _pay(edition: Edition) -> Iterator[str]:
             "to finish."
         )
     else:
-        yield "Nobody was paid through Scriptloom."
+        yield "Scriptloom’s ledger has no payment for this work."
     if fieldwork.link_visits:
         visits = counted(fieldwork.link_visits, "assignment")
         yield f"Scriptloom does not record what was paid for {visits} done by an open link."
@@ -220,7 +221,7 @@ def _participants(edition: Edition) -> Iterator[str]:
         "simulated by the software": providers[SIMULATED],
     }
     if providers:
-        parts = references.listed(f"{counted(n, 'worker')} {words}" for words, n in groups.items() if n)
+        parts = listed(f"{counted(n, 'worker')} {words}" for words, n in groups.items() if n)
         yield f"The files have pseudonyms for {parts}."
     if answers := edition.dataset.published.questionnaire:
         yield "Those whose consent allows it to be published said this about themselves:"
@@ -257,6 +258,6 @@ def _reproduction(edition: Edition) -> Iterator[str]:
 
 
 def _citation(edition: Edition) -> Iterator[str]:
-    yield quotation([plain(references.dataset_citation(edition))])
+    yield quotation([plain(dataset_citation(edition))])
     yield "The methods rest on these works:"
-    yield bullets(plain(str(work)) for work in references.cited_in(methods_paragraph(edition), edition))
+    yield bullets(plain(str(work)) for work in references.cited(edition))

@@ -6,13 +6,13 @@ from dataclasses import dataclass
 from datetime import date
 from statistics import median
 
-from django.db.models import Count, Max, Min, Q, Sum
+from django.db.models import Count, Max, Min, Q, QuerySet, Sum
 from django.utils import timezone
 
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.collection.collections import COLLECTION
 from scriptloom.annotation.models import Answer, Esd, Track
-from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR
+from scriptloom.annotation.scenarios import BY_WITHDRAWN_AUTHOR, esds_in_use
 from scriptloom.crowd.consent import DEFAULT_TEXT
 from scriptloom.crowd.models import Assignment, Consent, Worker
 from scriptloom.crowd.models.workers import IMPORTED, SIMULATED
@@ -64,10 +64,12 @@ class Fieldwork:
     # The first and the last day on which a person worked.
     period: tuple[date, date] | None
     excluded_esds: int
+    # Those that a rehearsal passes over, for want of gold events.
+    unrehearsed_esds: int
+    # Only those who gave an answer, since an excluded worker's ESDs stay.
     excluded_workers: int
     withdrawals: int
     unfinished: bool
-    rehearsal: bool
 
     def among(self, pseudonyms: Collection[str]) -> list[Participant]:
         return [one for pseudonym, one in self.participants.items() if pseudonym in pseudonyms]
@@ -79,33 +81,34 @@ def fieldwork_of(project: Project) -> Fieldwork:
     period = visits.exclude(worker__provider=SIMULATED).aggregate(
         first=Min("started_at"), last=Max("active_at")
     )
-    took_part = project.workers.filter(
-        Q(pk__in=visits.values("worker"))
-        | Q(pk__in=Answer.objects.filter(worker__project=project).values("worker"))
-        | Q(pk__in=Esd.objects.filter(scenario__project=project).values("author"))
-    )
+    esds = Esd.objects.filter(scenario__project=project)
+    answered = Q(pk__in=Answer.objects.filter(worker__project=project).values("worker"))
+    contributors = project.workers.filter(answered | Q(pk__in=esds.values("author")))
+    took_part = contributors | project.workers.filter(pk__in=visits.values("worker"))
+    remaining = esds.filter(~BY_WITHDRAWN_AUTHOR)
     texts = project.consent_texts.order_by("version").values_list("version", "text", "statements")
     return Fieldwork(
-        participants=_participants(project, set(visits.values_list("worker", flat=True))),
+        participants=_participants(project, contributors, set(visits.values_list("worker", flat=True))),
         terms=tuple(Terms(version, text, tuple(ticked)) for version, text, ticked in texts)
         or (Terms(1, DEFAULT_TEXT, ()),),
         currency=project.currency,
         pay=tuple(pay for kind in _WORK if (pay := _pay(project, kind))),
         link_visits=link_visits(project).filter(pool__kind__in=_WORK).count(),
         period=period["first"] and (timezone.localdate(period["first"]), timezone.localdate(period["last"])),
-        excluded_esds=Esd.objects.filter(
-            ~BY_WITHDRAWN_AUTHOR, scenario__project=project, excluded=True
-        ).count(),
-        excluded_workers=took_part.filter(withdrawn_at=None).exclude(exclusion="").count(),
+        excluded_esds=remaining.filter(excluded=True).count(),
+        unrehearsed_esds=_unrehearsed(project, remaining) if project.rehearsal else 0,
+        excluded_workers=project.workers.filter(answered, withdrawn_at=None).exclude(exclusion="").count(),
         withdrawals=took_part.exclude(withdrawn_at=None).count(),
         unfinished=Track.objects.filter(scenario__project=project)
         .exclude(state=Track.State.FINISHED)
         .exists(),
-        rehearsal=project.rehearsal,
     )
 
 
-def _participants(project: Project, visitors: set[int]) -> dict[str, Participant]:
+def _participants(
+    project: Project, contributors: QuerySet[Worker], visitors: set[int]
+) -> dict[str, Participant]:
+    """One who has only arrived is not among them, and so does not make a stored release look out of date."""
     consents = defaultdict(list)
     agreed = Consent.objects.filter(text__project=project).order_by("text__version")
     for worker, version in agreed.values_list("worker", "text__version"):
@@ -113,10 +116,7 @@ def _participants(project: Project, visitors: set[int]) -> dict[str, Participant
     graded = Answer.objects.filter(worker__project=project, correct__isnull=False).values_list("worker")
     rows = graded.annotate(checks=Count("pk"), right=Count("pk", filter=Q(correct=True)))
     grades = {worker: (checks, right) for worker, checks, right in rows}
-    # One who has only arrived must not make a stored release look out of date.
-    authors = Esd.objects.filter(scenario__project=project).values("author")
-    answerers = Answer.objects.filter(worker__project=project).values("worker")
-    workers = Worker.objects.filter(Q(pk__in=authors) | Q(pk__in=answerers), withdrawn_at=None)
+    workers = contributors.filter(withdrawn_at=None)
     return {
         pseudonym: Participant(
             provider if pk in visitors or provider == SIMULATED else IMPORTED,
@@ -125,6 +125,11 @@ def _participants(project: Project, visitors: set[int]) -> dict[str, Participant
         )
         for pk, pseudonym, provider in workers.order_by("pk").values_list("pk", "pseudonym", "provider")
     }
+
+
+def _unrehearsed(project: Project, esds: QuerySet[Esd]) -> int:
+    in_use = sum(esds_in_use(scenario).count() for scenario in project.scenarios.all())
+    return esds.filter(excluded=False).count() - in_use
 
 
 def _pay(project: Project, kind: str) -> Pay | None:
@@ -140,5 +145,8 @@ def _pay(project: Project, kind: str) -> Pay | None:
         for amount, start, end in finished
         if end and end > start
     ]
-    sums = spent.aggregate(to_workers=Sum("amount"), fees=Sum("fee"))
-    return Pay(_WORK[kind], rewards.count(), **sums, hourly=median(hourly) if hourly else None)
+    # An assignment may have earned only a bonus or compensation.
+    sums = spent.aggregate(
+        visits=Count("submission", distinct=True), to_workers=Sum("amount"), fees=Sum("fee")
+    )
+    return Pay(_WORK[kind], **sums, hourly=median(hourly) if hourly else None)

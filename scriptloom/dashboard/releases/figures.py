@@ -44,6 +44,8 @@ class Figures:
     verdicts: int
     gold_steps: int
     scored: int
+    # Steps that the gold puts outside the script are not scored.
+    scored_steps: int
     b_cubed: float | None
     providers: Counter[str]
     checks: int
@@ -59,7 +61,7 @@ def figures_of(published: Snapshot, parts: Sequence[Part], scripts: Sequence[Scr
     simulated = {name for name, one in fieldwork.participants.items() if one.provider == SIMULATED}
     answerers = {answer.worker for answer in answers}
     scores = [
-        b_cubed(script, one.gold).f
+        b_cubed(script, one.gold)
         for one, script in zip(contents, scripts, strict=True)
         if any(step.event for step in one.gold)
     ]
@@ -80,7 +82,8 @@ def figures_of(published: Snapshot, parts: Sequence[Part], scripts: Sequence[Scr
         verdicts=sum(len(one.corrections.verdicts) for one in contents),
         gold_steps=sum(len(one.gold) for one in contents),
         scored=len(scores),
-        b_cubed=fmean(scores) if scores else None,
+        scored_steps=sum(score.count for score in scores),
+        b_cubed=fmean(score.f for score in scores) if scores else None,
         providers=Counter(one.provider for one in fieldwork.among({w for p in parts for w in p.workers})),
         checks=sum(one.checks for one in fieldwork.among(answerers)),
         right_checks=sum(one.right_checks for one in fieldwork.among(answerers)),

@@ -19,6 +19,11 @@ def paragraphs(text: str) -> list[str]:
     return [plain(line) for line in text.splitlines() if line.strip()]
 
 
+def listed(items: Iterable[str]) -> str:
+    *others, last = items
+    return f"{', '.join(others)} and {last}" if others else last
+
+
 def quotation(blocks: Iterable[str]) -> str:
     return "\n>\n".join(f"> {block}" for block in blocks)
 

@@ -11,14 +11,14 @@ from scriptloom.crowd.providers.registry import PROFILES
 from scriptloom.dashboard.releases import references
 from scriptloom.dashboard.releases.edition import Edition
 from scriptloom.dashboard.releases.figures import Figures
-from scriptloom.dashboard.releases.references import listed
+from scriptloom.dashboard.releases.markup import listed
 from scriptloom.engine.scripts.formats.read_result import counted
 from scriptloom.engine.scripts.settings import Settings
 from scriptloom.platform.template_filters import money
 
 _VOTES = {
-    "agreed": "only the accepted answers as evidence",
-    "all": "all answers as evidence, accepted or not",
+    "agreed": "as evidence only the answers that three workers, and three quarters, agreed on",
+    "all": "all answers as evidence, agreed or not",
     "single": "single answers as evidence, each weighed by an estimate of its worker’s reliability",
 }
 
@@ -107,20 +107,20 @@ def agreement_sentences(figures: Figures) -> Iterator[str]:
     agreement = figures.agreement
     if agreement.decidable:
         yield (
-            "An answer was accepted if at least three workers, and three quarters of those who answered, "
-            f"gave it, which held for {agreement.accepted:,} of the "
+            "At least three workers, and three quarters of those who answered, agreed on "
+            f"{agreement.accepted:,} of the "
             f"{counted(agreement.decidable, 'question')} with three answers or more "
             f"({agreement.accepted / agreement.decidable:.0%})."
         )
     if agreement.alpha is not None:
         yield (
-            f"Krippendorff’s alpha ({references.ALPHA.mention}; nominal, with gaps counted as none) was "
+            "Krippendorff’s alpha (nominal, with gaps counted as none) was "
             f"{agreement.alpha:.2f} over the {counted(agreement.compared, 'question')} with several answers."
         )
     if figures.checks:
         yield (
-            f"The workers whose answers we kept were right on {figures.right_checks / figures.checks:.0%} of "
-            f"{counted(figures.checks, 'check question')}, whose answers were known."
+            f"The workers whose answers we kept were right in {figures.right_checks / figures.checks:.0%} of "
+            f"their {counted(figures.checks, 'answer')} to check questions, whose solutions were known."
         )
 
 
@@ -132,6 +132,7 @@ def omission_sentences(edition: Edition) -> Iterator[str]:
     omissions = [
         (fieldwork.excluded_workers, "the answers of {}", "excluded worker"),
         (fieldwork.excluded_esds, "{} with any answers about them", "excluded ESD"),
+        (fieldwork.unrehearsed_esds, "{} with no gold events, which a rehearsal does not use", "ESD"),
         (fieldwork.withdrawals, "all the work of {} who withdrew", "worker"),
         (dataset.steps_left_out, "{} that might identify someone" + dependent, "step"),
     ]
@@ -163,15 +164,13 @@ def _method(settings: Settings) -> str:
     if settings.method == "adaptive":
         return (
             f"its adaptive method, a form of semi-supervised clustering ({references.CLUSTERING.mention}) "
-            "that estimates the chance that two steps are one event from all-MiniLM-L6-v2 sentence vectors "
-            f"({references.SENTENCE_VECTORS.mention}), their words and their contexts, and joins steps by "
-            "average linkage"
+            "that estimates the chance that two steps are one event from all-MiniLM-L6-v2 sentence vectors, "
+            "their words and their contexts, and joins steps by average linkage"
         )
-    affinity = f"affinity propagation ({references.AFFINITY_PROPAGATION.mention})"
+    clustering = "affinity propagation" if settings.clustering == "affinity" else "spectral clustering"
     return (
         "its reproduction of a published method of semi-supervised clustering "
-        f"({references.CLUSTERING.mention}), with "
-        f"{affinity if settings.clustering == 'affinity' else 'spectral clustering'}"
+        f"({references.CLUSTERING.mention}), with {clustering}"
     )
 
 
@@ -188,7 +187,7 @@ def _results(figures: Figures) -> Iterator[str]:
     if figures.b_cubed is not None:
         mean = f", as a mean over {figures.scored:,} scenarios" * (figures.scored > 1)
         yield (
-            f"Against gold events for {counted(figures.gold_steps, 'step')}, B-Cubed F "
-            f"({references.B_CUBED.mention}) is {figures.b_cubed:.2f}{mean}"
+            f"Against gold events for {counted(figures.scored_steps, 'step')}, B-Cubed F "
+            f"is {figures.b_cubed:.2f}{mean}"
             f"{', after our corrections' * any(changes)}."
         )

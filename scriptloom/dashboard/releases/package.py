@@ -9,6 +9,7 @@ from scriptloom.clustering.runs import package_versions
 from scriptloom.dashboard.exports import tables
 from scriptloom.dashboard.releases import references
 from scriptloom.dashboard.releases.card import dataset_card
+from scriptloom.dashboard.releases.citation import citation_file
 from scriptloom.dashboard.releases.dataset import Dataset
 from scriptloom.dashboard.releases.details import Details
 from scriptloom.dashboard.releases.edition import Edition
@@ -83,7 +84,7 @@ def _tables(edition: Edition) -> Iterator[tuple[str, str]]:
 
 def _documents(edition: Edition, card: str) -> dict[str, str]:
     paragraph = methods_paragraph(edition)
-    cited = references.cited_in(paragraph, edition)
+    cited = references.cited(edition)
     credit = ["Imported data", edition.details.sources] if edition.details.sources else []
     return {
         files.SCRIPTS: formats.scripts_to_json(edition.scripts),
@@ -91,7 +92,7 @@ def _documents(edition: Edition, card: str) -> dict[str, str]:
         "index.html": offline_page(edition, card),
         "methods.txt": "\n\n".join([paragraph, *credit, "References", *map(str, cited)]) + "\n",
         "references.bib": "\n".join(work.bibtex for work in cited),
-        "CITATION.cff": references.citation_file(edition),
+        "CITATION.cff": citation_file(edition),
     }
 
 

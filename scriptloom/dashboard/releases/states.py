@@ -33,6 +33,10 @@ _NO_FILE: dict[str, Any] = {"content": None, "summary": {}, "digest": "", "built
 _SEARCH_SHARE = 0.2
 
 
+class _OvertakenError(Exception):
+    """Ends a build that could store nothing. While it runs, no other can start and no work can be erased."""
+
+
 def release_of(project: Project) -> Release | None:
     return Release.objects.filter(project=project).select_related("job").defer("content").first()
 
@@ -92,9 +96,17 @@ def advance_release(job: Job) -> None:
         return
     left_out = [one["text"] for one in findings if release.decisions[one["key"]]]
     dataset = prepare_dataset(snapshot, left_out, worker_id_test(project))
-    content, summary = build_package(
-        project, details, dataset, lambda done, note: job.report(share + (1 - share) * done, note)
-    )
+
+    def report(done: float, note: str) -> None:
+        if not ours.exists():
+            raise _OvertakenError
+        job.report(share + (1 - share) * done, note)
+
+    try:
+        content, summary = build_package(project, details, dataset, report)
+    except _OvertakenError:
+        job.report(1, "Stopped, since this release is no longer wanted.")
+        return
     ours.update(
         state=State.READY,
         findings=findings,

@@ -1,6 +1,7 @@
 """What a release's file holds. The examples are model-written, and the people in them are made up."""
 
 import json
+import re
 from datetime import timedelta
 
 import pytest
@@ -10,7 +11,7 @@ from typer.testing import CliRunner
 from scriptloom.annotation.alignment.next_page import current_page
 from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.collection.exclusions import exclude_esd
-from scriptloom.annotation.models import Answer, Question
+from scriptloom.annotation.models import Answer, GoldStep, Question
 from scriptloom.cli.main import app
 from scriptloom.clustering.corrections import mark_outside, rename_event
 from scriptloom.clustering.inputs import freeze_inputs
@@ -113,7 +114,7 @@ def test_with_nothing_left_out_the_scripts_are_the_sites_under_new_ids(project, 
     for words in (
         "4 event sequence descriptions",
         "4 answers to 1 such question, by 4 workers",
-        "held for 1 of the 1 question",
+        "agreed on 1 of the 1 question",
         "made 1 correction to the scripts and decided 1 question",
     ):
         assert words in paragraph
@@ -126,6 +127,30 @@ def test_the_card_says_what_agreement_rests_on_where_most_questions_have_one_ans
     searched(project)
 
     assert "Most questions have one answer, so alpha rests on 0 of 1." in text_in(built(project))
+
+
+def test_the_paragraph_counts_only_what_was_left_out_and_what_was_scored(project):
+    project.rehearsal = True
+    project.save()
+    tea = make_scenario(project, esds=TEA | {"e": {"boil it": "boil", "hum a tune": ""}}, gold=True)
+    tea.esds.get(name="a").gold_steps.all().delete()
+    writer = recognise_worker(project, "link", "W1")
+    tea.esds.filter(name="b").update(author=writer)
+    exclude_worker(writer, Worker.Exclusion.RESEARCHER)
+    in_events = GoldStep.objects.exclude(event="").count()
+
+    searched(project)
+    archive = built(project)
+
+    paragraph = text_in(archive, "methods.txt")
+    assert "We left out 1 ESD with no gold events, which a rehearsal does not use." in paragraph
+    assert f"Against gold events for {in_events} steps" in paragraph
+    assert in_events < len(text_in(archive, "gold.csv").splitlines()[1:])
+    # Every work that is cited has an entry, and no other has.
+    mentions = set(re.findall(r"(\w+)(?: et al\.| maintainers), (\d{4})", paragraph))
+    assert mentions == {("Wanzare", "2016"), ("Wanzare", "2017"), ("Scriptloom", "2026")}
+    keys = re.findall(r"@misc\{(\w+),", text_in(archive, "references.bib"))
+    assert keys == ["scriptloom", "wanzare2016", "wanzare2017"]
 
 
 def test_withdrawn_and_excluded_work_is_in_no_file(project):

@@ -91,6 +91,7 @@ def test_a_withdrawal_reaches_the_release_at_every_stage(go, project, author, st
         build = states.build_package
         with patch.object(states, "build_package", lambda *given: withdraw_worker(author) or build(*given)):
             run_jobs()
+        assert Job.objects.filter(name=states.RELEASE_JOB).latest("pk").note.startswith("Stopped, since")
     elif stage == "ready":
         run_jobs()
     withdraw_worker(author)
