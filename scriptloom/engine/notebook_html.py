@@ -8,7 +8,8 @@ from itertools import islice
 from scriptloom.engine.clauses.values import Simplification
 from scriptloom.engine.files.changes import Alignment
 from scriptloom.engine.scripts.formats.read_result import counted
-from scriptloom.engine.scripts.stories.values import TaggedStory
+from scriptloom.engine.scripts.stories.display import heading, notes, pieces
+from scriptloom.engine.scripts.stories.values import Tag, TaggedStory
 
 MOST_PASSAGES = 50
 # Aligning words takes time in proportion to the square of their number.
@@ -35,31 +36,22 @@ def simplification_html(result: Simplification) -> str:
 
 def story_html(story: TaggedStory) -> str:
     """The text with each tag's phrase marked and followed by its event."""
-    pieces, position = [], 0
-    for tag in story.tags:
-        start, end = tag.span
-        label = f'<small style="font-weight: bold"> →&nbsp;{escape(tag.label)}</small>'
-        title = f"Event {tag.event}, confidence {tag.confidence:.0%}"
-        pieces.append(escape(story.text[position:start]))
-        pieces.append(
-            f'<mark style="{_TAGGED}" title="{title}">{escape(story.text[start:end])}{label}</mark>'
-        )
-        position = end
-    pieces.append(escape(story.text[position:]))
-    notes = [f"Story {story.story}: {story.scenario or 'no script fits'}"]
-    if story.implied:
-        notes.append("Implied: " + "; ".join(one.label for one in story.implied))
-    if story.next:
-        notes.append("Next: " + "; ".join(f"{one.label} ({one.chance:.0%})" for one in story.next))
-    return _box("".join(pieces), notes)
+    html = (_marked(text, tag) if tag else escape(text) for text, tag in pieces(story.text, story.tags))
+    return _box("".join(html), [heading(story), *notes(story)])
 
 
-def _box(html: str, notes: list[str]) -> str:
+def _marked(phrase: str, tag: Tag) -> str:
+    label = f'<small style="font-weight: bold"> →&nbsp;{escape(tag.label)}</small>'
+    title = f"Event {tag.event}, confidence {tag.confidence:.0%}"
+    return f'<mark style="{_TAGGED}" title="{title}">{escape(phrase)}{label}</mark>'
+
+
+def _box(html: str, lines: list[str]) -> str:
     # Without these classes, MathJax would set what stands between two dollar signs as a formula.
     return (
         '<div class="tex2jax_ignore mathjax_ignore" style="max-width: 50em; line-height: 1.7">'
         f'<div style="white-space: pre-wrap">{html}</div>'
-        + "".join(f'<div style="{_MUTED}"><small>{escape(note)}</small></div>' for note in notes)
+        + "".join(f'<div style="{_MUTED}"><small>{escape(line)}</small></div>' for line in lines)
         + "</div>"
     )
 

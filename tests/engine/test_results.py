@@ -26,6 +26,7 @@ from scriptloom import (
     Tag,
     TaggedStory,
 )
+from scriptloom.engine.scripts.formats.tagged_stories import stories_to_text
 from scriptloom.engine.scripts.stability.values import EventStability, GrowthPoint, OrderStability, Stability
 from scriptloom.engine.scripts.stories.values import ImpliedEvent, NextEvent
 from tests.support.scripts import TEA, TEA_GOLD, key, scenario_of, votes
@@ -149,6 +150,14 @@ def test_a_long_simplification_is_abridged(between):
     assert len(html) < 25_000
     assert "characters not shown" in html
     assert "Ada 0 is tall." in without(html, "del")
+
+
+def test_a_phrase_within_another_leaves_the_text_whole():
+    tags = Tag(2, "pour", (2, 8), (2, 26), 0.8), Tag(1, "boil", (13, 20), (13, 20), 0.4)
+    story = TaggedStory(1, "tea", "I poured the boiling water.", tags)
+
+    assert without(story._repr_html_(), "small") == story.text
+    assert stories_to_text([story]) == "Story 1: tea\nI [poured the → pour] [boiling → boil] water.\n"
 
 
 def test_a_story_shows_its_tags_and_keeps_text_as_text():

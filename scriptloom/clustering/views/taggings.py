@@ -1,6 +1,5 @@
 """The page on which a researcher pastes a story and sees its events."""
 
-from collections.abc import Iterator
 from typing import Any
 
 from django.http import HttpResponse
@@ -14,6 +13,8 @@ from scriptloom.clustering.taggings import is_outdated, request_tags
 from scriptloom.clustering.views.picture import chosen_look, picture
 from scriptloom.clustering.views.scenario_page import StepRefs, scenario_view, show, url_of
 from scriptloom.engine.language.english import looks_foreign
+from scriptloom.engine.scripts.stories.display import pieces
+from scriptloom.engine.scripts.stories.values import Tag
 from scriptloom.platform.access import MemberRequest
 from scriptloom.platform.errors import RefusedError
 
@@ -48,7 +49,7 @@ def tagging(request: MemberRequest, scenario: Scenario, tagging_id: int) -> Http
 
 
 def _in_place(request: MemberRequest, found: Tagging) -> HttpResponse:
-    context = {"tagging": found, "pieces": list(_pieces(found))}
+    context = {"tagging": found, "pieces": _pieces(found)}
     return render(request, "clustering/parts/story_tags.html", context)
 
 
@@ -57,7 +58,7 @@ def _page(
 ) -> HttpResponse:
     script = shown_script(scenario)
     if found:
-        context |= {"tagging": found, "pieces": list(_pieces(found)), "outdated": is_outdated(found, script)}
+        context |= {"tagging": found, "pieces": _pieces(found), "outdated": is_outdated(found, script)}
         context["foreign"] = looks_foreign(found.text)
     if script:
         refs = StepRefs(scenario)
@@ -68,12 +69,5 @@ def _page(
     return show(request, scenario, "stories", "stories", **context)
 
 
-def _pieces(found: Tagging) -> Iterator[tuple[str, dict[str, Any] | None]]:
-    """The text, cut into the phrases that have a tag and what lies between them."""
-    done = 0
-    for tag in found.result["tags"] if found.result else ():
-        start, end = tag["span"]
-        yield found.text[done:start], None
-        yield found.text[start:end], tag
-        done = end
-    yield found.text[done:], None
+def _pieces(found: Tagging) -> list[tuple[str, Tag | None]]:
+    return list(pieces(found.text, [Tag(**tag) for tag in found.result["tags"]] if found.result else ()))

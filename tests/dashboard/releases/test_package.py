@@ -18,10 +18,11 @@ from scriptloom.clustering.inputs import freeze_inputs
 from scriptloom.clustering.runs import compute_run, recluster, store_run
 from scriptloom.crowd.assignments import finish_assignment
 from scriptloom.crowd.consent import publish_text
-from scriptloom.crowd.models import Assignment, Worker, WorkerDemographics
+from scriptloom.crowd.models import Assignment, LedgerEntry, Worker, WorkerDemographics
 from scriptloom.crowd.withdrawal import withdraw_worker
 from scriptloom.crowd.workers import exclude_worker, recognise_worker
 from scriptloom.dashboard.releases import states
+from scriptloom.dashboard.releases.fieldwork import fieldwork_of
 from scriptloom.engine.errors import InputError, ScriptloomError
 from scriptloom.engine.scripts.settings import Settings
 from tests.dashboard.test_hostile_text import HOSTILE, Markup, texts_in
@@ -129,6 +130,20 @@ def test_the_card_says_what_agreement_rests_on_where_most_questions_have_one_ans
     assert "Most questions have one answer, so alpha rests on 0 of 1." in text_in(built(project))
 
 
+def test_single_answers_are_never_said_to_have_been_accepted_by_vote(project, scenario):
+    question = make_asking_study(scenario).tracks.get().questions.get()
+    for name in ("W1", "W2", "W3"):
+        Answer.objects.create(question=question, worker=recognise_worker(project, "import", name), choice="2")
+    store_run(compute_run(scenario, freeze_inputs(scenario, Settings(votes="single"))))
+    searched(project)
+
+    paragraph = text_in(built(project), "methods.txt")
+
+    assert "agreed on 1 of the 1 question" in paragraph
+    assert "It used single answers" in paragraph
+    assert "accepted" not in paragraph
+
+
 def test_the_paragraph_counts_only_what_was_left_out_and_what_was_scored(project):
     project.rehearsal = True
     project.save()
@@ -215,6 +230,14 @@ def test_the_card_has_the_consent_that_was_given_and_the_ledgers_pay(project, sc
     assert "> Model-written examples." in card
     dollars = [f"\\${cents / 100:.2f}" for cents in (batch.reward, batch.fee, 10 * batch.reward)]
     assert f"| Answering questions | 1 | {' | '.join(dollars)} |" in card
+
+    # An assignment counts once, whether it earned a reward, a bonus or both.
+    payments.give_bonus(submission, 30)
+    payments.reconcile()
+    (both,) = fieldwork_of(project).pay
+    LedgerEntry.objects.filter(kind="paid", bonus=None).delete()
+    (bonus,) = fieldwork_of(project).pay
+    assert [(pay.visits, pay.to_workers) for pay in (both, bonus)] == [(1, batch.reward + 30), (1, 30)]
 
 
 @pytest.mark.parametrize(

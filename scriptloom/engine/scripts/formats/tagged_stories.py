@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import asdict
 
 from scriptloom.engine.files.csv_output import write_csv
+from scriptloom.engine.scripts.stories.display import heading, notes, pieces
 from scriptloom.engine.scripts.stories.values import TaggedStory
 
 COLUMNS = (
@@ -40,13 +41,6 @@ def stories_to_text(stories: Iterable[TaggedStory]) -> str:
 
 
 def _lines(story: TaggedStory) -> Iterator[str]:
-    yield f"Story {story.story}: {story.scenario or 'no script fits'}"
-    marked = story.text
-    for tag in reversed(story.tags):
-        start, end = tag.span
-        marked = f"{marked[:start]}[{marked[start:end]} → {tag.label}]{marked[end:]}"
-    yield marked
-    if story.implied:
-        yield "  Implied: " + "; ".join(one.label for one in story.implied)
-    if story.next:
-        yield "  Next: " + "; ".join(f"{one.label} ({one.chance:.0%})" for one in story.next)
+    yield heading(story)
+    yield "".join(f"[{text} → {tag.label}]" if tag else text for text, tag in pieces(story.text, story.tags))
+    yield from (f"  {note}" for note in notes(story))
