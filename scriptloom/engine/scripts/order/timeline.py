@@ -4,11 +4,10 @@ It lets two events that few ESDs mention together borrow from how each is ordere
 An event that roams, such as preheating the oven, gets a wide spread, and so overlaps with its neighbours.
 """
 
-from functools import cache
-
 import numpy as np
 from numpy.typing import NDArray
-from threadpoolctl import ThreadpoolController
+
+from scriptloom.engine.scripts.blas import one_blas_thread
 
 Floats = NDArray[np.float64]
 
@@ -47,8 +46,7 @@ def order_probabilities(pairs: NDArray[np.intp], forward: Floats, backward: Floa
         return float(loss), np.concatenate([by_time, by_spread]) + 2 * penalties * parameters
 
     penalties = np.repeat([TIME_PENALTY, SPREAD_PENALTY], size)
-    # On matrices this small, BLAS's threads only wait for each other, for seconds if the machine is busy.
-    with _thread_pools().limit(limits=1, user_api="blas"):
+    with one_blas_thread():
         fitted = minimize(
             loss_and_gradient,
             np.zeros(2 * size),
@@ -58,9 +56,3 @@ def order_probabilities(pairs: NDArray[np.intp], forward: Floats, backward: Floa
         )
     probabilities: Floats = expit(gaps(fitted.x)[0])
     return probabilities
-
-
-@cache
-def _thread_pools() -> ThreadpoolController:
-    """Finding the loaded libraries takes longer than a fit."""
-    return ThreadpoolController()

@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 from itertools import islice
+from typing import TypeVar
 
 import numpy as np
 from scipy.special import softmax
@@ -20,6 +21,8 @@ TEMPERATURE = 0.06
 SMOOTHING = 0.5
 # One story has too few phrases to fill the model's batches.
 STORIES_PER_BATCH = 100
+
+T = TypeVar("T")
 
 
 @dataclass(frozen=True, slots=True)
@@ -45,16 +48,25 @@ class Candidates:
     guesses: Floats
 
 
-def embed_phrases(stories: Iterable[Sequence[Verb]]) -> Iterator[Phrases]:
+def in_batches(stories: Iterable[T]) -> Iterator[list[T]]:
     remaining = iter(stories)
     while batch := list(islice(remaining, STORIES_PER_BATCH)):
+        yield batch
+
+
+def embed_phrases(stories: Iterable[Sequence[Verb]]) -> Iterator[Phrases]:
+    for batch in in_batches(stories):
         texts = [verb.wording for verbs in batch for verb in verbs]
-        clauses = [verb.clause for verbs in batch for verb in verbs]
-        cuts = np.cumsum([len(verbs) for verbs in batch[:-1]], dtype=np.intp)
-        parts = (
-            np.split(one, cuts) for one in (sentence_vectors(texts), verb_vectors(texts), embed(clauses))
-        )
-        yield from map(Phrases, batch, *parts)
+        vectors = (_by_story(one, batch) for one in (sentence_vectors(texts), verb_vectors(texts)))
+        yield from map(Phrases, batch, *vectors, embed_clauses(batch))
+
+
+def embed_clauses(stories: Sequence[Sequence[Verb]]) -> list[Floats]:
+    return _by_story(embed([verb.clause for verbs in stories for verb in verbs]), stories)
+
+
+def _by_story(vectors: Floats, stories: Sequence[Sequence[Verb]]) -> list[Floats]:
+    return np.split(vectors, np.cumsum([len(verbs) for verbs in stories[:-1]], dtype=np.intp))
 
 
 def find_candidates(story: Phrases, script: Wordings) -> Candidates:
