@@ -65,6 +65,7 @@ def induce(
     scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     inputs.warn_of_unused_grades(settings.check_grades, votes)
+    inputs.warn_of_unused_single_answers(settings, votes)
     from scriptloom.engine.scripts.induction import induce_script
     from scriptloom.engine.scripts.stability.measures import with_stability
 
@@ -101,6 +102,7 @@ def ask(
     scenarios = _checked_scenarios(esds, columns, corrections)
     votes, edits = inputs.load_answers(answers, scenarios), inputs.load_corrections(corrections, scenarios)
     inputs.warn_of_unused_grades(settings.check_grades, votes)
+    inputs.warn_of_unused_single_answers(settings, votes)
     from scriptloom.engine.scripts.induction import choose_questions
 
     questions = []

@@ -1,5 +1,7 @@
 import subprocess
 import sys
+from functools import partial
+from itertools import permutations
 from pathlib import Path
 
 import pytest
@@ -30,6 +32,21 @@ def test_a_check_grade_of_nobody_who_answered_gives_a_warning():
     settings = scriptloom.Settings(votes="single", check_grades=[("x", 1, 2), ("Total", 1, 2)])
     with pytest.warns(InputWarning, match="grades of 1 worker with no answer here, such as 'Total'"):
         scriptloom.induce(TEA, answers=Answer(Question("tea", "a", 1, "b"), "x", "1"), settings=settings)
+
+
+@pytest.mark.parametrize("call", [scriptloom.induce, partial(scriptloom.ask, count=0)])
+@pytest.mark.parametrize(
+    ("votes", "workers", "warned"), [("agreed", "x", True), ("agreed", "xyz", False), ("single", "x", False)]
+)
+def test_single_answers_without_their_setting_give_a_warning(call, votes, workers, warned, recwarn):
+    questions = [
+        Question("tea", one, step, other) for one, other in permutations("abc", 2) for step in (1, 2)
+    ]
+    answers = [Answer(question, worker, "1") for question in questions for worker in workers]
+
+    call(TEA, answers=answers, settings=scriptloom.Settings(votes=votes))
+
+    assert any("12 of 12 questions have one answer" in str(each.message) for each in recwarn) == warned
 
 
 def test_an_unusable_answer_gives_a_warning():

@@ -21,7 +21,7 @@ from scriptloom.engine.scripts.corrections.constraints import check_corrections
 from scriptloom.engine.scripts.formats.check_grades import read_check_grades
 from scriptloom.engine.scripts.formats.corrections import is_from_first_release
 from scriptloom.engine.scripts.formats.read_result import counted
-from scriptloom.engine.scripts.settings import CheckGrade
+from scriptloom.engine.scripts.settings import CheckGrade, Settings
 from scriptloom.engine.scripts.values import Answer, Corrections, Scenario, Script
 
 Value = TypeVar("Value")
@@ -29,6 +29,9 @@ FilePath = str | os.PathLike[str]
 Source = FilePath | Frame
 # A file, a data frame, a value, or several of them.
 Input: TypeAlias = Source | Value | Iterable[Source | Value]
+
+# Any round by three of four may leave this many questions with one answer.
+_FEW_LONE_ANSWERS = 10
 
 
 def warn(message: str) -> None:
@@ -98,6 +101,19 @@ def load_answers(answers: Input[Answer], scenarios: Sequence[Scenario]) -> dict[
     for answer in _warned(formats.known_answers(load(answers, Answer, formats.read_answers), scenarios)):
         by_scenario[answer.question.scenario].append(answer)
     return {scenario.name: by_scenario[scenario.name] for scenario in scenarios}
+
+
+def warn_of_unused_single_answers(settings: Settings, answers: Mapping[str, Sequence[Answer]]) -> None:
+    """Where most questions have one answer, single answers were bought and the setting was forgotten."""
+    if settings.votes != "agreed" or settings.method != "adaptive":
+        return
+    counts = Counter(answer.question for given in answers.values() for answer in given)
+    lone = sum(count == 1 for count in counts.values())
+    if lone > max(len(counts) / 2, _FEW_LONE_ANSWERS):
+        warn(
+            f"{lone:,} of {len(counts):,} questions have one answer, which is not used until three agree; "
+            'to use it, give --votes single, or Settings(votes="single")'
+        )
 
 
 def warn_of_unused_grades(grades: Sequence[CheckGrade] | None, answers: Mapping[str, list[Answer]]) -> None:
