@@ -39,6 +39,7 @@ def create_collection(
     wanted: Mapping[Scenario, int],
     *,
     questions: int | None = None,
+    single_answers: bool = False,
     terms: Mapping[str, Any] | None = None,
     **fields: Any,
 ) -> Collection:
@@ -57,7 +58,9 @@ def create_collection(
     if questions:
         allowed = {"allowed_hashes": collection.pool.allowed_hashes}
         budgets = dict.fromkeys(wanted, questions)
-        create_study(project, f"{title[:180]}: matching steps", budgets, start=False, terms=allowed)
+        options = {"votes": "single"} if single_answers else {}
+        study_title = f"{title[:180]}: matching steps"
+        create_study(project, study_title, budgets, start=False, terms=allowed, options=options)
     return collection
 
 

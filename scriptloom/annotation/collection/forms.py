@@ -45,6 +45,12 @@ class CollectionForm(forms.Form):
         max_value=100_000,
         help_text="A study starts by itself when the scenario meets its target. Empty for no study.",
     )
+    single_answers = forms.BooleanField(
+        label="Buy single answers in that study",
+        required=False,
+        help_text="Each question is then one paid answer, and not three or four. That gives a better script "
+        "for the money, but leans on the check questions. It cannot be changed later.",
+    )
 
     def __init__(self, data: Any, *, scenarios: QuerySet[Scenario], chosen: list[str]) -> None:
         super().__init__(data, initial={"scenarios": chosen})
@@ -66,6 +72,8 @@ class CollectionForm(forms.Form):
         given = self.cleaned_data
         if given.get("fewest_steps", 0) > given.get("most_steps", MOST_STEPS):
             self.add_error("most_steps", "This must not be below the fewest steps.")
+        if given.get("single_answers") and not given.get("questions") and "questions" not in self.errors:
+            self.add_error("questions", "Say how many single answers to buy, or untick them below.")
 
 
 class TargetForm(forms.Form):

@@ -49,6 +49,7 @@ def test_a_collection_is_set_up_from_new_and_known_scenarios(project, scenario, 
         ({}, "Choose or name at least one scenario."),
         ({"names": "new\nmaking tea", "wanted": 4}, "“making tea” has 4 ESDs already."),
         ({"names": "new", "most_steps": 2}, "must not be below the fewest steps"),
+        ({"names": "new", "single_answers": "on"}, "Say how many single answers to buy"),
         ({"names": "n" * 201}, "at most 200 characters"),
     ],
 )
@@ -107,3 +108,10 @@ def test_pages_make_as_many_queries_for_many_esds_as_for_one(project, collection
         counts.append(len(queries))
 
     assert counts[0] == counts[1]
+
+
+@pytest.mark.parametrize(("tick", "unit"), [("", "question"), ("on", "answer")])
+def test_the_study_that_follows_can_buy_single_answers(project, owner_client, tick, unit):
+    set_up(owner_client, project, names="washing a car", questions=20, single_answers=tick)
+
+    assert Study.objects.get().unit == unit

@@ -62,6 +62,7 @@ def _create(project: Project, form: CollectionForm, terms: TermsForm) -> Collect
         given["title"],
         dict.fromkeys(scenarios, given["wanted"]),
         questions=given["questions"],
+        single_answers=given["single_answers"],
         terms=terms.terms(),
         fewest_steps=given["fewest_steps"],
         most_steps=given["most_steps"],
