@@ -113,7 +113,9 @@ def _ending(track: Track, run: Run) -> Track.Ending | None:
     if budget_spent(track) >= track.budget:
         return Track.Ending.SPENT
     earlier = track.runs.filter(after_round__gt=0, after_round__lt=track.round).order_by("-number")
-    moves = [run.moved_share, *earlier.values_list("moved_share", flat=True)[: STILL_ROUNDS - 1]]
+    # A round's first run counts. Another, made when the track goes on after an ending, has nothing to move.
+    by_round = dict(earlier.values_list("after_round", "moved_share"))
+    moves = [run.moved_share, *list(by_round.values())[: STILL_ROUNDS - 1]]
     still = len(moves) == STILL_ROUNDS and all(share is not None and share < STILL_SHARE for share in moves)
     return Track.Ending.STILL if still and track.study.stop_when_still and _may_stop_early(track) else None
 

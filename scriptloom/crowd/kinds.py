@@ -63,6 +63,8 @@ class WorkKind:
     open_to: Callable[[Worker], Q]
     # Whether new tasks are being made right now, so that workers should wait for them.
     preparing: Callable[[Pool], bool] = lambda pool: False
+    # How many replies the pool's tasks that are not yet made will need.
+    later_replies: Callable[[Pool], float] = lambda pool: 0
     # What a researcher should know before paying for this pool's work, if anything.
     warning: Callable[[Pool], str] = lambda pool: ""
     # These set aside and restore a worker's replies, inside the transaction that excludes or readmits them.

@@ -148,6 +148,23 @@ def test_stopped_study_reclusters_once_more_and_turns_newcomers_away(scenario):
         visit(study.pool, "newcomer")
 
 
+def test_the_run_that_added_budget_makes_is_no_still_round(scenario):
+    study = create_study(
+        scenario.project, "Tea", {scenario: 1}, round_size=1, check_share=0, stop_when_still=True
+    )
+    run_jobs()
+    vote(study, "1", "2", "3")
+    run_jobs()
+    Run.objects.filter(after_round=1).update(moved_share=0.3)
+
+    add_budget(study.tracks.get(), 5)
+    run_jobs()
+    vote(study, "1", "2", "3")
+    run_jobs()
+
+    assert study.tracks.values_list("state", "round").get() == ("asking", 3)
+
+
 def test_study_may_stop_when_the_script_no_longer_moves(scenario):
     study = create_study(
         scenario.project, "Tea", {scenario: 30}, round_size=1, check_share=0, stop_when_still=True

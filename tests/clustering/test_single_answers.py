@@ -6,6 +6,7 @@ from datetime import timedelta
 
 import pytest
 from django.db.models import F
+from django.urls import reverse
 from typer.testing import CliRunner
 
 from scriptloom.annotation.alignment.kind import ALIGNMENT_KIND
@@ -26,7 +27,16 @@ from scriptloom.crowd.workers import exclude_worker, readmit_worker
 from scriptloom.dashboard.exports.report import study_report
 from scriptloom.dashboard.exports.runs import export_run, induce_command
 from scriptloom.engine.scripts import values
-from tests.support.factories import answer_page, make_asking_study, make_project, make_scenario, visit, vote
+from scriptloom.platform.models import Project
+from tests.support.factories import (
+    answer_page,
+    make_asking_study,
+    make_project,
+    make_scenario,
+    owner_of,
+    visit,
+    vote,
+)
 from tests.support.jobs import run_jobs
 
 SINGLE = {"options": {"votes": "single"}}
@@ -181,3 +191,39 @@ def test_publishing_warns_of_too_few_checks(scenario):
     study = make_asking_study(scenario, **SINGLE)
 
     assert "the study has none in use. With single answers" in ALIGNMENT_KIND.warning(study.pool)
+
+
+def test_going_on_uses_the_saved_budget_and_a_repeat_buys_nothing(db, client):
+    study = rehearsed(60, least_gain=1)
+    client.force_login(owner_of(study.pool.project))
+    url = reverse("clustering:steer_track", args=[study.pool.project_id, study.tracks.get().pk])
+    go_on = {"action": "go_on", "round": 1}
+
+    assert "has 54 answers for further rounds" in client.post(url, go_on, follow=True).text
+    start_rehearsal(study, to_the_end=True)
+    run_jobs()
+    assert "had gone on already" in client.post(url, go_on, follow=True).text
+
+    assert study.tracks.values_list("ending", "round", "budget").get() == ("little gain", 2, 60)
+
+
+def test_questions_that_an_exclusion_reopens_are_not_given_another_rounds_gain(scenario):
+    study = make_asking_study(scenario, **SINGLE)
+    vote(study, "2")
+    study.tracks.update(state="finished", expected_gain=0.01, expected_answers=40)
+
+    exclude_worker(Worker.objects.get(), Worker.Exclusion.RESEARCHER)
+
+    assert (study.tracks.get().state, study.tracks.get().gain_for_100_answers) == ("asking", None)
+
+
+@pytest.mark.parametrize(("votes", "visits", "total"), [("single", 4, "$8.00"), ("agreed", 14, "$28.00")])
+def test_the_quote_prices_the_later_rounds(owner_client, scenario, prolific, votes, visits, total):
+    Project.objects.update(money_limit=10_000)
+    study = make_asking_study(scenario, budget=101, options={"votes": votes})
+    url = reverse("crowd:publish", args=[scenario.project_id, study.pool_id, "prolific"])
+    typed = {field.name: field.value() or "" for field in owner_client.get(url).context["form"]}
+
+    page = owner_client.post(url, typed | {"reward": "1.50"}).text
+
+    assert f"need about {visits} full visits to use the whole budget: {total} at this reward" in page

@@ -5,6 +5,7 @@ from django.db.models import Exists, OuterRef, Q
 from scriptloom.annotation.alignment.failed_checks import restore_answers, set_answers_aside
 from scriptloom.annotation.alignment.practice import INSTRUCTIONS, PRACTICE
 from scriptloom.annotation.alignment.question_layout import lay_out
+from scriptloom.annotation.alignment.questions import budget_spent
 from scriptloom.annotation.alignment.studies import ALIGNMENT
 from scriptloom.annotation.alignment.tracks import has_open_question
 from scriptloom.annotation.figures.checks import check_status
@@ -34,6 +35,13 @@ def _is_preparing(pool: Pool) -> bool:
     between_rounds = Q(state__in=[Track.State.WAITING, Track.State.CLUSTERING])
     about_to_close = Q(~has_open_question(), state=Track.State.ASKING)
     return Track.objects.filter(between_rounds | about_to_close, study__pool=pool).exists()
+
+
+def _later_replies(pool: Pool) -> float:
+    """What the budgets have left beyond the open rounds, with the checks that come on top."""
+    tracks = pool.study.tracks.exclude(state=Track.State.FINISHED)
+    left = sum(max(track.budget - budget_spent(track), 0) for track in tracks)
+    return left * answers_for_a_unit(pool.study) / (1 - min(pool.study.check_share, 0.5))
 
 
 def _warning(pool: Pool) -> str:
@@ -76,6 +84,7 @@ ALIGNMENT_KIND = WorkKind(
     correction_page="annotation:previous_page",
     open_to=_not_about_own_esd,
     preparing=_is_preparing,
+    later_replies=_later_replies,
     warning=_warning,
     on_exclusion=set_answers_aside,
     on_readmission=restore_answers,

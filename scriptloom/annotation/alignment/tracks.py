@@ -7,7 +7,7 @@
     clustering  asking      open_round        The script is made, and there are questions to ask
     clustering  finished    open_round        The script is made, and there are none
     asking      clustering  close_round       The round is due (`rounds.py`), or a researcher closes it
-    finished    clustering  add_budget        A researcher wants more questions
+    finished    clustering  add_budget        A researcher wants more questions, or the rest of the budget
     finished    asking      resume_track      A correction or a worker's exclusion has reopened questions
 
 Each way into `clustering` sends `next_round_needed`. The clustering app then queues a job, which makes the
@@ -103,6 +103,8 @@ def add_budget(track: Track, amount: int) -> None:
 def resume_track(track: Track) -> None:
     """Questions have reopened, so a finished track asks again."""
     finished = Track.objects.filter(pk=track.pk, state=Track.State.FINISHED)
+    # The gain was expected of a further round, not of these questions.
+    finished.update(expected_gain=None, expected_answers=None)
     finished.update(state=Track.State.ASKING, opened_at=timezone.now(), closing="", ending="")
 
 

@@ -109,6 +109,11 @@ class Track(models.Model):
         ]
 
     @property
+    def stopped_early(self) -> bool:
+        """By one of its study's rules, and so with budget left."""
+        return self.ending in (self.Ending.STILL, self.Ending.LITTLE_GAIN)
+
+    @property
     def gain_for_100_answers(self) -> float | None:
         if self.expected_gain is None or not self.expected_answers:
             return None

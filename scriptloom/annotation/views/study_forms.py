@@ -138,7 +138,6 @@ class RulesForm(forms.Form):
 
     title = forms.CharField(max_length=200, help_text="Workers see it too.")
     round_size = forms.IntegerField(
-        label="Questions in a round",
         min_value=1,
         max_value=1_000,
         help_text="After each round the script is made again, and the next questions are chosen from it.",
@@ -153,8 +152,8 @@ class RulesForm(forms.Form):
         required=False,
         min_value=0,
         max_value=1,
-        help_text=f"Estimated before each round, by the adaptive method only. Try {LITTLE_GAIN}. "
-        "Leave it empty to spend the whole budget.",
+        help_text=f"Estimated before each round, by the adaptive method only. Try {LITTLE_GAIN}, or "
+        f"{2 * LITTLE_GAIN} with single answers. Leave it empty to spend the whole budget.",
     )
     idle_minutes = forms.IntegerField(
         label="Close an idle round after (minutes)",
@@ -194,6 +193,7 @@ class RulesForm(forms.Form):
             "enough_checks": study.enough_checks,
         }
         super().__init__(data, initial=initial)
+        self.fields["round_size"].label = f"{study.unit.capitalize()}s in a round"
 
     def rules(self) -> dict[str, Any]:
         """The study's own fields; the title is its pool's."""

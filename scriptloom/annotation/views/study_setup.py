@@ -25,6 +25,7 @@ _UNUSED = (
     "Three of four makes little or no use of the {} that earlier studies bought, so the scripts may get "
     "worse at first. To build on them, stop this study and set up one with single answers."
 )
+_STAYS_FINISHED = "A scenario that has stopped early stays finished until you press “Go on” beside it."
 
 # `benchmarks/scripts/single_answers.py` writes this file together with its tables in docs/benchmarks.md.
 BENCHMARK = Path(__file__).with_name("study_benchmark.json")
@@ -91,6 +92,9 @@ def study_terms(request: MemberRequest, project: Project, study_id: int) -> Http
             problem = str(error)
         else:
             messages.success(request, "Saved. Open rounds and visits under way keep their size.")
+            changes_stop = {"least_gain", "stop_when_still"} & set(rules.changed_data)
+            if changes_stop and any(track.stopped_early for track in study.tracks.all()):
+                messages.info(request, _STAYS_FINISHED)
             return redirect(study)
     context = {"section": "studies", "study": study, "rules": rules, "terms": terms, "problem": problem}
     return render(request, "annotation/study/terms.html", context)

@@ -1,5 +1,6 @@
 """A scenario's rounds and runs."""
 
+from bisect import bisect
 from collections.abc import Sequence
 from typing import Any
 
@@ -9,6 +10,7 @@ from django.http import HttpResponse
 from django.shortcuts import get_object_or_404, redirect
 from django.views.decorators.http import require_GET, require_POST
 
+from scriptloom.annotation.alignment.questions import answers_in
 from scriptloom.annotation.models import Question, Scenario
 from scriptloom.clustering.gold import runs_without_gold
 from scriptloom.clustering.models import Round, Run
@@ -32,7 +34,9 @@ def runs(request: MemberRequest, scenario: Scenario) -> HttpResponse:
     rows = scenario.runs.defer("inputs", "result", "versions")
     every_run = list(rows.defer("options").order_by("number"))
     page = requested_page(request, rows.order_by("-number"), PAGE_SIZE)
-    context = {"page": page, "rounds": _rounds(scenario), "unscored": runs_without_gold(scenario)}
+    rounds = _rounds(scenario)
+    context: dict[str, Any] = {"page": page, "rounds": rounds, "unscored": runs_without_gold(scenario)}
+    context["single_answers"] = any(row.track.study.single_answers for row, _ in rounds)
     return show(
         request, scenario, "runs", "runs", **context, **_plots(every_run), **_money_plot(scenario, every_run)
     )
@@ -67,9 +71,13 @@ def restore(request: MemberRequest, scenario: Scenario, number: int) -> HttpResp
 
 
 def _plots(runs: Sequence[Run]) -> dict[str, str]:
-    after_rounds = [run for run in runs if run.after_round and run.moved_share is not None]
+    # A round has further runs if its track goes on after an ending. Only the first shows what it moved.
+    by_round: dict[tuple[int | None, int], float] = {}
+    for run in runs:
+        if run.after_round and run.question_count and run.moved_share is not None:
+            by_round.setdefault((run.track_id, run.after_round), run.moved_share)
     # Numbered here, since a second study of the scenario starts its own round numbers at 1 again.
-    moved = [(number, run.moved_share or 0) for number, run in enumerate(after_rounds, start=1)]
+    moved = list(enumerate(by_round.values(), start=1))
     # Runs with the same number of questions would share an x value, so only the last is plotted.
     scores = {run.question_count: run.b_cubed for run in runs if run.b_cubed is not None}
     return {
@@ -91,18 +99,20 @@ def _plots(runs: Sequence[Run]) -> dict[str, str]:
 
 
 def _money_plot(scenario: Scenario, runs: Sequence[Run]) -> dict[str, str]:
-    """For the latest study. Its counted answers are priced at its pool's rate, if it has had a paid batch."""
+    """For the latest study. All its workers' answers are priced at its rate, if it has had a paid batch."""
     track = scenario.tracks.select_related("study__pool").order_by("pk").last()
     own = [run for run in runs if track and run.track_id == track.pk and run.b_cubed is not None]
     if not (track and own):
         return {}
     pool = track.study.pool
     price = accounts_of(scenario.project)[pool.pk].money_for_a_reply(pool) / 100
-    scores = {max(run.answer_count - own[0].answer_count, 0) * (price or 1): run.b_cubed or 0 for run in own}
+    paid = answers_in(track.study).filter(question__scenario=scenario).exclude(lease=None)
+    times = sorted(paid.values_list("created_at", flat=True))
+    scores = {round(bisect(times, run.frozen_at) * (price or 1), 2): run.b_cubed or 0 for run in own}
     plot = line_plot(
         {"B-Cubed F": sorted(scores.items())},
         title="B-Cubed against money",
-        x_label=f"{scenario.project.currency} for counted answers" if price else "Counted answers",
+        x_label=f"{scenario.project.currency}, with fees" if price else "Paid answers",
         y_label="B-Cubed F",
         from_zero=False,
     )
@@ -112,6 +122,7 @@ def _money_plot(scenario: Scenario, runs: Sequence[Run]) -> dict[str, str]:
 def _rounds(scenario: Scenario) -> list[tuple[Round, dict[str, Any]]]:
     outcomes = scenario.questions.values("track", "round").annotate(
         accepted_count=Count("pk", filter=Q(state=Question.State.ACCEPTED)),
+        single_count=Count("pk", filter=Q(state=Question.State.ANSWERED)),
         unsettled_count=Count("pk", filter=Q(state=Question.State.UNSETTLED)),
     )
     by_round = {(row["track"], row["round"]): dict(row) for row in outcomes}

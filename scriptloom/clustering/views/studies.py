@@ -115,6 +115,11 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
                 if request.POST.get("round") != str(track.round):
                     raise RefusedError("That round had closed already, so the next one was left open.")
                 close_round(track, Track.Closing.RESEARCHER)
+            case "go_on":
+                if not track.stopped_early or request.POST.get("round") != str(track.round):
+                    raise RefusedError("That scenario had gone on already, so nothing was changed.")
+                add_budget(track, 0)
+                messages.success(request, _budget_news(track, "is in use again"))
             case "extend":
                 form = BudgetForm(request.POST)
                 if not form.is_valid():
@@ -122,17 +127,17 @@ def steer_track(request: MemberRequest, project: Project, track_id: int) -> Http
                         f"Add a whole number of {track.study.unit}s, from 1 to {MOST_QUESTIONS:,}."
                     )
                 add_budget(track, form.cleaned_data["questions"])
-                messages.success(request, _budget_news(track))
+                messages.success(request, _budget_news(track, "is raised"))
     except RefusedError as error:
         messages.error(request, str(error))
     return redirect(track.study)
 
 
-def _budget_news(track: Track) -> str:
+def _budget_news(track: Track, change: str) -> str:
     """A track that had stopped early also has what it saved, which may be far more than is added."""
     track.refresh_from_db(fields=["budget"])
     left = counted(track.budget - budget_spent(track), track.study.unit)
-    news = f"The budget of “{track.scenario}” is raised, and has {left} for further rounds."
+    news = f"The budget of “{track.scenario}” {change}, and has {left} for further rounds."
     if track.study.stop_when_still or track.study.stops_below_a_gain:
         news += " It may stop early after any round; edit the terms to spend it all."
     return news

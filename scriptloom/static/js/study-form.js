@@ -25,9 +25,10 @@ if (studyForm) {
 
   function estimate() {
     const chosen = boxes.filter((box) => box.checked).length;
-    const { budget, votes, check_share: checks } = studyForm.elements;
+    const { budget, votes, round_size: round, check_share: checks } = studyForm.elements;
     const single = votes.value === "single";
     budget.labels[0].textContent = `${single ? "Paid answers" : "Questions"} for each scenario`;
+    round.labels[0].textContent = `${single ? "Answers" : "Questions"} in a round`;
     const rough = (number) => number.toLocaleString("en-GB", { maximumSignificantDigits: 2 });
     const answersAt = (each) => (chosen * budget.value * each) / (1 - checks.value / 100);
     const cost = (answers) =>
@@ -38,10 +39,13 @@ if (studyForm) {
       ? `${chosen} scenario${chosen === 1 ? "" : "s"}: ${cost(single ? one : several)}.`
       : "";
     document.getElementById("both-costs").textContent = known
-      ? `With checks, three of four costs ${cost(several)}. Single answers cost ${cost(one)}.`
+      ? `Asking that many questions, with checks, costs ${cost(several)}, by three of four. ` +
+        `With single answers it costs ${cost(one)}.`
       : "";
   }
   studyForm.addEventListener("input", estimate);
+  // After Back, the browser refills the form only once this script has run, and sends no input event.
+  window.addEventListener("pageshow", estimate);
   estimate();
 }
 

@@ -127,3 +127,24 @@ def test_three_of_four_after_single_answers_says_that_it_leaves_them_unused(
     page = owner_client.get(set_up(owner_client, project, votes=votes).url).text
 
     assert ("no use of the 1 single answer that" in page) == warned
+
+
+@pytest.mark.parametrize(
+    ("ending", "level", "told"),
+    [("little gain", 0.001, True), ("little gain", "", False), ("spent", 0.001, False)],
+)
+def test_a_new_level_says_that_it_restarts_nothing(owner_client, project, study, ending, level, told):
+    study.tracks.update(state="finished", ending=ending)
+    url = reverse("annotation:study_terms", args=[project.pk, study.pk])
+    data = defaults(owner_client.get(url), "rules", "terms")
+
+    page = owner_client.post(url, data | {"least_gain": level}, follow=True).text
+
+    assert ("stays finished until" in page, study.tracks.get().state) == (told, "finished")
+    assert ("Go on with the rest" in page) == (ending == "little gain")
+
+
+def test_with_every_scenario_in_a_study_the_page_says_how_to_free_one(owner_client, project, study):
+    assert (
+        "stop that study first" in owner_client.get(reverse("annotation:new_study", args=[project.pk])).text
+    )

@@ -4,8 +4,11 @@ from django.db.models import F
 from django.urls import reverse
 
 from scriptloom.annotation.models import GoldStep
+from scriptloom.clustering.models import Round
 from scriptloom.clustering.runs import current_run, rescore_runs
-from tests.support.factories import TEA, make_project, make_scenario, owner_of
+from scriptloom.crowd.models import Batch, Worker
+from scriptloom.crowd.workers import exclude_worker
+from tests.support.factories import TEA, make_asking_study, make_project, make_scenario, owner_of, vote
 from tests.support.runs import make_run
 
 LUMPED = {
@@ -59,3 +62,33 @@ def test_a_run_that_new_gold_events_do_not_cover_says_why_it_has_no_score(client
 
     assert "Run 1 has no score, since the present gold events cover none of its ESDs" in runs
     assert "It has no score, since" in run
+
+
+def test_each_answered_round_is_plotted_once(owner_client, scenario, url):
+    for number, questions, moved in [(1, 0, 0), (2, 40, 0.2), (2, 40, 0), (3, 80, 0.1)]:
+        make_run(scenario, after_round=number, question_count=questions, moved_share=moved)
+
+    assert dots(owner_client.get(url("runs")).context["change_plot"]) == ["1: 20%", "2: 10%"]
+
+
+def test_money_plot_prices_every_answer_even_one_that_is_set_aside(owner_client, scenario, url):
+    study = make_asking_study(scenario, options={"votes": "single"}, terms={"assignment_size": 4})
+
+    def run_scoring(score):
+        run = make_run(scenario, track=study.tracks.get())
+        scenario.runs.filter(pk=run.pk).update(b_cubed=score)
+
+    Round.objects.create(track=study.tracks.get(), number=1, size=1)
+    run_scoring(0.5)
+    vote(study, "3")
+    run_scoring(0.4)
+    exclude_worker(Worker.objects.get(), Worker.Exclusion.RESEARCHER)
+    vote(study, "2")
+    run_scoring(0.9)
+    page = owner_client.get(url("runs"))
+    assert dots(page.context["money_plot"]) == ["0: 0.50", "1: 0.40", "2: 0.90"]
+    assert '<th class="number">Single answers</th>' in page.text
+
+    Batch.objects.create(pool=study.pool, provider="prolific", reward=150, fee=50)
+
+    assert dots(owner_client.get(url("runs")).context["money_plot"]) == ["0: 0.50", "0.5: 0.40", "1: 0.90"]

@@ -94,6 +94,8 @@ def publish(request: MemberRequest, project: Project, pool_id: int, provider: st
             if not is_confirmed(form, bill):
                 context = {"quote": quote, "profile": profile, "pool": pool, "wanted": places_wanted(pool)}
                 context["warning"] = KINDS[pool.kind].warning(pool)
+                later = math.ceil(KINDS[pool.kind].later_replies(pool) / pool.assignment_size)
+                context["later"] = Bill("Reward", later, quote.terms.reward, quote.fee)
                 context["others"] = paid_batches(pool.batches.exclude(state=Batch.State.CLOSED))
                 context |= {"screeners": screeners, "waits": not pool.tasks.filter(open=True).exists()}
                 return ask_to_confirm(request, project, form, bill, page="quote", **context)
