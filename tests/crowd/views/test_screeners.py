@@ -28,7 +28,7 @@ CHOSEN = {
 @pytest.fixture
 def send(owner_client, project, paid_pool, prolific):
     address = reverse("crowd:publish", args=[project.pk, paid_pool.pk, "prolific"])
-    prolific.groups["theirs"] = {"name": "Theirs", "members": {"ABLOCKED"}}
+    prolific.groups["theirs"] = {"name": "Theirs", "members": {"ABLOCKED"}, "is_deleted": False}
     return lambda fields: owner_client.post(address, TERMS | fields)
 
 
