@@ -11,6 +11,7 @@ from scriptloom.engine.scripts.settings import Settings
 
 # In B-Cubed F for 100 answers.
 LITTLE_GAIN = 0.01
+LITTLE_GAIN_OF_SINGLE_ANSWERS = 0.02
 
 
 class Study(models.Model):
@@ -123,4 +124,5 @@ class Track(models.Model):
     def buys_little(self) -> bool:
         """By the study's own level, or by the usual one if it has none."""
         gain = self.gain_for_100_answers
-        return gain is not None and gain < (self.study.least_gain or LITTLE_GAIN)
+        usual = LITTLE_GAIN_OF_SINGLE_ANSWERS if self.study.single_answers else LITTLE_GAIN
+        return gain is not None and gain < (self.study.least_gain or usual)

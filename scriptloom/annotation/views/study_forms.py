@@ -10,7 +10,7 @@ from scriptloom.annotation.alignment.tracks import FEWEST_ESDS
 from scriptloom.annotation.collection.targets import collecting_scenarios
 from scriptloom.annotation.figures.targets import esd_counts
 from scriptloom.annotation.models import Scenario, Study, Track
-from scriptloom.annotation.models.studies import LITTLE_GAIN
+from scriptloom.annotation.models.studies import LITTLE_GAIN, LITTLE_GAIN_OF_SINGLE_ANSWERS
 from scriptloom.engine.errors import InputError
 from scriptloom.engine.scripts.settings import MAX_SEED, Settings
 from scriptloom.platform.models import Project
@@ -153,7 +153,7 @@ class RulesForm(forms.Form):
         min_value=0,
         max_value=1,
         help_text=f"Estimated before each round, by the adaptive method only. Try {LITTLE_GAIN}, or "
-        f"{2 * LITTLE_GAIN} with single answers. Leave it empty to spend the whole budget.",
+        f"{LITTLE_GAIN_OF_SINGLE_ANSWERS} with single answers. Leave it empty to spend the whole budget.",
     )
     idle_minutes = forms.IntegerField(
         label="Close an idle round after (minutes)",

@@ -5,7 +5,7 @@ import pytest
 from django.urls import reverse
 
 from scriptloom.annotation.collection.collections import create_collection
-from scriptloom.annotation.models import Study
+from scriptloom.annotation.models import Study, Track
 from tests.support.factories import TEA, make_asking_study, make_project, make_scenario, vote
 
 
@@ -148,3 +148,13 @@ def test_with_every_scenario_in_a_study_the_page_says_how_to_free_one(owner_clie
     assert (
         "stop that study first" in owner_client.get(reverse("annotation:new_study", args=[project.pk])).text
     )
+
+
+@pytest.mark.parametrize(
+    ("options", "least_gain", "is_little"),
+    [({}, None, False), ({"votes": "single"}, None, True), ({"votes": "single"}, 0.01, False)],
+)
+def test_what_counts_as_a_little_gain_depends_on_how_answers_are_bought(options, least_gain, is_little):
+    study = Study(options=options, least_gain=least_gain)
+
+    assert Track(study=study, expected_gain=0.006, expected_answers=40).buys_little == is_little
