@@ -7,6 +7,7 @@ target is missed.
 import argparse
 import importlib
 import json
+import os
 import re
 import resource
 import subprocess
@@ -20,6 +21,7 @@ from pathlib import Path
 
 import numpy as np
 from scripts.corpus import ROOT, Corpus
+from scripts.round_speed import unused_models
 from sklearn.linear_model import LogisticRegression
 
 import scriptloom
@@ -191,8 +193,10 @@ def report_speed(scripts, stories: list[dict], unrelated: list[str]) -> float:
         files = Path(folder, "stories.txt"), Path(folder, "scripts.json")
         for file, content in zip(files, ("\n".join(texts), scripts_to_json(scripts)), strict=True):
             file.write_text(content, encoding="utf-8")
+        environment = os.environ | {"SCRIPTLOOM_MODELS": str(unused_models(Path(folder, "models")))}
+        command = [sys.executable, "-m", "scriptloom", "tag", *files]
         started = time.monotonic()
-        subprocess.run([sys.executable, "-m", "scriptloom", "tag", *files], check=True, capture_output=True)
+        subprocess.run(command, env=environment, check=True, capture_output=True)
         seconds = time.monotonic() - started
     used = resource.getrusage(resource.RUSAGE_CHILDREN)
     print(f"{len(texts):,} short stories: {seconds:.0f} s, and {used.ru_utime + used.ru_stime:.0f} s of CPU")
