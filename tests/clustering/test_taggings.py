@@ -5,6 +5,7 @@ from django.test import Client
 from django.urls import reverse
 
 from scriptloom.clustering.corrections import rename_event
+from scriptloom.clustering.current_script import shown_script
 from scriptloom.clustering.models import Tagging
 from scriptloom.clustering.taggings import KEPT_FOR, request_tags
 from scriptloom.platform.api_tokens import create_token
@@ -56,6 +57,36 @@ def test_tags_are_made_once_and_again_after_a_correction(owner_client, tea):
 def test_an_unusable_story_is_refused(owner_client, tea, text, message):
     assert message in owner_client.post(page_of(tea), {"text": text}, follow=True).text
     assert not Tagging.objects.exists()
+
+
+def test_a_story_with_no_event_is_not_told_what_follows(owner_client, tea):
+    url = owner_client.post(page_of(tea), {"text": "The senator lost the election."}).url
+    run_jobs()
+
+    page = owner_client.get(url).text
+
+    assert "How the script usually begins" in page
+    assert "Likely to follow" not in page
+    assert "Dark events" not in page
+
+
+def test_a_tag_says_when_it_is_doubtful_and_when_its_event_is_not_drawn(owner_client, tea):
+    tagging = request_tags(tea, STORY)
+    run_jobs()
+    tagging.refresh_from_db()
+    rarest = min(shown_script(tea).events, key=lambda event: event.share)
+    tagging.result["tags"][0] |= {"event": rarest.id, "confidence": 0.31}
+    tagging.result["tags"][1] |= {"confidence": 0.5}
+    tagging.save()
+
+    core, whole = (
+        owner_client.get(tagging.get_absolute_url(), {"detail": detail}).text for detail in ("core", "all")
+    )
+
+    assert "31% sure" in core
+    assert "50% sure" not in core
+    assert f"Not drawn at this detail: “{rarest.label}”." in core
+    assert "Not drawn" not in whole
 
 
 def test_old_stories_are_forgotten(tea):

@@ -65,7 +65,8 @@ def _page(
         links = {event.id: url_of("script", scenario, event=refs.of_event(event)) for event in script.events}
         kinds = found.result if found and found.result and not context["outdated"] else {}
         marks = {one["event"]: kind for kind in ("implied", "tags") for one in kinds.get(kind, ())}
-        context["picture"] = picture(script, links, chosen_look(request), marks)
+        context["picture"] = drawn = picture(script, links, chosen_look(request), marks)
+        context["undrawn"] = [event.label for event in drawn.left_out if event.id in marks]
     return show(request, scenario, "stories", "stories", **context)
 
 

@@ -1,11 +1,19 @@
 // The box in a table's head ticks every row. It stays hidden where scripts do not run.
-const reveal = () => document.querySelector("#tick-all")?.removeAttribute("hidden");
-reveal();
-document.addEventListener("htmx:afterSettle", reveal);
+const rowsOf = (head) => [...head.form.querySelectorAll("[name=chosen]")];
+
+function showState() {
+  const head = document.querySelector("#tick-all");
+  if (!head) return;
+  const rows = rowsOf(head);
+  head.hidden = false;
+  head.checked = rows.length > 0 && rows.every((box) => box.checked);
+}
+showState();
+document.addEventListener("htmx:afterSettle", showState);
 
 document.addEventListener("change", ({ target }) => {
-  if (target.id !== "tick-all") return;
-  for (const box of target.form.querySelectorAll("[name=chosen]")) box.checked = target.checked;
+  if (target.id === "tick-all") for (const box of rowsOf(target)) box.checked = target.checked;
+  else if (target.name === "chosen") showState();
 });
 
 // The table updates by itself, but not under someone who is choosing from it.

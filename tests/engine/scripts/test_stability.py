@@ -129,3 +129,12 @@ def test_the_command_writes_text_and_csv_and_refuses_a_picture(tmp_path):
     assert "Collect more ESDs: fewer than 20" in text
     assert min(float(row["stability"]) for row in csv.DictReader(io.StringIO(run("csv").stdout))) > 0.8
     assert "a picture does not show stability" in str(run("svg").exception)
+
+
+def test_a_curve_that_has_levelled_off_late_is_not_said_to_rise():
+    curve = [GrowthPoint(3, 7, 7), GrowthPoint(5, 9, 9), GrowthPoint(7, 9, 9)]
+
+    advice, reading = advise(curve, 3, 0.04)
+
+    assert advice == "collect more"
+    assert reading.startswith("Collect more ESDs: half of them miss too many main events. On average, 3 of")

@@ -62,7 +62,11 @@ def script_from_dict(data: object) -> Script:
 
 def read_scripts(file: SourceFile) -> list[Script]:
     """The scripts in the JSON that `induce` writes."""
-    data = read_json(file)
+    try:
+        data = read_json(file)
+    except InputError as error:
+        advice = "scripts are read from what `scriptloom induce --format json` writes"
+        raise file.error(f"{error.cause}; {advice}", error.line) from None
     try:
         scripts = [script_from_dict(item) for item in field(data, "scripts", list)]
         for script in scripts:

@@ -52,7 +52,7 @@ def advise(curve: Sequence[GrowthPoint], half_size: int, new_steps: float) -> tu
         f"About {new_steps:.0%} of another ESD’s steps would be new."
     )
     if half.main_events < LEVEL_FROM * whole.main_events:
-        return "collect more", f"Collect more ESDs: the number of main events is still rising. {reasons}"
+        return "collect more", f"Collect more ESDs: half of them miss too many main events. {reasons}"
     if whole.esds < FEWEST_ENOUGH:
         verdict = f"Collect more ESDs: fewer than {FEWEST_ENOUGH} easily miss an event that many people know."
         return "collect more", f"{verdict} {reasons}"

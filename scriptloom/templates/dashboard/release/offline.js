@@ -1,6 +1,7 @@
 // Without this script the page shows all its sections, one below the other.
 const MOST_MATCHES = 200;
 const sections = [...document.querySelectorAll("main > section")];
+const box = document.getElementById("search");
 
 function show() {
   const target = document.getElementById(location.hash.slice(1)) ?? sections[0];
@@ -20,21 +21,24 @@ function show() {
   }
 }
 
-function search({ target: box }) {
+function search() {
   const sought = box.value.trim().toLowerCase();
-  const has = (element) => element.textContent.toLowerCase().includes(sought);
+  const has = (element) => sought.split(/\s+/).every((word) => element.textContent.toLowerCase().includes(word));
   for (const link of document.querySelectorAll(".scenarios a")) link.parentElement.hidden = !has(link);
-  const events = sought ? [...document.querySelectorAll(".event")].filter(has) : [];
+  const wordingIn = (event) => [...event.querySelectorAll("summary span:first-child, li")].find(has);
+  const events = sought ? [...document.querySelectorAll(".event")].filter(wordingIn) : [];
   const shown = events.length > MOST_MATCHES ? `, of which the first ${MOST_MATCHES} are listed` : "";
   document.getElementById("found").textContent = sought && `Events with these words: ${events.length}${shown}.`;
-  document.getElementById("matches").replaceChildren(...events.slice(0, MOST_MATCHES).map(match));
+  const items = events.slice(0, MOST_MATCHES).map((event) => match(event, wordingIn(event)));
+  document.getElementById("matches").replaceChildren(...items);
 }
 
-function match(event) {
+function match(event, wording) {
   const [item, link] = [document.createElement("li"), document.createElement("a")];
   link.href = `#${event.id}`;
   link.textContent = event.querySelector("summary span").textContent;
   item.append(link, ` in ${event.closest("section").querySelector("h2").textContent}`);
+  if (wording.matches("li")) item.append(`: “${wording.firstChild.textContent.trim()}”`);
   return item;
 }
 
@@ -47,6 +51,6 @@ document.addEventListener("click", (click) => {
   show();
 });
 addEventListener("hashchange", show);
-document.getElementById("search").hidden = false;
-document.getElementById("search").addEventListener("input", search);
+box.hidden = false;
+box.addEventListener("input", search);
 show();

@@ -12,6 +12,7 @@ import scriptloom
 from scriptloom.cli.main import app
 from scriptloom.engine.scripts.assembly import assemble_script
 from scriptloom.engine.scripts.formats import scripts_to_json
+from scriptloom.engine.scripts.stories import features
 from scriptloom.engine.scripts.stories.expectations import Expectations
 from tests.support.scripts import scenario_of
 
@@ -86,6 +87,22 @@ def test_each_story_gets_its_own_script_or_none():
 
     assert [story.scenario for story in stories] == ["washing a car", None, None, "making tea"]
     assert stories[1] == scriptloom.TaggedStory(2, None, OTHER_STORY)
+
+
+def test_only_the_clauses_are_embedded_of_a_story_that_no_script_can_fit(monkeypatch):
+    embedded, real = [], features.sentence_vectors
+    monkeypatch.setattr(features, "sentence_vectors", lambda texts: embedded.extend(texts) or real(texts))
+
+    scriptloom.tag([OTHER_STORY, CAR_STORY], SCRIPTS)
+
+    assert [text.split()[0] for text in embedded] == ["spray", "scrub"]
+
+
+def test_scripts_saved_as_text_are_refused_with_the_way_out(tmp_path):
+    (tmp_path / "scripts.json").write_text("making tea: 5 events from 4 ESDs\n", encoding="utf-8")
+
+    with pytest.raises(scriptloom.InputError, match=r"line 1: this is not valid JSON .* --format json"):
+        scriptloom.tag([STORY], tmp_path / "scripts.json")
 
 
 def test_an_event_outside_the_script_is_never_tagged():
