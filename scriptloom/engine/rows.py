@@ -8,7 +8,7 @@ from scriptloom.engine.api import Evaluation
 from scriptloom.engine.clauses.values import Clause, Construction, Simplification, Span
 from scriptloom.engine.scripts.formats import answers, esds, gold, scripts, tagged_stories
 from scriptloom.engine.scripts.stability.values import EventStability, GrowthPoint, OrderStability, Stability
-from scriptloom.engine.scripts.stories.values import Match, TaggedStory
+from scriptloom.engine.scripts.stories.values import Match, Tag, TaggedStory
 from scriptloom.engine.scripts.values import (
     Answer,
     ChosenQuestion,
@@ -35,6 +35,7 @@ Result = (
     | Script
     | Simplification
     | Stability
+    | Tag
     | TaggedStory
 )
 
@@ -88,7 +89,7 @@ def _rows(result: Result) -> Iterable[Row]:
         case LabelledPair():
             pair = result.scenario, *result.first, *result.second, result.relation, result.holds
             return _named(gold.PAIR_COLUMNS, [pair])
-        case GoldStep() | Match() | EventStability() | OrderStability() | GrowthPoint():
+        case GoldStep() | Match() | Tag() | EventStability() | OrderStability() | GrowthPoint():
             return [asdict(result)]
         case Stability():
             return to_rows(result.events)

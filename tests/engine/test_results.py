@@ -284,3 +284,9 @@ def test_only_the_graph_needs_another_library():
 
     assert result.stdout == "[{'scenario': 'tea', 'esd': 'a', 'step': 1, 'event': 'boil'}]\n"
     assert result.stderr.endswith("ModuleNotFoundError: to_networkx needs networkx: pip install networkx\n")
+
+
+def test_a_storys_tags_turn_into_rows_by_themselves():
+    (row,) = scriptloom.to_rows(STORY.tags)
+
+    assert (row["event"], row["verb"], row["confidence"]) == (2, (2, 8), 0.8)
