@@ -20,6 +20,7 @@ from itertools import islice
 from pathlib import Path
 
 COUNT = 40
+CHECKS = 12
 FEWEST_STEPS = 9
 ONE_THREAD = {"OMP_NUM_THREADS": "1", "OPENBLAS_NUM_THREADS": "1"}
 
@@ -58,7 +59,7 @@ def warm_up(settings) -> None:
 
 def time_rounds(esds: Path, method: str, votes: str, rounds: int, clock: Clock) -> dict:
     """It uses only what release 0.1.0 has too. The first round also embeds and compares the steps."""
-    from scriptloom.engine.scripts.induction import choose_questions, induce_script
+    from scriptloom.engine.scripts.induction import choose_questions, induce_script, stable_cases
     from scriptloom.engine.scripts.inputs import load_scenarios
     from scriptloom.engine.scripts.settings import Settings
     from scriptloom.engine.scripts.values import Answer
@@ -71,6 +72,10 @@ def time_rounds(esds: Path, method: str, votes: str, rounds: int, clock: Clock) 
         script = induce_script(scenario, answers, settings=settings)
         chosen = choose_questions(scenario, answers, count=COUNT, settings=settings)
         seconds.append(round(clock() - started, 2))
+        if number == 0:
+            # On the site, a study's first round also proposes its checks.
+            stable_cases(scenario, count=CHECKS, settings=settings)
+            with_checks = round(clock() - started, 2)
         events = sorted(sorted((*one.key, one.confidence) for one in e.descriptions) for e in script.events)
         digest.update(repr((events, [(one.question, one.reason) for one in chosen])).encode())
         event_of = {one.key: event.id for event in script.events for one in event.descriptions}
@@ -79,7 +84,12 @@ def time_rounds(esds: Path, method: str, votes: str, rounds: int, clock: Clock) 
             matches = [n for (esd, n), e in event_of.items() if (esd, e) == (question.target_esd, event)]
             workers = [number] if votes == "single" else range(3)
             answers += [Answer(question, str(w), str(min(matches, default="none"))) for w in workers]
-    return {"seconds": seconds, "megabytes": peak_megabytes(), "digest": digest.hexdigest()}
+    return {
+        "seconds": seconds,
+        "with checks": with_checks,
+        "megabytes": peak_megabytes(),
+        "digest": digest.hexdigest(),
+    }
 
 
 def unused_models(folder: Path) -> Path:
@@ -147,6 +157,7 @@ def main() -> None:
             result = json.loads(subprocess.check_output(command))
             digests.add(result["digest"])
             print(python, "\n  Seconds for each round:", *result["seconds"])
+            print("  Seconds for the first with its checks:", result["with checks"])
             print(f"  Peak memory: {result['megabytes']:.0f} MB", flush=True)
             if options.commands:
                 models = unused_models(Path(folder) / f"models-{number}")
