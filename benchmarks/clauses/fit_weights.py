@@ -18,7 +18,8 @@ from scriptloom.engine.clauses.weights import Weights
 
 NEGLIGIBLE = 0.01
 TAUGHT_STIFFNESS = 10.0
-CORRECTION_STIFFNESS = 3.0
+# In `accurate` the corrections have to outweigh the transformer.
+CORRECTION_STIFFNESS = {"hybrid": 3.0, "accurate": 0.3}
 CONFIDENCE = {"both": 1.0}
 TRANSFORMER = {"trf choice": 1.0, "trf share": 1.0, "trf root of share": 1.0}
 # The encoder's three opinions start as equals.
@@ -50,7 +51,9 @@ def prior(corpus: Corpus, method: Method) -> Weights:
         end = {**half.end, **TRANSFORMER}
     # The transformer hangs "the percentage of voters who" on the voters, and "which was lucky" on a noun.
     corrections = corpus.written(method, "written_corrections")
-    return fit_decisions(corrections, Weights(method, antecedent, end, CONFIDENCE), CORRECTION_STIFFNESS)
+    return fit_decisions(
+        corrections, Weights(method, antecedent, end, CONFIDENCE), CORRECTION_STIFFNESS[method]
+    )
 
 
 @cache
