@@ -132,7 +132,7 @@ def test_a_track_goes_on_although_an_import_took_all_that_its_round_chose(round_
 def test_a_round_comes_while_an_import_is_storing_its_question(round_and_import):
     advance, run_import = round_and_import
 
-    interleave(run_import, advance, after='INSERT INTO "annotation_question"')
+    interleave(run_import, advance, after='INSERT INTO "?annotation_question')
 
     assert_both_went_through()
 
@@ -141,7 +141,7 @@ def test_an_import_does_not_start_afresh_for_a_question_that_a_round_has_made(ro
     advance, run_import = round_and_import
     monkeypatch.setattr("scriptloom.annotation.imports.job._TRIES", 1)
 
-    interleave(run_import, advance, after=r'^SELECT "annotation_question"."id" AS "pk", .*"project_id" = %s')
+    interleave(run_import, advance, after=r'^SELECT "annotation_question"."id" AS "pk", .*"scenario_id" IN')
 
     assert_both_went_through()
 
