@@ -6,7 +6,12 @@ from tests.support.factories import make_project, make_scenario, owner_of
 from tests.support.payments import make_paid_pool
 from tests.support.site import running_site, shared_database
 
-pytest_plugins = ["tests.support.browser", "tests.fakes.fixtures", "tests.support.skips"]
+pytest_plugins = [
+    "tests.support.browser",
+    "tests.fakes.fixtures",
+    "tests.support.skips",
+    "tests.support.slow",
+]
 
 os.environ["AWS_EC2_METADATA_DISABLED"] = "true"
 

@@ -1,3 +1,4 @@
+import pytest
 from playwright.sync_api import expect
 
 from scriptloom.coverage.verdicts import make_verdict
@@ -15,6 +16,7 @@ def press(page, key):
         page.keyboard.press(key)
 
 
+@pytest.mark.slow
 def test_a_story_goes_from_upload_through_three_annotators_to_adjudication(
     live_server, new_page, project, scenario
 ):

@@ -1,5 +1,6 @@
 from pathlib import Path
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -55,6 +56,7 @@ FORM = (
 )
 
 
+@pytest.mark.slow
 def test_a_forms_export_is_imported_replaced_corrected_and_undone(page, live_server):
     project = make_project()
     sign_in(page, live_server.url, owner_of(project))

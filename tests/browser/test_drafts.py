@@ -66,6 +66,7 @@ def test_choices_outlast_reload_back_and_a_closed_tab(page, live_server, study):
     assert (choices(), ticked(page), page.evaluate("scrollY")) == (["none", "1"], [], 0)
 
 
+@pytest.mark.slow
 def test_a_browser_that_stores_nothing_loses_nothing(new_page, live_server, study):
     page = new_page(block_cookies=True)
     resume(page, live_server, study.pool)

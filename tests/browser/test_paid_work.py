@@ -59,6 +59,7 @@ def approve_and_give_a_bonus(owner, total):
     expect(owner.get_by_role("row", name=str(Submission.objects.get().worker))).to_contain_text("Approved")
 
 
+@pytest.mark.slow
 def test_a_hit_is_previewed_done_in_a_frame_without_cookies_and_paid(owner, worker, paid_pool, mturk):
     publish(owner, "Mechanical Turk", "$5.40")
     worker.goto(f"{mturk.url}/hit?id={mturk.recruiting()[0]}&worker=AWORKER1")

@@ -1,3 +1,5 @@
+import pytest
+
 from scriptloom.platform.models import Role
 from tests.support.browser import sign_in
 from tests.support.routes import ROUTES, full_project
@@ -7,6 +9,7 @@ LONG_WORD = "Kitchen_routines_pilot_2026_second_wave_final"
 OVERFLOW = "document.documentElement.scrollWidth - document.documentElement.clientWidth"
 
 
+@pytest.mark.slow
 def test_no_page_scrolls_sideways_on_a_phone(new_page, live_server, mturk, client):
     full = full_project(mturk, LONG_WORD)
     client.force_login(full.members[Role.OWNER])

@@ -1,5 +1,6 @@
 """The walk-through of docs/prolific.md: from screeners to a ledger that equals the bill."""
 
+import pytest
 from django.urls import reverse
 from playwright.sync_api import expect
 
@@ -38,6 +39,7 @@ def choose_screeners_and_publish(owner):
     reconcile()
 
 
+@pytest.mark.slow
 def test_a_study_goes_from_screeners_to_a_ledger_that_equals_the_bill(
     live_server, settings, new_page, project, paid_pool, prolific
 ):

@@ -1,5 +1,6 @@
 from urllib.parse import urlsplit
 
+import pytest
 from django.contrib.auth.models import User
 from playwright.sync_api import expect
 
@@ -7,6 +8,7 @@ from tests.support.browser import sign_in
 from tests.support.factories import make_project, owner_of
 
 
+@pytest.mark.slow
 def test_owner_invites_a_student_and_helps_with_a_forgotten_password(live_server, page, new_page):
     chief = User.objects.create_superuser("chief")
     project = make_project(owner=chief)

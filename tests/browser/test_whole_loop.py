@@ -1,5 +1,6 @@
 """From an upload to a script that rests on answers, on the real site with its real Celery workers."""
 
+import pytest
 from playwright.sync_api import expect
 
 from scriptloom.clustering.models import Run
@@ -23,6 +24,7 @@ def work_to_the_end(page):
     expect(page.locator("#completion-code")).to_be_visible()
 
 
+@pytest.mark.slow
 def test_three_workers_answers_lead_to_a_new_run(site, new_page):
     owner = new_page()
     owner.goto(site.printed("Sign in"))

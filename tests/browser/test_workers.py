@@ -146,6 +146,7 @@ def test_both_kinds_of_work_need_no_javascript(new_page, live_server, study, col
 
 
 @pytest.mark.parametrize("width", [360, 1280])
+@pytest.mark.slow
 def test_every_kind_of_page_fits_the_screen_and_passes_axe(new_page, live_server, study, collection, width):
     page, seen, faults = new_page(viewport={"width": width, "height": 700}), set(), []
 

@@ -22,6 +22,7 @@ def children_of(pid):
     return [int(child) for child, parent in map(str.split, table.splitlines()) if int(parent) == pid]
 
 
+@pytest.mark.slow
 def test_demo_shows_a_script_stops_everything_and_keeps_its_data(tmp_path):
     with running_site(tmp_path, command="demo", environment=ON_ITS_OWN) as site:
         with httpx.Client(base_url=site.url, follow_redirects=True, trust_env=False, timeout=60) as browser:

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 from html.parser import HTMLParser
 from urllib.parse import parse_qsl, urljoin, urlsplit
 
+import pytest
 from django.test import Client
 from django.urls import Resolver404, resolve
 
@@ -84,6 +85,7 @@ def spoiled(value):
     return [(found[1] if found else "") + bad for bad in BAD_NUMBERS]
 
 
+@pytest.mark.slow
 def test_no_value_in_any_field_crashes_a_page(db, mturk):
     full = full_project(mturk, "Ours")
     token = create_token(full.members[Role.OWNER], "Bad values")

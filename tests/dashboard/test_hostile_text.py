@@ -158,12 +158,14 @@ def test_stored_text_stays_text_in_every_output(full, client):
     assert showing >= {"html", "csv", "json", "svg", "dot", "xml", "zip"}
 
 
+@pytest.mark.slow
 def test_no_query_string_breaks_a_page(full, client):
     for route in ROUTES:
         for value in (HOSTILE_LINES, *OUT_OF_RANGE[:2]):
             inspect(client.get(full.url(route), dict.fromkeys(QUERY_NAMES, value)))
 
 
+@pytest.mark.slow
 def test_no_form_lets_text_out_or_is_broken_by_a_number(full, client, caplog):
     forms = {}
     for url in addresses(full):

@@ -34,6 +34,7 @@ def forms():
     yield terms | {"before": 3, "more": 1, "codes": "ABC", "check": "mturk", "name": "N", "role": "reviewer"}
 
 
+@pytest.mark.slow
 def test_every_members_route_answers_a_form_with_a_redirect_that_is_safe_to_reload(db, mturk):
     full = full_project(mturk, "Ours")
     client = browser_of(full.members[Role.OWNER])

@@ -1,6 +1,7 @@
 from pathlib import Path
 
 import nbformat
+import pytest
 from nbclient import NotebookClient
 
 NOTEBOOK = Path(__file__).parents[2] / "docs" / "notebook.ipynb"
@@ -15,6 +16,7 @@ def kinds_of_output(notebook):
     ]
 
 
+@pytest.mark.slow
 def test_the_notebook_runs_in_a_kernel_and_shows_what_is_saved_in_it(tmp_path, monkeypatch):
     # Keeps a developer's own kernels, start-up files and history out of it.
     for name in ("JUPYTER_DATA_DIR", "IPYTHONDIR"):
