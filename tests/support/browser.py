@@ -3,12 +3,15 @@
 import json
 import os
 import shutil
+import threading
 
 import pytest
+from django.core.signals import request_started
 from django.test import Client
 from playwright.sync_api import expect, sync_playwright
 
 _QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-sync", "--disable-quic"]
+_LAST_REQUEST_SECONDS = 10
 _NAMES = ["chromium", "chromium-browser", "google-chrome"]
 
 
@@ -31,7 +34,25 @@ def browser():
 
 
 @pytest.fixture
-def new_page(browser, tmp_path):
+def _last_requests(transactional_db):
+    """Lets the live server finish. A request that meets the emptying of the tables deadlocks with it."""
+    serving = set()
+
+    def started(**_):
+        serving.add(threading.current_thread())
+
+    request_started.connect(started)
+    yield
+    # A thread ends with its connection, and the pages are closed by now.
+    while threads := {each for each in serving.copy() if each.is_alive()} - {threading.current_thread()}:
+        for thread in threads:
+            thread.join(_LAST_REQUEST_SECONDS)
+        serving -= threads
+    request_started.disconnect(started)
+
+
+@pytest.fixture
+def new_page(browser, tmp_path, _last_requests):
     """Opens a page in a context of its own, with Playwright's options. Any script error fails the test."""
     contexts, errors = [], []
 
