@@ -14,6 +14,7 @@ from playwright.async_api import TimeoutError as PageTimeoutError
 MISHAP_SHARE = 0.7
 PATIENCE_MS = 60_000
 
+IS_ONLINE = "fetch('/healthz', {cache: 'no-store'}).then(() => true, () => false)"
 READ_PAGE = """() => {
   const all = (selector, within = document) => [...within.querySelectorAll(selector)];
   const questions = all("form[method=post] [data-question]").map((question) => ({
@@ -210,6 +211,10 @@ class BrowserWorker:
 
     async def fail_offline(self) -> None:
         await self.context.set_offline(True)
+        # The page's own process may learn of it later than the browser's, and get its Send through.
+        while await self.page.evaluate(IS_ONLINE):
+            await self.context.set_offline(False)
+            await self.context.set_offline(True)
         await self.send_in_vain()
         await self.context.set_offline(False)
 
