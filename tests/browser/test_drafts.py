@@ -124,6 +124,7 @@ def test_a_correction_that_was_dropped_or_sent_does_not_come_back(page, live_ser
 
 def test_the_id_and_the_comment_are_kept_until_they_are_sent(page, live_server, study):
     page.goto(entrance(live_server, study.pool))
+    expect(page.get_by_role("textbox")).to_be_focused()
     page.context.set_offline(True)
     page.keyboard.type("W\n")
     expect(page.get_by_role("button", name="Try again")).to_be_visible(timeout=10_000)

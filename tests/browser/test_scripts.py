@@ -156,7 +156,9 @@ def test_gold_is_sorted_by_keyboard_and_survives_leaving(page, live_server, scen
     page.goto(gold_page)
     enter_on(page, page.get_by_role("button", name="Start sorting"))
 
+    expect(page.get_by_role("combobox")).to_be_focused()
     page.keyboard.type("fill\nboil\n\n")
+    expect(page.get_by_text("Draft saved.")).to_be_visible()
     page.goto(gold_page)
     enter_on(page, page.get_by_role("link", name="Go on sorting"))
     expect(page.get_by_role("combobox", name="pour the water")).to_be_focused()
