@@ -4,7 +4,7 @@ from playwright.sync_api import expect
 from scriptloom.coverage.verdicts import make_verdict
 from scriptloom.platform.models import Role
 from scriptloom.review.models import Review
-from tests.support.browser import sign_in
+from tests.support.browser import sign_in, wait_for_autofocus
 from tests.support.factories import make_member, make_scenario, owner_of
 from tests.support.jobs import run_jobs
 from tests.support.stories import TEA_STORY
@@ -48,6 +48,7 @@ def test_a_story_goes_from_upload_through_three_annotators_to_adjudication(
         expect(page.locator(".choice")).to_have_count(10)
 
     begin(members[0])
+    wait_for_autofocus(page)
     page.keyboard.type("11")
     press(page, "Enter")
     press(page, "u")
@@ -56,10 +57,12 @@ def test_a_story_goes_from_upload_through_three_annotators_to_adjudication(
     press(page, "Enter")
 
     begin(members[1])
+    wait_for_autofocus(page)
     page.keyboard.type("/yog\n")
     press(page, "Enter")
 
     begin(members[2])
+    wait_for_autofocus(page)
     page.keyboard.type("/having a break\n")
     press(page, "n")
 

@@ -8,6 +8,7 @@ from scriptloom.crowd.models import Assignment
 from tests.browser.test_clause_review import open_work
 from tests.browser.test_drafts import ticked
 from tests.browser.test_workers import collection, lines, resume, study
+from tests.support.browser import wait_for_autofocus
 from tests.support.documents import ADA, make_document, make_reviewer
 from tests.support.factories import TEA
 from tests.support.payments import finished, published
@@ -28,6 +29,7 @@ def key_down(page, **event):
 
 def test_the_enter_that_ends_a_composition_does_not_cut_a_step(page, live_server, collection):
     resume(page, live_server, collection.pool)
+    wait_for_autofocus(page)
     page.keyboard.type("wet it")
     page.keyboard.press("ArrowLeft")
 

@@ -11,6 +11,7 @@ from scriptloom.annotation.collection.collections import create_collection
 from scriptloom.annotation.models import Answer, Esd, Writing
 from scriptloom.crowd.models import Assignment
 from scriptloom.crowd.pools import link_batch
+from tests.support.browser import wait_for_autofocus
 from tests.support.collecting import CAR
 from tests.support.factories import make_asking_study, make_project, make_scenario, visit
 
@@ -80,6 +81,7 @@ def test_aligning_by_keyboard_alone(page, live_server, study):
 
 def test_writing_by_keyboard_alone_loses_nothing(page, live_server, collection):
     resume(page, live_server, collection.pool)
+    wait_for_autofocus(page)
     page.keyboard.type("soap\nwet\noops\nrinse")
     for key in ["ArrowUp", "Tab", "Tab", "Tab", "Enter", "ArrowUp", "Alt+ArrowUp"]:
         page.keyboard.press(key)

@@ -87,6 +87,11 @@ def page(new_page):
     return new_page()
 
 
+def wait_for_autofocus(page):
+    """The browser gives it with the first frame, which can come after the page has loaded."""
+    page.evaluate("new Promise((done) => requestAnimationFrame(() => requestAnimationFrame(done)))")
+
+
 def sign_in(page, url, user):
     client = Client()
     client.force_login(user)
