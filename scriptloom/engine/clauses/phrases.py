@@ -72,6 +72,11 @@ def determiner(words: Words, chunk: Chunk) -> str:
     return "indefinite" if any(word.tag == "DT" for word in inside) else "none"
 
 
+def is_specific(words: Words, head: int) -> bool:
+    """Whether the noun is a name or definite, and so is known apart from what its sentence says."""
+    return words[head].is_name or determiner(words, chunk_at(words, head)) == "definite"
+
+
 def is_plural(word: Word) -> bool:
     return word.is_plural or word.lower in ("we", "us", "they", "them", "these", "those", "many", "both")
 

@@ -143,10 +143,10 @@ def _refusals(syntax: Syntax, named: int, anchor: int, head: int) -> Iterator[st
 def _may_still_hold(syntax: Syntax, anchor: int, head: int) -> bool:
     """Whether neither "was" nor "is" is safe, as for a book, or for "the capital" in a tale of old times."""
     word, below = syntax.words[anchor], syntax.below(head)
-    if word.entity in ("GPE", "LOC"):
-        return syntax.lower(below[0]) not in ("a", "an")
-    is_thing = word.is_name and noun_class(syntax.words[head]) not in ANIMATE
     is_defined = syntax.lower(below[0]) in ("a", "an")
+    if word.entity in ("GPE", "LOC"):
+        return not is_defined
+    is_thing = word.is_name and noun_class(syntax.words[head]) not in ANIMATE
     return (is_thing and is_defined) or any(syntax.lower(each) in PRESENT_ADVERBS for each in below)
 
 

@@ -6,7 +6,7 @@ from scriptloom.engine.clauses.constructions.proposals import Proposal, after, p
 from scriptloom.engine.clauses.constructions.scope import CONDITION, NEGATION, NO_STATEMENT, covering, setting
 from scriptloom.engine.clauses.constructions.syntax import Syntax
 from scriptloom.engine.clauses.lexicon import noun_class
-from scriptloom.engine.clauses.phrases import chunk_at, determiner
+from scriptloom.engine.clauses.phrases import is_specific
 from scriptloom.engine.clauses.rewrite.continuations import elaborates
 from scriptloom.engine.clauses.rewrite.doubts import LEFT_BEHIND, OVERRUNS
 from scriptloom.engine.clauses.rewrite.edits import Aside, Cut, Edit
@@ -86,8 +86,7 @@ def _refusals(syntax: Syntax, marker: int, clause: int, anchor: int) -> Iterator
     elif any(syntax.lower(each) in NEGATIVES | QUANTIFIERS for each in syntax.below(clause)):
         yield NEGATION  # "The house is where nobody waited" would single the house out.
     # "In many places, where it is banned, …" says which places are meant.
-    is_known = word.is_name or determiner(syntax.words, chunk_at(syntax.words, anchor)) == "definite"
-    if not is_known and not syntax.ends_sentence(syntax.below(clause)[-1]):
+    if not is_specific(syntax.words, anchor) and not syntax.ends_sentence(syntax.below(clause)[-1]):
         yield RESTRICTIVE
     # In "It lies in Kent, where the river bends, and has cliffs" the last verb is the main clause's.
     if any(

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 from scriptloom.engine.clauses.lexicon import noun_class
 from scriptloom.engine.clauses.openings import verb_number
-from scriptloom.engine.clauses.phrases import chunk_at, determiner, is_plural
+from scriptloom.engine.clauses.phrases import chunk_at, is_plural, is_specific
 from scriptloom.engine.clauses.rewrite.continuations import (
     elaborates,
     has_loose_tail,
@@ -165,9 +165,8 @@ def _is_far(placed: Placed) -> bool:
 def _is_reported(placed: Placed, head: int) -> bool:
     """In "She said that he had a plan, which would fail", the plan and its end may be only her claim."""
     words = placed.analysis.words
-    is_known = words[head].is_name or determiner(words, chunk_at(words, head)) == "definite"
     is_unreal = any(word.lower in UNREAL_MODALS for word in words[placed.opening.pronoun : placed.last])
-    if is_known and not is_unreal:
+    if is_specific(words, head) and not is_unreal:
         return False
     index = head
     for _ in words:

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 
 from scriptloom.engine.clauses.lexicon import could_be_finite
 from scriptloom.engine.clauses.openings import clause_verb, find_openings
-from scriptloom.engine.clauses.phrases import Chunk, chunk_above, chunk_at, determiner
+from scriptloom.engine.clauses.phrases import Chunk, chunk_above, chunk_at, is_specific
 from scriptloom.engine.clauses.punctuation import quotations
 from scriptloom.engine.clauses.rewrite.doubts import doubts
 from scriptloom.engine.clauses.rewrite.located_clause import Placed
@@ -95,13 +95,14 @@ def _about_antecedent(placed: Placed, head: int) -> Iterator[str]:
     if words[head].lower in ("those", "someone", "somebody", "something") and placed.opening.before == head:
         yield RESTRICTIVE
     earlier = words[max(chunks[-1].start - 4, 0) : chunks[-1].start]
-    is_specific = words[head].is_name or determiner(words, chunks[0]) == "definite"
-    if not is_specific and any(word.lower in NEGATIVES - QUANTIFIERS for word in earlier):
+    if is_specific(words, head):
+        return
+    if any(word.lower in NEGATIVES - QUANTIFIERS for word in earlier):
         yield NEGATED
     # "He wants a house, which must have a garden" names no house.
     is_wished = any(word.is_verb and word.lemma in WISHING_VERBS for word in earlier)
     clause = words[placed.opening.pronoun : placed.last + 1]
-    if not is_specific and is_wished and any(word.lower in DEMANDING_MODALS for word in clause):
+    if is_wished and any(word.lower in DEMANDING_MODALS for word in clause):
         yield WISHED
 
 
@@ -129,7 +130,7 @@ def _is_conditional(placed: Placed) -> bool:
         return False
     if placed.head is None or any(word.tag == "MD" for word in words[placed.opening.start : placed.last + 1]):
         return True
-    if not words[placed.head].is_name and determiner(words, chunk_at(words, placed.head)) != "definite":
+    if not is_specific(words, placed.head):
         return True
     return any(match.start() < start and not _is_closed(placed, match.end()) for match in outside)
 
