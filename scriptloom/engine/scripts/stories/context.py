@@ -36,13 +36,12 @@ def _order_features(guesses: Floats, script: Wordings) -> list[Floats]:
     strength = guesses.sum(axis=1, keepdims=True)
     place = (np.cumsum(strength, axis=0) - strength / 2) / (strength.sum() + 1e-6)
     features = [place, script.places, np.abs(place - script.places), (rows / len(rows))[:, None]]
+    distances = np.abs(script.places[:, None] - script.places)
     for direction, order in ((1, script.order), (-1, script.order.T)):
-        for decay in (DECAY, 1):
-            others = _running_sums(guesses[::direction], decay)[::direction]
+        near, every = (_running_sums(guesses[::direction], decay)[::direction] for decay in (DECAY, 1))
+        for others in (near, every):
             weight = others.sum(axis=1, keepdims=True) + SMOOTHING
             features += [others @ order / weight, np.tanh(others)]
-        near = _running_sums(guesses[::direction], DECAY)[::direction]
-        distances = np.abs(script.places[:, None] - script.places)
         features.append(near @ distances / (near.sum(axis=1, keepdims=True) + SMOOTHING))
     return features
 
