@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from statistics import fmean
 
 from scriptloom.engine.scripts.stability.overlaps import Overlaps
+from scriptloom.engine.scripts.stability.resamples import main_ids
 from scriptloom.engine.scripts.stability.values import Advice, GrowthPoint
 from scriptloom.engine.scripts.values import Script
 
@@ -17,7 +18,7 @@ FEW_NEW_STEPS = 0.1
 
 
 def growth_curve(script: Script, samples: Sequence[Overlaps]) -> tuple[GrowthPoint, ...]:
-    main = {event.id for event in script.events if not event.rare}
+    main = main_ids(script)
     by_size = defaultdict(list)
     for sample in samples:
         by_size[len(sample.resample.events)].append(sample.found)

@@ -19,6 +19,7 @@ from scriptloom.engine.scripts.stability.resamples import (
     Resample,
     cluster_sample,
     draw_samples,
+    main_ids,
     orders_among,
 )
 from scriptloom.engine.scripts.stability.values import EventStability, OrderStability, Stability
@@ -55,7 +56,7 @@ def measure_stability(script: Script, resamples: Sequence[Resample]) -> Stabilit
     """`resamples` follow `draw_samples`. This needs no model, so a page can follow each correction."""
     samples = list(find_overlaps(script, resamples))
     halves = samples[: 2 * SPLITS]
-    main = {event.id for event in script.events if not event.rare}
+    main = main_ids(script)
     curve, new_steps = growth_curve(script, samples), share_of_new_steps(script)
     advice, reading = advise(curve, len(resamples[0].events), new_steps)
     return Stability(

@@ -1,11 +1,10 @@
 """How a resample's events share their steps with those of the script."""
 
-from collections import Counter, defaultdict
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from scriptloom.engine.scripts.evaluation.scores import event_ids
-from scriptloom.engine.scripts.stability.resamples import Resample
+from scriptloom.engine.scripts.stability.resamples import Resample, events_by_esd
 from scriptloom.engine.scripts.values import Script
 
 
@@ -30,9 +29,7 @@ class Overlaps(NamedTuple):
 
 def find_overlaps(script: Script, resamples: Sequence[Resample]) -> Iterator[Overlaps]:
     """Steps outside the script, and ESDs that it no longer has, take no part."""
-    own_events = defaultdict(list)
-    for key, event in sorted(event_ids(script).items()):
-        own_events[key.esd].append(event)
+    own_events = events_by_esd(script)
     # A single step of a larger event cannot show whether its steps stay together.
     needed = {event.id: min(2, len(event.descriptions)) for event in script.events if not event.outside}
     for resample in resamples:

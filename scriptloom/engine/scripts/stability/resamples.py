@@ -82,11 +82,20 @@ def cluster_sample(
 
 
 def resample_of(script: Script) -> Resample:
+    kept = {event.id for event in script.events if len(event.descriptions) > 1 or not event.rare}
+    return Resample(events_by_esd(script), *orders_among(script, kept))
+
+
+def events_by_esd(script: Script) -> dict[str, list[int]]:
+    """For each ESD, the event of each of its steps, in order."""
     events = defaultdict(list)
     for key, event in sorted(event_ids(script).items()):
         events[key.esd].append(event)
-    kept = {event.id for event in script.events if len(event.descriptions) > 1 or not event.rare}
-    return Resample(dict(events), *orders_among(script, kept))
+    return dict(events)
+
+
+def main_ids(script: Script) -> set[int]:
+    return {event.id for event in script.events if not event.rare}
 
 
 def orders_among(script: Script, events: set[int]) -> tuple[list[Pair], list[Pair]]:

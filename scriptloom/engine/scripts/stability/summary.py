@@ -6,18 +6,19 @@ from typing import get_args
 
 from scriptloom.engine.scripts.order.precedence import transitive_reduction
 from scriptloom.engine.scripts.picture.arrows import drawn_order
+from scriptloom.engine.scripts.stability.resamples import main_ids
 from scriptloom.engine.scripts.stability.values import EventStability, Grade, OrderStability, Stability, grade
 from scriptloom.engine.scripts.values import Script
 
 
 def main_events(script: Script, stability: Stability) -> list[EventStability]:
-    main = {event.id for event in script.events if not event.rare}
+    main = main_ids(script)
     return [one for one in stability.events if one.event in main]
 
 
 def direct_orders(script: Script, stability: Stability) -> list[OrderStability]:
     """The flexible pairs, and the orders that the picture's arrows stand for. The least stable come first."""
-    main = {event.id for event in script.events if not event.rare}
+    main = main_ids(script)
     direct = set(transitive_reduction(drawn_order(script, main)))
     chosen = (one for one in stability.orders if one.flexible or (one.first, one.second) in direct)
     return sorted(chosen, key=lambda one: one.stability or 0)
